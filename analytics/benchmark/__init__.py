@@ -1,0 +1,1 @@
+"""Fair, repeatable comparisons of recommendation methods."""

@@ -1,0 +1,1 @@
+"""The studypath command. Commands import what they need when they run, to start quickly."""

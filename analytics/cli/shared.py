@@ -1,0 +1,114 @@
+"""The options that commands share, and how they print."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from analytics.errors import AnalyticsError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from analytics.store.course import Course
+    from analytics.store.workspace import Workspace
+    from analytics.view import CourseView
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+CourseName = Annotated[str, typer.Option("--course", help="The course's name.")]
+LearnerId = Annotated[str, typer.Option("--learner", help="The learner's id.")]
+AsOf = Annotated[
+    datetime | None,
+    typer.Option("--as-of", formats=["%Y-%m-%d"], help="Use only what happened before this date."),
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the table.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")]
+
+_control = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a name must not steer the terminal
+
+
+def workspace() -> "Workspace":
+    from analytics.store.workspace import Workspace
+
+    return Workspace()
+
+
+def open_course(name: str) -> "Course":
+    return workspace().course(name)
+
+
+def open_view(name: str, as_of: datetime | None = None) -> "CourseView":
+    view = open_course(name).view(as_of)
+    if view.settings.simulated:
+        say(f"“{view.course}” is simulated: these are not real learners.")
+    return view
+
+
+def say(message: str) -> None:
+    print(_control.sub(" ", message), file=sys.stderr)
+
+
+def print_table(table: "pd.DataFrame", format: Format) -> None:
+    from analytics.present import exports
+
+    if format is Format.csv:
+        sys.stdout.write(exports.to_csv(table))
+    elif format is Format.json:
+        print(exports.to_json(table))
+    else:
+        print(_aligned(table))
+
+
+def confirm(question: str, yes: bool) -> None:
+    if not yes and not (sys.stdin.isatty() and typer.confirm(question, err=True)):
+        raise AnalyticsError(f"Nothing was changed. {question}", "Add --yes to go ahead.")
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Write a file that only its owner can read, since it may describe children."""
+    path.touch(mode=0o600)
+    path.write_bytes(content)
+    say(f"Wrote {path}")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[float, str], None]]:
+    """Yields `report(share_done, doing)`, drawn on standard error."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task("Starting", total=1)
+        yield lambda done, doing: bar.update(task, completed=done, description=doing)
+
+
+def _aligned(table: "pd.DataFrame") -> str:
+    """Plain padding: rich takes seconds over the 10,000 rows of a large class's lists."""
+    from pandas.api.types import is_bool_dtype, is_float_dtype, is_numeric_dtype
+
+    columns = []
+    for name, values in table.items():
+        texts = values.map(_rounded) if is_float_dtype(values) else values.astype("str")
+        cells = [str(name), *texts.astype("object").where(values.notna(), "")]
+        cells = [_control.sub(" ", cell).replace("\n", " ") for cell in cells]
+        width = max(map(len, cells))
+        pad = str.rjust if is_numeric_dtype(values) and not is_bool_dtype(values) else str.ljust
+        columns.append([pad(cell, width) for cell in cells])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def _rounded(number: float) -> str:
+    return f"{number:.3g}" if abs(number) < 1 else f"{number:.2f}".rstrip("0").rstrip(".")

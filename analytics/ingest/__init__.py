@@ -1,0 +1,1 @@
+"""From the bytes of a teacher's file to our records and a receipt."""

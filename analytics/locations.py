@@ -1,0 +1,17 @@
+"""Where the app's files and the user's workspace are."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the app inside the package; a checkout has it beside the package.
+APP = PACKAGE / "_app" if (PACKAGE / "_app").is_dir() else PACKAGE.parent
+DATA = APP / "data"
+WORKSPACE_VARIABLE = "STUDYPATH_WORKSPACE"
+
+
+def default_workspace() -> Path:
+    chosen = os.environ.get(WORKSPACE_VARIABLE)
+    return Path(chosen) if chosen else platformdirs.user_data_path("studypath", appauthor=False)

@@ -1,0 +1,1 @@
+"""Learners' sequences, and the patterns that many of them share."""

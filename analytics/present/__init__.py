@@ -1,0 +1,1 @@
+"""Charts, PDF reports and safe exports."""

@@ -1,0 +1,42 @@
+"""Tables as CSV and JSON: ISO dates, nothing rounded, and no cell that runs as a formula."""
+
+import re
+
+import msgspec
+import pandas as pd
+
+FORMULA = r"^(?=[\t\r]|\s*[=+\-@])(?![+-]?\d+(?:\.\d+)?$|-$)"
+_formula = re.compile(FORMULA)
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    plain = _with_iso_dates(table)
+    for name, column in plain.items():
+        if not pd.api.types.is_numeric_dtype(column):
+            plain[name] = column.astype("object").map(_defused)
+    return plain.rename(columns=_defused).to_csv(index=False, lineterminator="\n")
+
+
+def to_json(table: pd.DataFrame) -> str:
+    """An array of objects. Blank and infinite values are null."""
+    plain = _with_iso_dates(table).astype("object")
+    rows = plain.where(plain.notna(), None).to_dict("records")
+    return msgspec.json.encode(rows, enc_hook=lambda value: value.tolist()).decode()
+
+
+def file_name(*parts: str) -> str:
+    """A name that is safe on any system, from words that may be anyone's."""
+    return "-".join(re.findall(r"\w+", " ".join(parts))).lower()[:100] or "studypath"
+
+
+def _defused(cell: object) -> object:
+    """Spreadsheets read a leading apostrophe as "this is text"."""
+    return f"'{cell}" if isinstance(cell, str) and _formula.match(cell) else cell
+
+
+def _with_iso_dates(table: pd.DataFrame) -> pd.DataFrame:
+    plain = table.copy()
+    for name, times in table.select_dtypes("datetime").items():
+        whole_days = (times.dropna() == times.dropna().dt.normalize()).all()
+        plain[name] = times.dt.strftime("%Y-%m-%d" if whole_days else "%Y-%m-%dT%H:%M:%S")
+    return plain

@@ -1,0 +1,1 @@
+"""Who needs attention, who is on pace, and how cohorts compare."""

@@ -1,0 +1,1 @@
+"""What each learner should open next, and why."""

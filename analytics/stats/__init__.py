@@ -1,0 +1,1 @@
+"""Group comparisons, surveys and classifier metrics."""

@@ -1,0 +1,1 @@
+"""Workspace and course files: the only code that opens a DuckDB file."""

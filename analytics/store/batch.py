@@ -1,0 +1,28 @@
+"""What one file says about one course: the hand-over from ingest to the store."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from analytics.store.tables import Rows
+
+TABLES = ("people", "traits", "resources", "events", "assessments", "scores", "styles", "answers")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Each table has any of the columns of its `import_*` table in schema/imports.sql."""
+
+    file_name: str
+    kind: str
+    people: Rows = ()
+    traits: Rows = ()
+    resources: Rows = ()
+    events: Rows = ()
+    assessments: Rows = ()
+    scores: Rows = ()
+    styles: Rows = ()
+    answers: Rows = ()
+    subject: str | None = None
+    term: str | None = None
+    teaching_start: date | None = None
+    teaching_end: date | None = None

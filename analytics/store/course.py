@@ -1,0 +1,132 @@
+"""One class in one term, as one viewer may see and change it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+import cachetools
+import pandas as pd
+
+from analytics.errors import NotAllowed
+from analytics.store import catalog
+from analytics.store.access import Access
+from analytics.store.backing import FileBacking
+from analytics.store.catalog import WorkspaceSettings
+from analytics.store.database import Connection, Database
+from analytics.store.entries import Entries
+from analytics.store.load import Contents, load
+from analytics.view import CourseView
+from analytics.view.pseudonyms import pseudonymous
+
+if TYPE_CHECKING:
+    from analytics.store.workspace import Workspace
+
+# Recent views stay in memory, up to about this many events in all, so that a click reads no file.
+EVENTS_IN_MEMORY = 8_000_000
+
+
+def _weight(held: Contents | CourseView) -> int:
+    events = held.view.events if isinstance(held, Contents) else held.events
+    return min(max(len(events), 60_000), EVENTS_IN_MEMORY // 3)
+
+
+_recent: cachetools.LRUCache = cachetools.LRUCache(EVENTS_IN_MEMORY, getsizeof=_weight)
+_recent_lock = Lock()
+
+
+@dataclass(frozen=True)
+class Course:
+    workspace: "Workspace"
+    course_id: str
+    name: str
+    access: Access
+
+    @cached_property
+    def file(self) -> Database:
+        return self.workspace.course_file(self.course_id, self.name)
+
+    def view(self, as_of: date | str | None = None) -> CourseView:
+        """The course as it stood before a date; by default, as it stands now."""
+        day = None if as_of is None else pd.Timestamp(as_of).normalize()
+        hide_below = (
+            0 if self.access.teaches else self.workspace.setting(WorkspaceSettings).min_group
+        )
+
+        def build() -> CourseView:
+            contents = self._contents()
+            view = replace(contents.view, min_group=hide_below)
+            view = view.latest() if day is None else view.at(day)
+            return view if self.access.names else pseudonymous(view, contents.secret)
+
+        return self._remembered(("view", day, hide_below, self.access.names), build)
+
+    def whole(self) -> CourseView:
+        """Like `view`, but with the stragglers who came after teaching ended."""
+        contents = self._contents()
+        view = contents.view
+        return view if self.access.names else pseudonymous(view, contents.secret)
+
+    def people(self) -> pd.DataFrame:
+        """Everyone, staff included, with `role`, `status`, `events` and `last_event`."""
+        self.require_names()
+        people = self._contents().people
+        gone = people["withdrawn"] <= max(self._contents().view.as_of, pd.Timestamp.now())
+        return people.assign(status=gone.map({True: "withdrawn", False: "enrolled"}))
+
+    def staff_count(self) -> int:
+        return int((self._contents().people["role"] == "staff").sum())
+
+    @contextmanager
+    def changing(self) -> Iterator[Connection]:
+        """One transaction, for the store's own modules."""
+        if not self.access.teaches:
+            raise NotAllowed(f"Only a teacher of “{self.name}” can change it.")
+        with self.file.write() as con:
+            yield con
+
+    @contextmanager
+    def entering(self) -> Iterator[Entries]:
+        """One transaction of entries. It holds the course's lock: take any view beforehand."""
+        with self.changing() as con:
+            yield Entries(con)
+
+    def require_names(self) -> None:
+        if not self.access.names:
+            raise NotAllowed("This needs permission to see learners' names.")
+
+    def require_custody(self) -> None:
+        if not (self.access.teaches or self.workspace.viewer.manages):
+            raise NotAllowed("Only the course's teacher or an administrator can do this.")
+
+    def _contents(self) -> Contents:
+        def read() -> Contents:
+            with self.file.read() as con:
+                backing = FileBacking(self.file, self._earlier_run, self.file.revision)
+                return load(con, self.name, backing)
+
+        return self._remembered(("contents",), read)
+
+    def _earlier_run(self, course_id: str) -> CourseView | None:
+        """Any viewer of a course may learn from the run linked to it, so it has no names."""
+        names = {id_: name for name, id_ in catalog.read(self.workspace.file).courses.items()}
+        if course_id not in names:
+            return None
+        return Course(
+            self.workspace, course_id, names[course_id], Access(False, False, False)
+        ).view()
+
+    def _remembered(self, what: tuple[Any, ...], compute: Callable[[], Any]) -> Any:
+        key = (self.file, self.file.revision, date.today(), *what)
+        with _recent_lock:
+            held = _recent.get(key)
+        if held is None:
+            held = compute()
+            with _recent_lock:
+                for outdated in [old for old in _recent if old[0] == key[0] and old[1] < key[1]]:
+                    del _recent[outdated]
+                _recent[key] = held
+        return held

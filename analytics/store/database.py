@@ -1,0 +1,164 @@
+"""One DuckDB file, opened briefly behind a lock so that the app and commands can share it."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import filelock
+
+from analytics.errors import AnalyticsError
+from analytics.store import formats
+
+Connection = duckdb.DuckDBPyConnection
+
+# The storage version is pinned so that the file does not depend on the installed DuckDB.
+SAFE: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    "storage_compatibility_version": "v1.4.0",
+}
+LOCK_SECONDS = 120
+COARSEST_CLOCK_NS = 2 * 10**9  # FAT keeps file times to two seconds
+
+
+def in_memory() -> Connection:
+    return duckdb.connect(config=SAFE)
+
+
+@dataclass(frozen=True)
+class Database:
+    path: Path
+    kind: formats.Kind
+    label: str  # what to call it in a message
+
+    @property
+    def revision(self) -> int:
+        """Changes with every write, in any process, and costs one `stat` to read."""
+        try:
+            return self._beside("stamp").stat().st_mtime_ns
+        except FileNotFoundError:
+            return 0
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep every other thread and process out, and name what goes wrong with the disk."""
+        try:
+            lock = filelock.FileLock(self._beside("lock"))
+            with lock.acquire(LOCK_SECONDS, poll_interval=0.005):
+                yield
+        except filelock.Timeout:
+            raise AnalyticsError(f"{self.label} is busy.", "Try again in a minute.") from None
+        except (
+            OSError,
+            duckdb.IOException,
+            duckdb.SerializationException,
+            duckdb.TransactionException,
+            duckdb.FatalException,
+        ) as error:
+            raise AnalyticsError(
+                f"{self.label} could not be read or saved ({error}).",
+                "If the disk is full, free some space. If the file is damaged, restore a backup.",
+            ) from error
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self.locked(), self._open(read_only=True) as con:
+            yield con
+
+    @contextmanager
+    def write(self, *, revise: bool = True) -> Iterator[Connection]:
+        """One transaction. `revise=False` is for writes that outdate nobody's copy."""
+        with self.locked(), self._open(read_only=False) as con:
+            if revise:
+                self.stamp()
+            con.begin()
+            yield con
+            con.commit()
+
+    def create(self) -> None:
+        """Make the file if it is missing. It appears whole or not at all."""
+        with self.locked():
+            if not self.path.exists():
+                with self._replacement() as fresh, duckdb.connect(fresh, config=SAFE) as con:
+                    formats.create(con, self.kind)
+
+    def rewrite(self, change: Callable[[Connection], None]) -> None:
+        """Apply a change and replace the file, because DELETE leaves old bytes on the disk."""
+        with self.locked():
+            self._open(read_only=True).close()
+            self._rewrite(change)
+
+    def copy_to(self, target: Path) -> None:
+        with self.locked():
+            self._open(read_only=True).close()
+            with in_memory() as con:
+                con.execute(f"ATTACH {_literal(self.path)} AS old (READ_ONLY)")
+                con.execute(f"ATTACH {_literal(target)} AS new (STORAGE_VERSION 'v1.4.0')")
+                con.execute("COPY FROM DATABASE old TO new")
+
+    def delete(self) -> None:
+        with self.locked():
+            for suffix in ("wal", "new", "new.wal", "stamp"):
+                self._beside(suffix).unlink(missing_ok=True)
+            self.path.unlink(missing_ok=True)
+        self._beside("lock").unlink(missing_ok=True)
+
+    def stamp(self) -> None:
+        # Stamped before the write: a crash can then cause a needless reload, never a stale view.
+        later = max(time.time_ns(), self.revision + COARSEST_CLOCK_NS)
+        with self._beside("stamp").open("a"):
+            os.utime(self._beside("stamp"), ns=(later, later))
+
+    def _open(self, *, read_only: bool) -> Connection:
+        # Looked at read-only first, so that a file from a newer release is left untouched.
+        con = duckdb.connect(self.path, read_only=True, config=SAFE)
+        try:
+            outdated = formats.is_outdated(con, self.label)
+        except BaseException:
+            con.close()
+            raise
+        if read_only and not outdated:
+            return con
+        con.close()
+        if outdated:
+            self._rewrite(lambda copy: formats.migrate(copy, self.kind))
+        return duckdb.connect(self.path, read_only=read_only, config=SAFE)
+
+    def _rewrite(self, change: Callable[[Connection], None]) -> None:
+        # Opening to write folds in any log left by a crash, which must not outlive its file.
+        duckdb.connect(self.path, config=SAFE).execute("CHECKPOINT").close()
+        with self._replacement() as fresh, in_memory() as con:
+            con.execute(f"ATTACH {_literal(self.path)} AS old (READ_ONLY)")
+            con.execute("COPY FROM DATABASE old TO memory; DETACH old")
+            change(con)
+            con.execute(f"ATTACH {_literal(fresh)} AS new (STORAGE_VERSION 'v1.4.0')")
+            con.execute("COPY FROM DATABASE memory TO new; CHECKPOINT new")
+
+    @contextmanager
+    def _replacement(self) -> Iterator[Path]:
+        fresh, log = self._beside("new"), self._beside("new.wal")
+        fresh.unlink(missing_ok=True)
+        log.unlink(missing_ok=True)
+        try:
+            yield fresh
+            if log.exists():  # closing keeps quiet about a full disk
+                raise OSError("the new file was not finished")
+            self.stamp()
+            fresh.replace(self.path)
+        finally:
+            fresh.unlink(missing_ok=True)
+            log.unlink(missing_ok=True)
+
+    def _beside(self, suffix: str) -> Path:
+        return self.path.with_name(f"{self.path.name}.{suffix}")
+
+
+def _literal(path: Path) -> str:
+    """ATTACH takes no parameters."""
+    return "'" + str(path).replace("'", "''") + "'"

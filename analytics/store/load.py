@@ -1,0 +1,217 @@
+"""Read all that a course holds, with what people entered laid over what was imported."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from analytics.store import tables
+from analytics.store.database import Connection
+from analytics.store.tables import select
+from analytics.view import CourseSettings, CourseView
+from analytics.view.course_view import DAY, Backing
+from analytics.view.settings import decode
+from analytics.view.words import ACTIONS
+
+# These are merged into the view's own tables; any other entered_* table goes to `entries`.
+MERGED = ("people", "resources", "assessments", "events", "scores", "styles", "answers")
+
+
+@dataclass(frozen=True)
+class Contents:
+    people: pd.DataFrame  # staff too, with their role, events and last event
+    view: CourseView  # nothing hidden by date yet
+    secret: str
+
+
+def load(con: Connection, name: str, backing: Backing | None = None) -> Contents:
+    people, resources = _people(con), _resources(con)
+    events = _events(con, people, resources)
+    by_person = events.groupby("learner_id", observed=False)
+    people = people.assign(
+        events=by_person["count"].sum().to_numpy(dtype="int64"),
+        last_event=by_person["time"].max().to_numpy(),
+    )
+    saved = dict(con.execute("SELECT name, value FROM settings").fetchall())
+    assessments = _assessments(con)
+    marks = _marks(con, assessments)
+    is_total = marks["assessment_id"].isin(assessments["assessment_id"][assessments["is_total"]])
+    tomorrow = pd.Timestamp(date.today()) + DAY
+    view = CourseView(
+        course=name,
+        as_of=events["time"].iloc[-1].normalize() + DAY if len(events) else tomorrow,
+        settings=_settings(con, saved),
+        learners=people.drop(columns=["learner", "role", "outcome", "events", "last_event"]).assign(
+            name=_told_apart(people["name"], people["learner_id"])
+        ),
+        traits=_traits(con),
+        resources=resources.drop(columns="resource"),
+        events=events,
+        uploads=_uploads(con),
+        assessments=assessments[~assessments["is_total"]].drop(columns="is_total"),
+        submissions=marks[~is_total],
+        totals=marks[is_total].dropna(subset="score"),
+        outcomes=people[["learner_id", "outcome"]].dropna(),
+        styles=_styles(con),
+        answers=_answers(con),
+        entries={
+            short: select(con, f"FROM {table} ORDER BY rowid")
+            for table in tables.named(con, "entered_")
+            if (short := table.removeprefix("entered_")) not in MERGED
+        },
+        saved_settings=saved,
+        backing=backing,
+    )
+    [(secret,)] = con.execute("SELECT key FROM secret").fetchall()
+    learners = people["learner_id"][people["role"] == "learner"]
+    return Contents(people.drop(columns="learner"), view.only(learners), secret)
+
+
+def _corrected(*columns: str) -> str:
+    return ", ".join(f'coalesce(e."{column}", i."{column}") AS "{column}"' for column in columns)
+
+
+def _told_apart(labels: pd.Series, ids: pd.Series) -> pd.Series:
+    """Labels fit to show: never blank, and with the id added where two are the same."""
+    labels = labels.fillna(ids)
+    return labels.mask(labels.duplicated(keep=False), labels + " (" + ids + ")")
+
+
+def _people(con: Connection) -> pd.DataFrame:
+    return select(
+        con,
+        f"""
+        SELECT learner, learner_id, {_corrected("name")}, email,
+               coalesce(e.role, i.role, 'learner') AS role,
+               {_corrected("group")}, age, gender, {_corrected("prior_score")}, prior_level,
+               {_corrected("joined")},
+               coalesce(e.withdrawn, if(reinstated, NULL, i.withdrawn)) AS withdrawn, outcome,
+               learner IS NULL OR coalesce(listed, false) AS listed
+        FROM people i FULL JOIN entered_people e USING (learner_id)
+        -- A correction to someone whose import was undone waits for them; a name adds a person.
+        WHERE learner IS NOT NULL OR e.name IS NOT NULL
+        ORDER BY learner_id""",
+    )
+
+
+def _resources(con: Connection) -> pd.DataFrame:
+    facts = _corrected("title", "module", "lesson", "kind", "format", "position", "opens", "due")
+    resources = select(
+        con,
+        f"""
+        SELECT resource, resource_id, {facts}, {_corrected("url")},
+               coalesce(e.required, i.required, false) AS required,
+               coalesce(e.deleted, i.deleted, false) AS deleted,
+               resource IS NULL OR coalesce(listed, false) AS listed
+        FROM resources i FULL JOIN entered_resources e USING (resource_id)
+        WHERE resource IS NOT NULL OR e.title IS NOT NULL
+        ORDER BY resource_id""",
+    )
+    resources["title"] = _told_apart(resources["title"], resources["resource_id"])
+    lesson = (resources["module"] + " · " + resources["lesson"]).fillna(resources["lesson"])
+    return resources.assign(lesson_title=lesson.fillna(resources["title"]))
+
+
+def _events(con: Connection, people: pd.DataFrame, resources: pd.DataFrame) -> pd.DataFrame:
+    stored = select(con, "FROM events")
+    learner_ids, resource_ids = pd.Index(people["learner_id"]), pd.Index(resources["resource_id"])
+    stored["learner"] = _rows(people["learner"])[stored["learner"]]
+    stored["resource"] = _rows(resources["resource"])[stored["resource"]]
+    entered = select(con, "FROM entered_events ORDER BY time, learner_id, resource_id")
+    entered = entered[entered["learner_id"].isin(learner_ids)]
+    if len(entered):
+        entered = entered.assign(
+            learner=learner_ids.get_indexer(entered["learner_id"]),
+            resource=resource_ids.get_indexer(entered["resource_id"]),
+            action=pd.Index(ACTIONS).get_indexer(entered["action"]),
+            daily=False,
+            count=1,
+        )[stored.columns].astype(stored.dtypes)
+        stored = pd.concat([stored, entered]).sort_values("time", kind="stable", ignore_index=True)
+    return stored.assign(
+        learner=pd.Categorical.from_codes(stored["learner"], learner_ids.rename(None)),
+        resource=pd.Categorical.from_codes(stored["resource"], resource_ids.rename(None)),
+        action=pd.Categorical.from_codes(stored["action"], ACTIONS),
+    ).rename(columns={"learner": "learner_id", "resource": "resource_id"})
+
+
+def _rows(numbers: Sequence[float]) -> np.ndarray:
+    """Maps a stored number to its row, and -1 to itself. Entered rows have no number."""
+    return np.append(np.flatnonzero(pd.notna(numbers)), -1).astype("int32")
+
+
+def _uploads(con: Connection) -> pd.DataFrame:
+    query = 'SELECT min(time) AS "first", max(time) AS "last" FROM import_events GROUP BY import_id'
+    return select(con, f"{query} ORDER BY ALL")
+
+
+def _traits(con: Connection) -> pd.DataFrame:
+    return select(
+        con,
+        """SELECT learner_id, trait, arg_max(value, import_id) AS value
+           FROM import_traits JOIN identities USING (import_id, person)
+           GROUP BY ALL ORDER BY ALL""",
+    )
+
+
+def _assessments(con: Connection) -> pd.DataFrame:
+    assessments = select(
+        con,
+        f"""
+        SELECT assessment_id, {_corrected("title", "resource_id", "due")}, weight,
+               coalesce(e.is_total, i.is_total, false) AS is_total
+        FROM assessments i FULL JOIN entered_assessments e USING (assessment_id)
+        WHERE i.assessment_id IS NOT NULL OR e.title IS NOT NULL
+        ORDER BY due, assessment_id""",
+    )
+    return assessments.assign(title=_told_apart(assessments["title"], assessments["assessment_id"]))
+
+
+def _marks(con: Connection, assessments: pd.DataFrame) -> pd.DataFrame:
+    marks = select(
+        con,
+        """SELECT learner_id, assessment_id, score, coalesce(max_score, 100) AS max_score,
+                  coalesce(excused, false) AS excused, time, time IS NOT NULL AS dated, imported_at
+           FROM (FROM scores UNION ALL BY NAME FROM entered_scores)
+           ORDER BY learner_id, assessment_id, time NULLS FIRST, score""",
+    ).merge(assessments[["assessment_id", "title", "resource_id", "due"]], "left", "assessment_id")
+    # A mark counts from its own date, else from the item's due date, else from its import.
+    marks["time"] = marks["time"].fillna(marks["due"]).fillna(marks["imported_at"])
+    marks["percent"] = 100 * marks["score"] / marks["max_score"].where(marks["max_score"] > 0)
+    return marks.drop(columns=["due", "imported_at"])
+
+
+def _styles(con: Connection) -> pd.DataFrame:
+    return select(
+        con,
+        """SELECT * EXCLUDE (import_id, person, row) FROM (
+               SELECT learner_id, s.*, s.rowid AS row
+               FROM import_styles s JOIN identities USING (import_id, person)
+               UNION ALL BY NAME SELECT *, rowid AS row FROM entered_styles)
+           ORDER BY time NULLS FIRST, import_id NULLS LAST, row""",
+    )
+
+
+def _answers(con: Connection) -> pd.DataFrame:
+    return select(
+        con,
+        """SELECT survey, response, learner_id, "group", time, position, question, answer FROM (
+               SELECT * REPLACE (import_id || '-' || response AS response)
+               FROM import_answers LEFT JOIN identities USING (import_id, person)
+               UNION ALL BY NAME
+               SELECT *, 'page-' || dense_rank() OVER (ORDER BY time, learner_id) AS response
+               FROM entered_answers)
+           ORDER BY survey, time NULLS FIRST, import_id, response, position""",
+    )
+
+
+def _settings(con: Connection, saved: dict[str, str]) -> CourseSettings:
+    """The teacher's settings, with gaps filled by what the files said of their course."""
+    facts = ("subject", "term", "teaching_start", "teaching_end")
+    latest = ", ".join(f"arg_max({fact}, import_id)" for fact in facts)
+    [values] = con.execute(f"SELECT {latest} FROM imports").fetchall()
+    chosen = decode(CourseSettings, saved)
+    pairs = zip(facts, values, strict=True)
+    return replace(chosen, **{fact: getattr(chosen, fact) or value for fact, value in pairs})

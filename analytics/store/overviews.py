@@ -1,0 +1,101 @@
+"""Tables with rows for every course, kept in the workspace file so that listing opens one file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+import pandas as pd
+
+from analytics.errors import AnalyticsError
+from analytics.store.course import Course
+from analytics.store.database import Database
+from analytics.store.workspace import Workspace
+from analytics.view.memo import code_version
+
+Summary = list[dict[str, Any]]  # plain JSON values, and nothing about any one learner
+
+
+@dataclass(frozen=True)
+class Overview:
+    """`summarise` must give the same rows to every viewer: hide small groups afterwards."""
+
+    name: str
+    summarise: Callable[[Course], Summary]
+
+    def rows(self, workspace: Workspace) -> pd.DataFrame:
+        """Each course's rows under `course`. One that cannot be read has a `problem` instead."""
+        courses, problems = workspace.courses(), {}
+        fresh = []
+        for course in self.stale(workspace, courses):
+            version = version_of(course)
+            try:
+                fresh.append((course, version, self.summarise(course)))
+            except AnalyticsError as error:
+                problems[course.course_id] = [{"problem": str(error)}]
+        self.save(workspace, fresh)
+        held = _held(workspace.file, workspace.file.revision, self.name)
+        rows = [
+            {"course": course.name, "problem": None, **row}
+            for course in courses
+            for row in problems.get(course.course_id) or held[course.course_id][1]
+        ]
+        return pd.DataFrame(rows, columns=None if rows else ["course", "problem"])
+
+    def stale(self, workspace: Workspace, courses: list[Course]) -> list[Course]:
+        held = _held(workspace.file, workspace.file.revision, self.name)
+        return [c for c in courses if held.get(c.course_id, ("",))[0] != version_of(c)]
+
+    def save(self, workspace: Workspace, fresh: list[tuple[Course, str, Summary]]) -> None:
+        if fresh:
+            with workspace.file.write() as con:
+                con.executemany(
+                    "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?)",
+                    [
+                        [course.course_id, self.name, version, msgspec.json.encode(rows).decode()]
+                        for course, version, rows in fresh
+                    ],
+                )
+
+
+def version_of(course: Course) -> str:
+    """Read it before summarising, so that a change made meanwhile leaves the summary stale."""
+    return f"{course.file.revision}:{code_version()}"
+
+
+@lru_cache(maxsize=4)
+def _held(file: Database, revision: int, name: str) -> dict[str, tuple[str, Summary]]:
+    with file.read() as con:
+        query = "SELECT course_id, version, rows FROM summaries WHERE overview = ?"
+        found = con.execute(query, [name]).fetchall()
+    return {course_id: (version, msgspec.json.decode(rows)) for course_id, version, rows in found}
+
+
+def _count(course: Course) -> Summary:
+    view = course.whole()
+    times = view.events["time"]
+    return [
+        {
+            "learners": len(view.learners),
+            "staff": course.staff_count(),
+            "resources": len(view.resources),
+            "events": int(view.events["count"].sum()),
+            "first_event": times.iloc[0].isoformat() if len(times) else None,
+            "last_event": times.iloc[-1].isoformat() if len(times) else None,
+            "simulated": view.settings.simulated,
+        }
+    ]
+
+
+COUNTS = Overview("counts", _count)
+
+
+def course_list(workspace: Workspace) -> pd.DataFrame:
+    """A row per course. `events` adds up the counts of all learners' events, staff left out."""
+    numbers, times = ["learners", "staff", "resources", "events"], ["first_event", "last_event"]
+    rows = COUNTS.rows(workspace).reindex(
+        columns=["course", *numbers, *times, "simulated", "problem"]
+    )
+    rows[times] = rows[times].apply(pd.to_datetime, format="ISO8601")
+    return rows.astype(dict.fromkeys(numbers, "Int64"))

@@ -1,0 +1,92 @@
+-- Each import keeps its cleaned rows under the identities that its source used. `person` numbers
+-- the people of one import. Undo deletes an import's rows from every import_* table.
+CREATE TABLE imports (
+    import_id INTEGER NOT NULL,
+    imported_at TIMESTAMP NOT NULL,
+    file_name TEXT,
+    kind TEXT,
+    subject TEXT,             -- what the file says of its course, if anything
+    term TEXT,
+    teaching_start DATE,
+    teaching_end DATE
+);
+CREATE TABLE import_people (
+    import_id INTEGER, person INTEGER,
+    source_id TEXT, name TEXT, email TEXT,
+    role TEXT,                -- learner, staff, or NULL where the file does not say
+    listed BOOLEAN,           -- on a class list, so known before their first event
+    "group" TEXT, age DOUBLE, gender TEXT, prior_score DOUBLE,
+    prior_level TEXT,         -- B, I or A, where a letter stands in for the score
+    joined DATE, withdrawn DATE, outcome TEXT
+);
+-- Further roster columns that can group learners.
+CREATE TABLE import_traits (import_id INTEGER, person INTEGER, trait TEXT, value TEXT);
+CREATE TABLE import_resources (
+    import_id INTEGER, resource_id TEXT, title TEXT, module TEXT, lesson TEXT,
+    kind TEXT,                -- one of view.words.KINDS, or the source's own word
+    format TEXT,              -- any of view.words.FORMATS, separated by spaces
+    position DOUBLE, required BOOLEAN, opens TIMESTAMP, due TIMESTAMP, url TEXT,
+    listed BOOLEAN,           -- in a catalogue, so known before anyone opens it
+    deleted BOOLEAN
+);
+CREATE TABLE import_events (
+    import_id INTEGER, person INTEGER,
+    resource_id TEXT,         -- NULL for activity outside any resource, such as the course page
+    action TEXT,              -- one of view.words.ACTIONS
+    label TEXT,               -- the source's own word for it, where that tells events apart
+    time TIMESTAMP,           -- the course's local time
+    daily BOOLEAN,            -- a day's total, with no time of day
+    count INTEGER, duration_seconds DOUBLE
+);
+CREATE TABLE import_assessments (
+    import_id INTEGER, assessment_id TEXT, title TEXT, due TIMESTAMP, weight DOUBLE,
+    is_total BOOLEAN          -- a total or final result: never an input to a prediction
+);
+CREATE TABLE import_scores (
+    import_id INTEGER, person INTEGER, assessment_id TEXT,
+    score DOUBLE,             -- NULL for work that is excused, or handed in and not marked
+    max_score DOUBLE, excused BOOLEAN, time TIMESTAMP
+);
+-- A dimension is +1 for pole a, -1 for pole b; its size is 1 to 11, or NULL where unknown.
+CREATE TABLE import_styles (
+    import_id INTEGER, person INTEGER,
+    source TEXT,              -- ils or short
+    time TIMESTAMP,
+    processing TINYINT, perception TINYINT, input TINYINT, understanding TINYINT,
+    processing_size TINYINT, perception_size TINYINT, input_size TINYINT, understanding_size TINYINT
+);
+CREATE TABLE import_answers (
+    import_id INTEGER,
+    person INTEGER,           -- NULL for an anonymous response
+    survey TEXT,
+    response INTEGER,         -- numbers the responses of one import
+    "group" TEXT, time TIMESTAMP,
+    position INTEGER, question TEXT,
+    answer TEXT               -- as given: a number, or words such as "Agree"
+);
+
+-- Derived from all imports, and rebuilt whenever they change.
+CREATE TABLE identities (import_id INTEGER, person INTEGER, learner_id TEXT);
+CREATE TABLE people (
+    learner INTEGER, learner_id TEXT, name TEXT, email TEXT, role TEXT, listed BOOLEAN,
+    "group" TEXT, age DOUBLE, gender TEXT, prior_score DOUBLE, prior_level TEXT,
+    joined DATE, withdrawn DATE, outcome TEXT
+);
+CREATE TABLE resources (
+    resource INTEGER, resource_id TEXT, title TEXT, module TEXT, lesson TEXT, kind TEXT,
+    format TEXT, position DOUBLE, required BOOLEAN, opens TIMESTAMP, due TIMESTAMP, url TEXT,
+    listed BOOLEAN, deleted BOOLEAN
+);
+-- By number (-1 is no resource) and in time order, so that millions load in a blink.
+CREATE TABLE events (
+    learner INTEGER, resource INTEGER, action TINYINT, time TIMESTAMP, daily BOOLEAN,
+    count INTEGER, duration_seconds FLOAT
+);
+CREATE TABLE assessments (
+    assessment_id TEXT, title TEXT, resource_id TEXT, due TIMESTAMP, weight DOUBLE,
+    is_total BOOLEAN
+);
+CREATE TABLE scores (
+    learner_id TEXT, assessment_id TEXT, score DOUBLE, max_score DOUBLE, excused BOOLEAN,
+    time TIMESTAMP, imported_at TIMESTAMP
+);

@@ -1,0 +1,1 @@
+"""Felder-Silverman learning styles: questionnaires, the ensemble, hints, clusters, routines."""

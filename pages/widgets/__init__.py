@@ -1,0 +1,1 @@
+"""What the pages share: the course in hand, and safe ways to show things."""

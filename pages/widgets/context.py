@@ -1,0 +1,126 @@
+"""The workspace, course, date and learner in hand. They hold across pages and in the URL."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import pandas as pd
+import streamlit as st
+
+from analytics import wording
+from analytics.errors import NotAllowed, NotEnoughData
+from analytics.store.course import Course
+from analytics.store.workspace import Workspace
+from analytics.view import CourseView
+from pages.widgets import show
+
+
+def workspace() -> Workspace:
+    """As the signed-in viewer may see it. Only the entry script puts it here."""
+    return st.session_state["workspace"]
+
+
+def open_course(
+    title: str, *, dated: bool = True, individuals: bool = True, teaches: bool = False
+) -> tuple[Course, CourseView]:
+    """Head the page with its title, the course and date pickers, and who is counted.
+
+    A page that shows only totals says `individuals=False`; one that is only for making changes
+    says `teaches=True`; one with no past to replay says `dated=False`.
+    """
+    names = workspace().course_names()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(title, anchor=False)
+        if names:
+            name = _choose("Course", "course", names, width=280)
+            as_of = _choose_date() if dated else None
+    if not names:
+        raise NotEnoughData("There is no course yet.", "Add a file under Set up › Add data.")
+    course = workspace().course(name)
+    if teaches and not course.access.teaches:
+        raise NotAllowed("Only a teacher of this course can use this page.")
+    if individuals and not course.access.individuals:
+        raise NotAllowed("This page shows individual learners, which needs its own permission.")
+    view = course.view(as_of)
+    show.note(_standing(view))
+    return course, view
+
+
+def choose_learner(learners: pd.DataFrame) -> str:
+    """Pick one of these rows of `view.learners`."""
+    if learners.empty:
+        raise NotEnoughData("This course has no learners yet.", "Add a roster or a log.")
+    names = learners.set_index("learner_id")["name"].sort_values().to_dict()
+    return _choose("Learner", "learner", list(names), format_func=names.get, width=360)
+
+
+def hold(**chosen: str | None) -> None:
+    """Make a `course`, `learner` or `date` the one in hand from the next run on."""
+    for name, value in chosen.items():
+        st.session_state[f"held_{name}"] = value
+
+
+def held(name: str) -> str | None:
+    return st.session_state.setdefault(f"held_{name}", st.query_params.get(name))
+
+
+def go(page: str, **chosen: str | None) -> None:
+    """Open another page, by its file's name, with these choices in hand."""
+    hold(**chosen)
+    st.switch_page(f"pages/{page}.py")
+
+
+def _choose(label: str, name: str, options: Sequence[str], **look: object) -> str:
+    # The widget's own state dies with its page, so the choice is held beside it.
+    st.session_state[name] = held(name) if held(name) in options else options[0]
+    chosen = st.selectbox(label, options, key=name, on_change=_picked, args=(name,), **look)  # type: ignore[call-overload]
+    _settle(name, chosen)
+    return chosen
+
+
+def _choose_date() -> date | None:
+    typed = pd.to_datetime(held("date"), format="%Y-%m-%d", errors="coerce")
+    sane = pd.notna(typed) and 1990 <= typed.year < 2100
+    st.session_state["date"] = typed.date() if sane else None
+    chosen = st.date_input(
+        "Replay as of",
+        value=None,
+        key="date",
+        min_value=date(1990, 1, 1),
+        max_value=date(2099, 12, 31),
+        format="YYYY-MM-DD",
+        help="See the course as it stood on an earlier morning. Leave it empty for the latest.",
+        width=170,
+        on_change=_picked,
+        args=("date",),
+    )
+    _settle("date", chosen.isoformat() if chosen else None)
+    return chosen
+
+
+def _picked(name: str) -> None:
+    value = st.session_state[name]
+    hold(**{name: None if value is None else str(value)})
+    if name == "course":  # another course has other dates and other learners
+        hold(date=None, learner=None)
+
+
+def _settle(name: str, value: str | None) -> None:
+    hold(**{name: value})
+    if value is None:
+        st.query_params.pop(name, None)
+    elif st.query_params.get(name) != value:
+        st.query_params[name] = value
+
+
+def _standing(view: CourseView) -> str:
+    through, gone = view.data_through, len(view.learners) - len(view.enrolled)
+    parts = [
+        view.course,
+        f"data through {wording.day(through)}" if through is not None else "no activity yet",
+        wording.counted(len(view.learners), "learner") + (f", {gone:,} withdrawn" if gone else ""),
+    ]
+    if view.replay:
+        parts.append(f"replayed as of {wording.day(view.as_of)}")
+    if view.settings.simulated:
+        parts.append("simulated data")
+    return " · ".join(parts)

@@ -1,0 +1,146 @@
+"""Safe ways to show things.
+
+Streamlit reads Markdown in most labels and messages, so a name could become a link or fetch an
+image. Users' text goes only through these functions, table cells and select boxes' options.
+"""
+
+import secrets
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import streamlit as st
+
+from analytics.present import exports
+
+if TYPE_CHECKING:
+    from analytics.present.theme import Chart
+
+STYLE = """<style>
+[data-testid="stMainBlockContainer"] { max-width: 76rem; padding-top: 4.2rem; }
+.sp-answer { font-size: 1.25rem; line-height: 1.4; font-weight: 600; margin: 0; }
+.sp-heading { font-size: 1.15rem; font-weight: 600; margin: .6rem 0 0; }
+.sp-note { font-size: .9rem; opacity: .8; margin: 0; }
+.sp-text, .sp-box { margin: 0; white-space: pre-line; overflow-wrap: anywhere; }
+.sp-box { padding: .7rem 1rem; border-radius: .5rem; border-left: .3rem solid; }
+.sp-notice { background: #2b7bba1f; border-color: #2b7bba; }
+.sp-caution { background: #e69f0024; border-color: #e69f00; }
+.sp-problem { background: #d55e0024; border-color: #d55e00; }
+.sp-done { background: #009e7324; border-color: #009e73; }
+</style>"""
+MIME = {"csv": "text/csv", "pdf": "application/pdf", "svg": "image/svg+xml"}
+
+
+def begin() -> None:
+    st.html(STYLE)
+    if message := st.session_state.pop("saved_message", None):
+        done(message)
+
+
+def answer(sentence: str) -> None:
+    """The page's finding, first and largest."""
+    st.html(f'<p class="sp-answer">{escape(sentence)}</p>')
+
+
+def heading(words: str) -> None:
+    st.html(f'<h2 class="sp-heading">{escape(words)}</h2>')
+
+
+def text(words: str) -> None:
+    st.html(f'<p class="sp-text">{escape(words)}</p>')
+
+
+def note(words: str) -> None:
+    st.html(f'<p class="sp-note">{escape(words)}</p>')
+
+
+def notice(words: str) -> None:
+    _box("notice", words)
+
+
+def caution(words: str) -> None:
+    _box("caution", words)
+
+
+def problem(words: str) -> None:
+    _box("problem", words)
+
+
+def done(words: str) -> None:
+    _box("done", words)
+
+
+def saved(message: str) -> None:
+    """After a change: draw the page again, with this confirmation on top."""
+    st.session_state["saved_message"] = message
+    st.rerun()
+
+
+def percent(label: str) -> Any:
+    """A column of shares from 0 to 1, for `table`."""
+    return st.column_config.NumberColumn(label, format="percent", step=0.01)
+
+
+def number(label: str, decimals: int = 2) -> Any:
+    return st.column_config.NumberColumn(label, format=f"%.{decimals}f")
+
+
+def day(label: str) -> Any:
+    return st.column_config.DateColumn(label, format="D MMM YYYY")
+
+
+def table(rows: pd.DataFrame, name: str, columns: Mapping[str, Any], **options: Any) -> Any:
+    """Show `columns` (each with its label or format) and offer all of `rows` as CSV."""
+    shown = st.dataframe(
+        rows[list(columns)],
+        column_config=dict(columns),
+        hide_index=True,
+        placeholder="–",
+        alt=name,
+        **options,
+    )
+    download("Download table", name, "csv", lambda: exports.to_csv(rows).encode("utf-8-sig"))
+    return shown
+
+
+def chart(figure: "Chart", name: str, **options: Any) -> Any:
+    """Show a chart, described by `name` for screen readers, and offer it as SVG."""
+    from analytics.present import figures
+
+    spec = figures.spec_of(figure)
+    shown = st.vega_lite_chart(spec=figures.for_screen(spec), width="stretch", alt=name, **options)
+    download("Download chart", name, "svg", lambda: figures.to_svg(figure).encode())
+    return shown
+
+
+def download(
+    label: str, name: str, extension: str, make: Callable[[], bytes], *, prominent: bool = False
+) -> None:
+    """A download that is made only when asked for. `name` must be unique on its page.
+
+    The name goes into the audit log, so it says what the file is and never whom it is about.
+    """
+    workspace, course = st.session_state["workspace"], st.session_state.get("course") or ""
+
+    def make_and_log() -> bytes:
+        workspace.log("export", course, f"{name} ({extension})")
+        return make()
+
+    # Streamlit derives a download's address from its name and content: make it unguessable.
+    salt = st.session_state.setdefault("download_salt", secrets.token_hex(8))
+    st.download_button(
+        label,
+        make_and_log,
+        f"{exports.file_name(course, name)}-{salt}.{extension}",
+        MIME.get(extension, "application/octet-stream"),
+        key=f"download {name} {extension}",
+        on_click="ignore",
+        type="secondary" if prominent else "tertiary",
+        icon=":material/download:",
+    )
+
+
+def _box(kind: str, words: str) -> None:
+    role = "alert" if kind == "problem" else "status"
+    st.html(f'<p class="sp-box sp-{kind}" role="{role}">{escape(words)}</p>')
