@@ -1,0 +1,30 @@
+"""One of our timings beside its peer's, from the same run."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Ratio:
+    work: str
+    peer: str
+    ours: float
+    theirs: float
+    allowed: float  # the most that ours / theirs may be: 1/3 asks for three times faster
+    unit: str = "s"
+
+    @property
+    def strain(self) -> float:
+        """Above 1, the target is missed."""
+        return self.ours / self.theirs / self.allowed
+
+
+def seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The median wall-clock time."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return sorted(times)[len(times) // 2]

@@ -1,0 +1,1 @@
+"""Sections of the larger pages, named after their page."""
