@@ -1,0 +1,146 @@
+"""One simulated class, as the plain files that a teacher would have and as batches to store."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from analytics.demo import activity, people
+from analytics.demo.catalogue import MARKED, PUBLIC, catalogue
+from analytics.demo.scenario import DAY, Scenario
+from analytics.store.batch import Batch
+from analytics.store.scratch import view_of
+from analytics.view import CourseSettings, CourseView
+
+__all__ = ["Scenario", "Simulation", "simulate"]
+
+ROSTER = ["learner_id", "name", "group", "age", "gender", "prior_score", "joined", "withdrawn"]
+PASS_MARK, DISTINCTION = 40, 75
+
+
+@dataclass(frozen=True)
+class Simulation:
+    scenario: Scenario
+    truth: pd.DataFrame  # a row per learner: ability, diligence, each dimension's trait, any arm
+    # The plain files, with the columns that an import reads.
+    roster: pd.DataFrame
+    catalogue: pd.DataFrame
+    log: pd.DataFrame
+    scores: pd.DataFrame
+    styles: pd.DataFrame
+
+    @property
+    def settings(self) -> CourseSettings:
+        scenario = self.scenario
+        return CourseSettings(
+            subject=scenario.subject,
+            term=f"{scenario.start:%B %Y}",
+            teaching_start=scenario.start,
+            teaching_end=scenario.end,
+            holidays=(scenario.holiday,),
+            simulated=True,
+        )
+
+    @property
+    def assignments(self) -> pd.DataFrame:
+        """Rows for the `assignments` entries: none without a trial."""
+        arms = self.truth.reindex(columns=["learner_id", "arm", "joined"]).dropna()
+        arms = arms[arms["learner_id"].isin(self.roster["learner_id"])]
+        return arms.rename(columns={"joined": "time"}).assign(ends=pd.Timestamp(self.scenario.end))
+
+    @property
+    def batches(self) -> list[Batch]:
+        ids = pd.Index(self.roster["learner_id"])
+
+        def numbered(table: pd.DataFrame) -> pd.DataFrame:
+            person = ids.get_indexer(table["learner_id"])
+            return table.drop(columns="learner_id").assign(person=person)
+
+        marked = self.catalogue[self.catalogue["kind"].isin(list(MARKED))]
+        as_assessment = {"resource_id": "assessment_id"}
+        batch = Batch(
+            "Simulated class",
+            "simulation",
+            people=numbered(self.roster.assign(source_id=ids, listed=True)),
+            resources=self.catalogue.assign(listed=True),
+            events=numbered(self.log),
+            assessments=marked[["resource_id", "title", "due"]].rename(columns=as_assessment),
+            scores=numbered(self.scores.rename(columns=as_assessment)),
+            styles=numbered(self._style_rows()),
+        )
+        return [batch]
+
+    def view(self, *settings: object) -> CourseView:
+        """The class as an analysis sees it, with no file behind it."""
+        name = f"Simulated {self.scenario.subject}"
+        view = view_of(*self.batches, name=name, settings=[self.settings, *settings])
+        if self.scenario.trial_share is None:
+            return view
+        return replace(view, entries={**view.entries, "assignments": self.assignments})
+
+    def _style_rows(self) -> pd.DataFrame:
+        dimensions = list(people.LEANINGS)
+        styles = self.styles.set_index("learner_id")
+        ils = styles[dimensions].dropna().astype(int)
+        short = styles[[f"q_{name}" for name in dimensions]].dropna().set_axis(dimensions, axis=1)
+        rows = pd.concat(
+            [
+                (2 * (short == "a") - 1).assign(source="short"),
+                np.sign(ils).join(ils.abs().add_suffix("_size")).assign(source="ils"),
+            ]
+        )
+        return rows.join(self.roster.set_index("learner_id")["joined"].rename("time")).reset_index()
+
+
+def simulate(scenario: Scenario) -> Simulation:
+    """The same scenario always gives the same class, and a later `today` only adds to it."""
+    for_people, for_styles, for_log, for_marks, for_staff = np.random.default_rng(
+        scenario.seed
+    ).spawn(5)
+    resources, truth = catalogue(scenario), people.cast(scenario, for_people)
+    events = activity.log(scenario, truth, resources, for_log)
+    marks = activity.marks(events, truth, resources, for_marks)
+    everyone = pd.concat(
+        [truth[ROSTER].assign(role="learner"), people.staff(for_staff).assign(role="staff")],
+        ignore_index=True,
+    )
+    now = pd.Timestamp(scenario.today or pd.Timestamp.max)
+
+    def plain(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
+        table = {
+            "learner_id": everyone["learner_id"].array.take(rows["person"].to_numpy()),
+            "resource_id": resources["resource_id"].array.take(rows["resource"].to_numpy()),
+            "time": scenario.clock(rows["second"].to_numpy()),
+        }
+        whole = pd.DataFrame(table | {name: rows[name].array for name in columns})
+        return whole[whole["time"] < now]
+
+    if scenario.finished:
+        everyone["outcome"] = _outcomes(truth, marks, resources)
+    roster = everyone[~(everyone["joined"] >= now)].astype({"age": "Int64", "prior_score": "Int64"})
+    styles = people.questionnaires(truth, for_styles)
+    events = pd.concat([events, _preparation(resources, teacher=len(truth))])
+    return Simulation(
+        scenario,
+        truth,
+        roster=roster.assign(withdrawn=roster["withdrawn"].where(roster["withdrawn"] < now)),
+        catalogue=resources[[*PUBLIC, "opens", "due"]],
+        log=plain(events.sort_values("second", kind="stable"), "action", "duration_seconds"),
+        scores=plain(marks, "score", "max_score"),
+        styles=styles[styles["learner_id"].isin(roster["learner_id"])],
+    )
+
+
+def _preparation(resources: pd.DataFrame, teacher: int) -> pd.DataFrame:
+    """The teacher looks everything over before class, as a real log would show."""
+    second = resources["taught"] * DAY + 8 * 3600 + 20 * resources.groupby("taught").cumcount()
+    rows = pd.DataFrame({"person": teacher, "resource": resources.index, "second": second})
+    return rows.assign(action="view", duration_seconds=20)
+
+
+def _outcomes(truth: pd.DataFrame, marks: pd.DataFrame, resources: pd.DataFrame) -> pd.Series:
+    """From the share of all marks on offer, so work that was never handed in counts as nothing."""
+    earned = np.bincount(marks["person"], marks["score"], minlength=len(truth))
+    percent = 100 * earned / resources["kind"].map(MARKED).sum()
+    results = [truth["withdrawn"].notna(), percent >= DISTINCTION, percent >= PASS_MARK]
+    return pd.Series(np.select(results, ["withdrawn", "distinction", "pass"], "fail"))

@@ -1,0 +1,1 @@
+"""Authoring a course, the learner's own page, and the trial."""
