@@ -1,14 +1,41 @@
 """StudyPath's dashboard: who is signed in, then navigation."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from pages.widgets import navigation
+from analytics import sign_in
+from analytics.errors import AnalyticsError, NotEnoughData
+from analytics.locations import default_workspace
+from pages.shell import gate, guard, navigation
+from pages.widgets import show
+
+# Read once: were the file to go missing later, nobody who is connected may become the owner.
+SIGN_IN = sign_in.read(default_workspace())
 
 
 def main() -> None:
-    st.set_page_config(page_title="StudyPath", page_icon=":material/route:", layout="wide")
-    navigation.run()
+    # An emoji, because a Material icon here would be fetched from an outside host.
+    st.set_page_config(page_title="StudyPath", page_icon="🧭", layout="wide")
+    try:
+        if "key" in st.query_params:
+            st.session_state.pop("workspace", None)
+            page = navigation.for_learner()
+        elif workspace := gate.admit(SIGN_IN):
+            page = navigation.for_staff(workspace)
+        else:
+            page = navigation.for_stranger()
+        show.begin()
+        page.run()
+    except NotEnoughData as error:
+        show.notice(str(error))
+    except AnalyticsError as error:
+        show.problem(str(error))
 
 
 # With a callable, Streamlit never runs a file in pages/ without coming through `main` first.
-app = st.App(main)
+app = st.App(
+    main,
+    secrets=SIGN_IN.as_secrets() if SIGN_IN else None,
+    middleware=[Middleware(guard.Guard, sign_in=SIGN_IN)],
+    lifespan=guard.quiet_logs,
+)

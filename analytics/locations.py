@@ -13,5 +13,5 @@ WORKSPACE_VARIABLE = "STUDYPATH_WORKSPACE"
 
 
 def default_workspace() -> Path:
-    chosen = os.environ.get(WORKSPACE_VARIABLE)
-    return Path(chosen) if chosen else platformdirs.user_data_path("studypath", appauthor=False)
+    own = platformdirs.user_data_path("studypath", appauthor=False)
+    return Path(os.environ.get(WORKSPACE_VARIABLE) or own).expanduser()

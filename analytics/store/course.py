@@ -83,6 +83,7 @@ class Course:
     @contextmanager
     def changing(self) -> Iterator[Connection]:
         """One transaction, for the store's own modules."""
+        self.workspace.confirm_rights()
         if not self.access.teaches:
             raise NotAllowed(f"Only a teacher of “{self.name}” can change it.")
         with self.file.write() as con:
@@ -99,6 +100,7 @@ class Course:
             raise NotAllowed("This needs permission to see learners' names.")
 
     def require_custody(self) -> None:
+        self.workspace.confirm_rights()
         if not (self.access.teaches or self.workspace.viewer.manages):
             raise NotAllowed("Only the course's teacher or an administrator can do this.")
 

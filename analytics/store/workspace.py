@@ -31,6 +31,7 @@ class Workspace:
         self.folder = self.path / "courses"
         if not self.file.path.exists():
             self._create()
+        self._first_rights = self._rights()
 
     def course_names(self) -> list[str]:
         return [course.name for course in self.courses()]
@@ -38,7 +39,7 @@ class Workspace:
     def courses(self) -> list["Course"]:
         known = catalog.read(self.file)
         return [
-            self._course(course_id, name, access)
+            Course(self, course_id, name, access)
             for name, course_id in known.courses.items()
             if (access := self._access(known, course_id))
         ]
@@ -49,7 +50,7 @@ class Workspace:
         if (stored := _stored_name(known, name)) and (
             access := self._access(known, known.courses[stored])
         ):
-            return self._course(known.courses[stored], stored, access)
+            return Course(self, known.courses[stored], stored, access)
         names = self.course_names()
         listed = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
         raise AnalyticsError(
@@ -62,7 +63,7 @@ class Workspace:
         """The course of this name, or a new one that exists only if the block succeeds."""
         name = _checked(name)
         if not _stored_name(catalog.read(self.file), name):
-            with self._reshaping():
+            with self.reshaping():
                 if not _stored_name(catalog.read(self.file), name):
                     with self._new_course(name) as course:
                         yield course
@@ -74,7 +75,7 @@ class Workspace:
     def rename_course(self, name: str, new_name: str) -> None:
         course, new_name = self.course(name), _checked(new_name)
         course.require_custody()
-        with self._reshaping():
+        with self.reshaping():
             if _stored_name(catalog.read(self.file), new_name) not in (None, course.name):
                 raise AnalyticsError(f"The name “{new_name}” is taken.", "Choose another.")
             with self.file.write() as con:
@@ -86,8 +87,8 @@ class Workspace:
     def delete_course(self, name: str) -> None:
         course = self.course(name)
         course.require_custody()
-        with self._reshaping():
-            self._marker(course.course_id).touch()
+        with self.reshaping():
+            self.marker(course.course_id).touch()
             with self.file.write() as con:
                 for table in ("courses", "summaries", "grants", "links"):
                     con.execute(f"DELETE FROM {table} WHERE course_id = ?", [course.course_id])
@@ -108,7 +109,17 @@ class Workspace:
         with self.file.write(revise=False) as con:
             catalog.log(con, self.viewer, action, course, detail)
 
+    def rights_withdrawn(self) -> bool:
+        """Whether the viewer has lost anything since this object was made."""
+        return not self._first_rights <= self._rights()
+
+    def confirm_rights(self) -> None:
+        """For a button or a download that was drawn before an administrator changed something."""
+        if self.rights_withdrawn():
+            raise NotAllowed("Your access has changed.", "Reload the page.")
+
     def require_manager(self) -> None:
+        self.confirm_rights()
         if not self.viewer.manages:
             raise NotAllowed("Only an administrator can do this.")
 
@@ -128,19 +139,23 @@ class Workspace:
             ) from error
         self.file.create()
 
+    def _rights(self) -> set[object]:
+        if self.viewer == OWNER:
+            return set()
+        known, email = catalog.read(self.file), self.viewer.email
+        return {known.members.get(email), *(id_ for who, id_ in known.grants if who == email)}
+
     def _access(self, known: catalog.Catalog, course_id: str) -> Access | None:
         return access_for(self.viewer, granted=(self.viewer.email, course_id) in known.grants)
 
-    def _course(self, course_id: str, name: str, access: Access) -> Course:
-        return Course(self, course_id, name, access)
-
     @contextmanager
     def _new_course(self, name: str) -> Iterator[Course]:
+        self.confirm_rights()
         if self.viewer.role == "researcher":
             raise NotAllowed("A researcher cannot add a course.", "Ask an administrator.")
         course_id = secrets.token_hex(12)
-        self._marker(course_id).touch()
-        course = self._course(course_id, name, Access(True, True, True))
+        self.marker(course_id).touch()
+        course = Course(self, course_id, name, Access(True, True, True))
         course.file.create()
         yield course
         with self.file.write() as con:
@@ -149,7 +164,7 @@ class Workspace:
                 con.execute("INSERT INTO grants VALUES (?, ?)", [self.viewer.email, course_id])
 
     @contextmanager
-    def _reshaping(self) -> Iterator[None]:
+    def reshaping(self) -> Iterator[None]:
         """Adding or deleting a course touches two files; a marker lets us finish after a crash."""
         with filelock.FileLock(self.folder / "reshaping.lock"):
             try:
@@ -161,7 +176,7 @@ class Workspace:
                         self.course_file(marker.stem).delete()
                     marker.unlink()
 
-    def _marker(self, course_id: str) -> Path:
+    def marker(self, course_id: str) -> Path:
         return self.folder / f"{course_id}.pending"
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from analytics import wording
 from analytics.errors import NotAllowed, NotEnoughData
+from analytics.locations import APP
 from analytics.store.course import Course
 from analytics.store.workspace import Workspace
 from analytics.view import CourseView
@@ -15,8 +16,15 @@ from pages.widgets import show
 
 
 def workspace() -> Workspace:
-    """As the signed-in viewer may see it. Only the entry script puts it here."""
-    return st.session_state["workspace"]
+    """As the signed-in viewer may see it. Only the gate puts it here."""
+    opened: Workspace = st.session_state["workspace"]
+    opened.confirm_rights()
+    return opened
+
+
+def public_url() -> str | None:
+    """Where learners reach a school's server; None on a laptop, which serves nobody else."""
+    return st.session_state.get("public_url")
 
 
 def open_course(
@@ -40,6 +48,8 @@ def open_course(
         raise NotAllowed("Only a teacher of this course can use this page.")
     if individuals and not course.access.individuals:
         raise NotAllowed("This page shows individual learners, which needs its own permission.")
+    if course.access.names and not course.access.teaches:
+        _log_names_seen(course)
     view = course.view(as_of)
     show.note(_standing(view))
     return course, view
@@ -66,7 +76,7 @@ def held(name: str) -> str | None:
 def go(page: str, **chosen: str | None) -> None:
     """Open another page, by its file's name, with these choices in hand."""
     hold(**chosen)
-    st.switch_page(f"pages/{page}.py")
+    st.switch_page(APP / "pages" / f"{page}.py")
 
 
 def _choose(label: str, name: str, options: Sequence[str], **look: object) -> str:
@@ -110,6 +120,13 @@ def _settle(name: str, value: str | None) -> None:
         st.query_params.pop(name, None)
     elif st.query_params.get(name) != value:
         st.query_params[name] = value
+
+
+def _log_names_seen(course: Course) -> None:
+    logged = st.session_state.setdefault("names_seen", set())
+    if course.course_id not in logged:
+        workspace().log("see names", course.name)
+        logged.add(course.course_id)
 
 
 def _standing(view: CourseView) -> str:

@@ -124,6 +124,7 @@ def download(
     workspace, course = st.session_state["workspace"], st.session_state.get("course") or ""
 
     def make_and_log() -> bytes:
+        workspace.confirm_rights()
         workspace.log("export", course, f"{name} ({extension})")
         return make()
 

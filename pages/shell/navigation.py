@@ -1,0 +1,96 @@
+"""Which pages there are, and who is offered each.
+
+This only tidies the menu. What a viewer can get from a course is decided in the store.
+"""
+
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from analytics.locations import APP
+from analytics.store.workspace import Workspace
+from pages.shell import gate
+
+FOLDER = APP / "pages"
+
+
+@dataclass(frozen=True)
+class Screen:
+    file: str
+    title: str
+    icon: str
+    offered_to: str  # any of the words that `_standing` gives
+
+
+SECTIONS = {
+    "My class": (
+        Screen("this_week", "This week", "flag", "names"),
+        Screen("learner", "One learner", "person", "individuals"),
+        Screen("next_steps", "Next steps", "signpost", "individuals"),
+        Screen("completion", "Completion", "trending_up", "anyone"),
+        Screen("styles", "Learning styles", "category", "anyone"),
+        Screen("paths", "Paths", "route", "individuals"),
+    ),
+    "Set up": (
+        Screen("data", "Add data", "upload", "teaches"),
+        Screen("people", "Class list", "group", "teaches"),
+        Screen("outline", "Course outline", "list_alt", "teaches"),
+        Screen("links", "Learners' links", "qr_code", "teaches"),
+        Screen("settings", "Course settings", "settings", "teaches"),
+    ),
+    "School": (
+        Screen("cohorts", "Cohorts", "school", "anyone"),
+        Screen("compare", "Compare groups", "balance", "anyone"),
+        Screen("surveys", "Surveys", "ballot", "anyone"),
+        Screen("trial", "Trial", "science", "anyone"),
+        Screen("privacy", "Privacy", "shield", "anyone"),
+        Screen("access", "Staff access", "key", "manages"),
+    ),
+    "Research": (
+        Screen("benchmark", "Benchmark", "leaderboard", "researches"),
+        Screen("style_model", "Style model", "grid_on", "researches"),
+        Screen("workings", "Cluster method", "function", "researches"),
+    ),
+}
+
+
+def for_staff(workspace: Workspace) -> StreamlitPage:
+    standing = _standing(workspace)
+    menu = {
+        section: [
+            st.Page(FOLDER / f"{s.file}.py", title=s.title, icon=f":material/{s.icon}:")
+            for s in screens
+            if s.offered_to in standing and (FOLDER / f"{s.file}.py").exists()
+        ]
+        for section, screens in SECTIONS.items()
+    }
+    menu[""] = [st.Page(FOLDER / "welcome.py", title="Welcome", default=True, visibility="hidden")]
+    if workspace.viewer.role != "owner":
+        leave = st.Page(gate.sign_out_screen, title="Sign out", icon=":material/logout:")
+        menu["Account"] = [leave]
+    return st.navigation({name: pages for name, pages in menu.items() if pages}, position="top")
+
+
+def for_learner() -> StreamlitPage:
+    return st.navigation([st.Page(FOLDER / "my_page.py", title="My page")], position="hidden")
+
+
+def for_stranger() -> StreamlitPage:
+    return st.navigation([st.Page(gate.sign_in_screen, title="StudyPath")], position="hidden")
+
+
+def _standing(workspace: Workspace) -> set[str]:
+    viewer = workspace.viewer
+    teaches = viewer.role in ("owner", "teacher") or any(
+        course.access.teaches for course in workspace.courses()
+    )
+    words = {
+        "anyone": True,
+        "teaches": teaches,
+        "names": teaches or viewer.sees_names,
+        "individuals": teaches or viewer.sees_names or viewer.role == "researcher",
+        "manages": viewer.manages,
+        "researches": viewer.role in ("owner", "researcher"),
+    }
+    return {word for word, holds in words.items() if holds}

@@ -1,0 +1,43 @@
+"""The front door: on to the viewer's home page, or a welcome if there are no courses yet."""
+
+from datetime import date
+
+import streamlit as st
+
+from analytics.locations import APP
+from pages.widgets import context, show
+
+HOMES = {"administrator": "cohorts", "researcher": "benchmark"}
+
+workspace = context.workspace()
+home = HOMES.get(workspace.viewer.role, "this_week")
+if workspace.courses() and (APP / "pages" / f"{home}.py").exists():
+    context.go(home, **{name: context.held(name) for name in ("course", "date", "learner")})
+
+st.title("Welcome to StudyPath", anchor=False)
+if workspace.viewer.role not in ("owner", "teacher"):
+    show.notice(
+        "There are no courses for you yet. They appear here once they are added or granted."
+    )
+    st.stop()
+
+show.answer("See who needs you this week, and what each learner should open next.")
+own, demo = st.columns(2, border=True)
+with own:
+    show.heading("Your own class")
+    show.text("Export the activity log from your platform and add it as it is. One file is enough.")
+    if st.button("Add your files", type="primary", icon=":material/upload:"):
+        context.go("data")
+if workspace.viewer.role == "owner":
+    with demo:
+        show.heading("Look around first")
+        show.text(
+            "Load a simulated school, with several classes over two terms. Nobody in it is real."
+        )
+        if st.button("Load the demo school", icon=":material/school:"):
+            from analytics.demo.school import load_demo
+
+            bar = st.progress(0.0, "Simulating the school")
+            load_demo(workspace, today=date.today(), report=lambda done, _: bar.progress(done))
+            st.rerun()
+    show.note("Everything stays on this computer. StudyPath sends nothing anywhere.")
