@@ -35,24 +35,31 @@ def open_course(
     A page that shows only totals says `individuals=False`; one that is only for making changes
     says `teaches=True`; one with no past to replay says `dated=False`.
     """
-    names = workspace().course_names()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.title(title, anchor=False)
-        if names:
-            name = _choose("Course", "course", names, width=280)
-            as_of = _choose_date() if dated else None
-    if not names:
+    course = choose_course(title, dated=dated)
+    if course is None:
         raise NotEnoughData("There is no course yet.", "Add a file under Set up › Add data.")
-    course = workspace().course(name)
     if teaches and not course.access.teaches:
         raise NotAllowed("Only a teacher of this course can use this page.")
     if individuals and not course.access.individuals:
         raise NotAllowed("This page shows individual learners, which needs its own permission.")
-    if course.access.names and not course.access.teaches:
-        _log_names_seen(course)
-    view = course.view(as_of)
+    view = course.view(held("date") if dated else None)
     show.note(_standing(view))
     return course, view
+
+
+def choose_course(title: str, *, dated: bool = False) -> Course | None:
+    """Only the title and the pickers, for a page that must work even if the course is damaged."""
+    names = workspace().course_names()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(title, anchor=False)
+        if not names:
+            return None
+        course = workspace().course(_choose("Course", "course", names, width=280))
+        if dated:
+            _choose_date()
+    if course.access.names and not course.access.teaches:
+        _log_names_seen(course)
+    return course
 
 
 def choose_learner(learners: pd.DataFrame) -> str:
@@ -87,7 +94,7 @@ def _choose(label: str, name: str, options: Sequence[str], **look: object) -> st
     return chosen
 
 
-def _choose_date() -> date | None:
+def _choose_date() -> None:
     typed = pd.to_datetime(held("date"), format="%Y-%m-%d", errors="coerce")
     sane = pd.notna(typed) and 1990 <= typed.year < 2100
     st.session_state["date"] = typed.date() if sane else None
@@ -104,7 +111,6 @@ def _choose_date() -> date | None:
         args=("date",),
     )
     _settle("date", chosen.isoformat() if chosen else None)
-    return chosen
 
 
 def _picked(name: str) -> None:

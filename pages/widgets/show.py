@@ -77,6 +77,16 @@ def saved(message: str) -> None:
     st.rerun()
 
 
+def tabs(sections: Mapping[str, Callable[[], object]], key: str) -> None:
+    """Draw only the open tab's section, so that the others cost nothing."""
+    if sections:
+        drawn = st.tabs(list(sections), key=f"{key} tab", on_change="rerun")
+        for tab, section in zip(drawn, sections.values(), strict=True):
+            if tab.open:
+                with tab:
+                    section()
+
+
 def percent(label: str) -> Any:
     """A column of shares from 0 to 1, for `table`."""
     return st.column_config.NumberColumn(label, format="percent", step=0.01)
