@@ -186,11 +186,12 @@ def _marks(con: Connection, assessments: pd.DataFrame) -> pd.DataFrame:
 def _styles(con: Connection) -> pd.DataFrame:
     return select(
         con,
-        """SELECT * EXCLUDE (import_id, person, row) FROM (
-               SELECT learner_id, s.*, s.rowid AS row
+        """SELECT * EXCLUDE (import_id, person, row, imported_at) FROM (
+               SELECT learner_id, s.*, s.rowid AS row, imported_at
                FROM import_styles s JOIN identities USING (import_id, person)
+               JOIN imports USING (import_id)
                UNION ALL BY NAME SELECT *, rowid AS row FROM entered_styles)
-           ORDER BY time NULLS FIRST, import_id NULLS LAST, row""",
+           ORDER BY coalesce(time, imported_at), import_id NULLS LAST, row""",
     )
 
 

@@ -1,4 +1,4 @@
-"""Two decorators that save an analysis from being computed twice for the same view."""
+"""Ways to save an analysis from being computed twice for the same view."""
 
 import hashlib
 import inspect
@@ -55,16 +55,24 @@ def kept(
             _arguments(signature, args, kwargs),
             view.fingerprint,
             view.earlier.fingerprint if view.earlier else None,
-            code_version(),
         )
-        key = hashlib.sha256(repr(depends_on).encode()).hexdigest()
-        result = view.backing.recall(key)
-        if result is None:
-            result = analysis(view, *args, **kwargs)
-            view.backing.keep(key, result)
-        return result
+        return kept_under(view, depends_on, lambda: analysis(view, *args, **kwargs))
 
     return cached(recalled)
+
+
+def kept_under(
+    view: CourseView, depends_on: tuple[object, ...], compute: Callable[[], pd.DataFrame]
+) -> pd.DataFrame:
+    """Like `kept`, for a table that depends on less than the whole view."""
+    if view.backing is None:
+        return compute()
+    key = hashlib.sha256(repr((depends_on, code_version())).encode()).hexdigest()
+    result = view.backing.recall(key)
+    if result is None:
+        result = compute()
+        view.backing.keep(key, result)
+    return result
 
 
 @cache
