@@ -1,0 +1,117 @@
+"""How far each learner has come, lesson by lesson. Withdrawn learners stay in every table."""
+
+import numpy as np
+import pandas as pd
+
+from analytics.errors import NotEnoughData
+from analytics.progress.calendar import data_end, starts
+from analytics.progress.core import Core, course_core, nth_earliest
+from analytics.view import CourseView, cached
+from analytics.view.activity import codes, seconds_spent
+
+ONE_DAY = np.timedelta64(1, "D")
+
+
+def require_core(view: CourseView) -> Core:
+    if view.events.empty:
+        raise NotEnoughData("There is no activity yet.", "Add the course's access log.")
+    core = course_core(view)
+    if core.resources.empty:
+        raise NotEnoughData(
+            "No resource has been opened by half the class, so nothing counts as finishing yet.",
+            "Add a catalogue that says what is required, or mark that under Course outline.",
+        )
+    return core
+
+
+@cached
+def pace(view: CourseView) -> pd.DataFrame:
+    """done, expected, on_pace, in `view.learners` order: core resources so far.
+
+    Someone who joined late is expected to be where the class was after as many days.
+    """
+    core = course_core(view)
+    lateness = (view.learners["joined"] - view.period.start).clip(lower=pd.Timedelta(0))
+    reach = data_end(view) - lateness.fillna(pd.Timedelta(0))
+    expected = np.searchsorted(np.sort(core.resources["expected"].dropna()), reach.to_numpy())
+    done = (~np.isnat(core.done)).sum(axis=1)
+    on_pace = done >= core.finish_share * expected - 1e-9
+    return pd.DataFrame({"done": done, "expected": expected, "on_pace": on_pace})
+
+
+@cached
+def learner_completion(view: CourseView) -> pd.DataFrame:
+    """A row for each of `view.learners`, in their order.
+
+    learner_id, start, withdrawn (a date); done, expected (core resources), share (of the core),
+    on_pace (never true of the withdrawn, unless they finished); lessons (completed); finished,
+    finished_on; day (from their start to finishing, else to the end of the data); and
+    days_per_lesson, minutes_per_lesson (means over their completed lessons; minutes are blank
+    where the log has no times of day).
+    """
+    core, start, progress = require_core(view), starts(view), pace(view)
+    finished_on = pd.Series(nth_earliest(core.done, core.needed)).dt.normalize()
+    last_day = data_end(view) - ONE_DAY
+    lessons = lesson_completion(view).groupby("learner_id", observed=False)
+    staying = view.learners["withdrawn"].isna() | finished_on.notna()
+    return view.learners[["learner_id", "withdrawn"]].assign(
+        start=start,
+        done=progress["done"],
+        expected=progress["expected"],
+        share=progress["done"] / len(core.resources),
+        on_pace=progress["on_pace"] & staying,
+        lessons=lessons.size().to_numpy(),
+        finished=finished_on.notna(),
+        finished_on=finished_on,
+        day=(finished_on.fillna(last_day) - start).dt.days.clip(lower=0),
+        days_per_lesson=lessons["days"].mean().to_numpy(),
+        minutes_per_lesson=lessons["minutes"].mean().to_numpy(),
+    )
+
+
+@cached
+def lessons(view: CourseView) -> pd.DataFrame:
+    """lesson, resources (in the core), planned: the lessons that have a core, in course order."""
+    by_lesson = require_core(view).resources.groupby("lesson_title", sort=False)
+    table = by_lesson.agg(resources=("resource_id", "size"), planned=("planned", "max"))
+    return table.rename_axis("lesson").reset_index()
+
+
+@cached
+def lesson_completion(view: CourseView) -> pd.DataFrame:
+    """learner_id, lesson, time, day, days, minutes: a row for each lesson a learner completed.
+
+    A lesson takes the same share of its core as the course does. `day` counts from the learner's
+    start, `days` from the lesson they completed before, and `minutes` is time spent in the lesson.
+    """
+    core, titles = require_core(view), pd.Index(lessons(view)["lesson"])
+    lesson_of = titles.get_indexer(core.resources["lesson_title"])
+    parts = [core.done[:, lesson_of == number] for number in range(len(titles))]
+    times = np.column_stack([nth_earliest(part, core.needed_of(part.shape[1])) for part in parts])
+    learner, lesson = np.nonzero(~np.isnat(times))
+    when = times[learner, lesson]
+    table = pd.DataFrame(
+        {
+            "learner_id": pd.Categorical.from_codes(learner, view.learners["learner_id"].array),
+            "lesson": pd.Categorical.from_codes(lesson, titles),
+            "time": when,
+            "day": ((when - starts(view).to_numpy()[learner]) // ONE_DAY).clip(min=0),
+            "minutes": _minutes(view, titles)[learner, lesson],
+        }
+    ).iloc[np.lexsort((when, learner))]
+    before = table.groupby("learner_id")["day"].shift(fill_value=0)
+    return table.assign(days=table["day"] - before).reset_index(drop=True)
+
+
+def _minutes(view: CourseView, titles: pd.Index) -> np.ndarray:
+    """learner × lesson: time spent on any of its resources, blank where the log cannot tell."""
+    shape = (len(view.learners), len(titles))
+    if view.events["daily"].all() and view.events["duration_seconds"].isna().all():
+        return np.full(shape, np.nan)
+    seconds = seconds_spent(view).to_numpy()
+    learner, resource = codes(view.events)
+    lesson = np.append(titles.get_indexer(view.resources["lesson_title"]), -1)[resource]
+    known = (lesson >= 0) & ~np.isnan(seconds)
+    cells, size = (learner * len(titles) + lesson)[known], shape[0] * shape[1]
+    minutes = np.bincount(cells, seconds[known], size) / 60
+    return np.where(np.bincount(cells, minlength=size) > 0, minutes, np.nan).reshape(shape)

@@ -1,0 +1,121 @@
+"""Completion over time, for the whole class or for any split of it.
+
+`labels` maps learner_id to a group. Learners without a label are left out, and so are groups too
+small for the viewer to see.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from analytics.errors import NotEnoughData
+from analytics.progress.calendar import WEEK, data_end
+from analytics.progress.completion import learner_completion, lesson_completion
+from analytics.stats import hiding
+from analytics.stats.survival import LogRank, kaplan_meier, log_rank, median_time
+from analytics.view import CourseView
+
+WHOLE_CLASS = "Whole class"
+MOST_CHECKPOINTS = 20
+
+
+def completion_curves(view: CourseView, labels: pd.Series | None = None) -> pd.DataFrame:
+    """group, day (from the learner's start), completed, low, high, remaining: Kaplan-Meier.
+
+    Whoever has not finished is censored where the data end, even if they withdrew: dropping them
+    sooner would reward a class for losing people.
+    """
+    curves = []
+    for group, members in _groups(view, labels):
+        followed = np.sort((data_end(view) - members["start"]).dt.days.clip(lower=1))
+        days = np.arange(followed[-max(view.min_group, 1)])
+        curve = kaplan_meier(members["day"], members["finished"], at=days)
+        curves.append(curve.rename(columns={"time": "day"}).assign(group=group))
+    columns = ["group", "day", "completed", "low", "high", "remaining"]
+    return pd.concat(curves, ignore_index=True)[columns]
+
+
+def completion_summary(view: CourseView, labels: pd.Series | None = None) -> pd.DataFrame:
+    """group, learners, withdrawn, on_pace, finished (counts), lessons (a mean), median_day."""
+    rows = [
+        {
+            "group": group,
+            "learners": len(members),
+            "withdrawn": members["withdrawn"].count(),
+            "on_pace": members["on_pace"].sum(),
+            "finished": members["finished"].sum(),
+            "lessons": members["lessons"].mean(),
+            "median_day": median_time(members["day"], members["finished"]),
+        }
+        for group, members in _groups(view, labels)
+    ]
+    return pd.DataFrame(rows).astype({"median_day": "float64"})
+
+
+def finishing_test(view: CourseView, labels: pd.Series) -> LogRank:
+    """The log-rank test of whether these groups finish at different rates."""
+    table = pd.concat(members.assign(group=group) for group, members in _groups(view, labels))
+    return log_rank(table["day"], table["finished"], table["group"])
+
+
+def time_per_lesson(view: CourseView, labels: pd.Series | None = None) -> pd.DataFrame:
+    """group, lesson, learners, days, minutes: means over those who completed each lesson.
+
+    Figure 10 of Bhaskaran, Marappan and Santhi (2021). It leaves out whoever has not got there.
+    """
+    completed, tables = lesson_completion(view), []
+    for group, members in _groups(view, labels):
+        theirs = completed[_among(completed, members)].groupby("lesson", observed=True)
+        table = theirs.agg(learners=("day", "size"), days=("days", "mean"))
+        tables.append(table.assign(minutes=theirs["minutes"].mean(), group=group).reset_index())
+    table = pd.concat(tables, ignore_index=True)
+    # One small cell would be given away by the whole class's mean, so its lesson goes altogether.
+    fewest = table.groupby("lesson", observed=True)["learners"].transform("min")
+    table = table[fewest >= view.min_group].sort_values("lesson", kind="stable", ignore_index=True)
+    return table[["group", "lesson", "learners", "days", "minutes"]].astype({"lesson": "str"})
+
+
+def lessons_at_checkpoints(view: CourseView, labels: pd.Series | None = None) -> pd.DataFrame:
+    """group, day (of the course), lessons: the mean number completed, counting every learner.
+
+    Figure 11 of Bhaskaran, Marappan and Santhi (2021).
+    """
+    completed, days, tables = lesson_completion(view), checkpoints(view), []
+    for group, members in _groups(view, labels):
+        times = completed["time"][_among(completed, members)]
+        mean = count_by(days, times, view.period.start) / len(members)
+        tables.append(pd.DataFrame({"group": group, "day": days, "lessons": mean}))
+    return pd.concat(tables, ignore_index=True)
+
+
+def checkpoints(view: CourseView) -> np.ndarray:
+    """Evenly spaced numbers of days gone by, in whole weeks where it can be, and the latest."""
+    gone = max((data_end(view) - view.period.start).days, 1)
+    step = 1 if gone <= MOST_CHECKPOINTS else WEEK * -(-gone // (WEEK * MOST_CHECKPOINTS))
+    return np.append(np.arange(0, gone, step), gone)
+
+
+def count_by(days: np.ndarray, times: pd.Series, start: pd.Timestamp) -> np.ndarray:
+    """How many of these times had come once each number of days had gone by."""
+    return np.searchsorted(np.sort((times.dropna() - start).dt.days), days)
+
+
+def _among(completed: pd.DataFrame, members: pd.DataFrame) -> pd.Series:
+    return completed["learner_id"].cat.codes.isin(members.index)
+
+
+def _groups(view: CourseView, labels: pd.Series | None) -> Iterator[tuple[str, pd.DataFrame]]:
+    table = learner_completion(view)
+    hiding.require(len(table), view.min_group)
+    if labels is None:
+        yield WHOLE_CLASS, table
+        return
+    shown = hiding.shown(table["learner_id"].map(labels).astype("str"), view.min_group)
+    if shown.isna().all():
+        why = hiding.reason(view.min_group) if view.min_group else "Nobody is in a group."
+        raise NotEnoughData("There is no group to show.", why)
+    groups = dict(list(table.groupby(shown)))
+    # Shorter numbers first, so that cluster 2 comes before cluster 10.
+    for group in sorted(groups, key=lambda name: name.zfill(9) if name.isdigit() else name):
+        yield group, groups[group]
