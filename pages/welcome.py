@@ -28,6 +28,8 @@ with own:
     show.text("Export the activity log from your platform and add it as it is. One file is enough.")
     if st.button("Add your files", type="primary", icon=":material/upload:"):
         context.go("data")
+    if st.button("No platform? Write a course here", type="tertiary"):
+        context.go("outline")
 if workspace.viewer.role == "owner":
     with demo:
         show.heading("Look around first")

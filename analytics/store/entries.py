@@ -1,12 +1,17 @@
 """Saving what people enter: corrections, decisions, submissions and settings."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import msgspec
 
 from analytics.store import tables
 from analytics.store.database import Connection
+
+# In a correction NULL means "as imported", so these stand for "blank, whatever was imported".
+NO_TEXT = ""
+NO_TIME = datetime(1970, 1, 1)
 
 
 @dataclass(frozen=True)

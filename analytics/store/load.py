@@ -9,6 +9,7 @@ import pandas as pd
 
 from analytics.store import tables
 from analytics.store.database import Connection
+from analytics.store.entries import NO_TEXT, NO_TIME
 from analytics.store.tables import select
 from analytics.view import CourseSettings, CourseView
 from analytics.view.course_view import DAY, Backing
@@ -17,6 +18,10 @@ from analytics.view.words import ACTIONS
 
 # These are merged into the view's own tables; any other entered_* table goes to `entries`.
 MERGED = ("people", "resources", "assessments", "events", "scores", "styles", "answers")
+CLEARABLE_TEXT = ("group", "module", "lesson", "kind", "format", "url", "resource_id")
+BLANKS = dict.fromkeys(CLEARABLE_TEXT, f"'{NO_TEXT}'") | dict.fromkeys(
+    ("opens", "due"), f"'{NO_TIME}'"
+)
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,11 @@ def load(con: Connection, name: str, backing: Backing | None = None) -> Contents
 
 
 def _corrected(*columns: str) -> str:
-    return ", ".join(f'coalesce(e."{column}", i."{column}") AS "{column}"' for column in columns)
+    def value(column: str) -> str:
+        blank = BLANKS.get(column, "NULL")
+        return f'nullif(coalesce(e."{column}", i."{column}"), {blank}) AS "{column}"'
+
+    return ", ".join(map(value, columns))
 
 
 def _told_apart(labels: pd.Series, ids: pd.Series) -> pd.Series:
