@@ -1,0 +1,84 @@
+"""Commands for next steps, plans and the marks behind them."""
+
+from typing import Annotated
+
+import typer
+
+from analytics.cli.shared import (
+    AsOf,
+    CourseName,
+    Format,
+    FormatOption,
+    LearnerId,
+    open_view,
+    print_table,
+    say,
+)
+
+commands = typer.Typer()
+
+Top = Annotated[int, typer.Option(min=1, help="How many next steps for each learner.")]
+OneLearner = Annotated[str | None, typer.Option("--learner", help="Only the learner with this id.")]
+METHOD_HELP = (
+    "adaptive (the default), style-cluster, cf, cf-ratings, mdhs, upod, ease, markov, trending, "
+    "popular or course-order."
+)
+
+
+@commands.command()
+def recommend(
+    course: CourseName,
+    as_of: AsOf = None,
+    top: Top = 5,
+    method: Annotated[str | None, typer.Option(help=METHOD_HELP)] = None,
+    learner: OneLearner = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """List what each enrolled learner could open next, and why."""
+    from analytics.recommend import lists
+
+    view = open_view(course, as_of)
+    table = lists.recommend(view, top, method, learner)
+    for message in lists.caveats(view, table, method, learner):
+        say(message)
+    print_table(table.drop(columns=["pinned", "url"]) if format is Format.table else table, format)
+
+
+@commands.command()
+def plan(
+    course: CourseName,
+    learner: LearnerId,
+    as_of: AsOf = None,
+    top: Top = 5,
+    format: FormatOption = Format.table,
+) -> None:
+    """Show one learner's next steps, catch-ups, revisits and routine."""
+    from analytics.recommend import lists
+    from analytics.recommend.plan import plan_with_routine
+
+    view = open_view(course, as_of)
+    for message in lists.caveats(view, lists.recommend(view, top, None, learner), None, learner):
+        say(message)
+    table = plan_with_routine(view, learner, top)
+    print_table(
+        table.drop(columns=["learner_id", "url"]) if format is Format.table else table, format
+    )
+
+
+@commands.command()
+def scores(
+    course: CourseName,
+    as_of: AsOf = None,
+    learner: OneLearner = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """List each learner's latest marks, with ratings from 1 to 5. Totals are marked, not rated."""
+    from analytics.recommend.ratings import score_table
+
+    view = open_view(course, as_of)
+    table = score_table(view)
+    if table.empty:
+        say(f"“{view.course}” has no marks yet. Import a mark sheet to add some.")
+    if learner is not None:
+        table = table[table["learner_id"] == view.learner(learner)["learner_id"]]
+    print_table(table, format)

@@ -1,0 +1,51 @@
+"""Test cases for a method: what it may see, and what each learner went on to open."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from analytics.recommend.opens import WEEK, opened
+from analytics.view import CourseView
+from analytics.view.activity import codes, first_opens
+from analytics.view.course_view import DAY
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """A case is a learner with an earlier event who went on to open a candidate."""
+
+    view: CourseView  # all that a method may see
+    learners: np.ndarray  # each case's row number in `view.learners`
+    candidates: np.ndarray  # cases × `view.resources`: opened by anyone, less the learner's own
+    truth: np.ndarray  # the candidates that the learner went on to open
+
+    def __len__(self) -> int:
+        return len(self.learners)
+
+
+def next_week(view: CourseView, cutoff: date | str) -> Cases:
+    """Methods see what came before the cutoff; the truth is first opened in the next 7 days."""
+    past, opens = view.at(cutoff), first_opens(view)
+    week = opens["time"].between(past.as_of, past.as_of + WEEK * DAY, inclusive="left")
+    return held_out(past, opens[week])
+
+
+def held_out(seen: CourseView, links: pd.DataFrame) -> Cases:
+    """Cases from any split: the view that is left, and the learner_id, resource_id taken out."""
+    candidates = opened(seen).any(axis=0) & ~opened(seen)
+    truth = link_matrix(seen, links) & candidates
+    active = np.bincount(codes(seen.events)[0], minlength=len(seen.learners)) > 0
+    learners = np.flatnonzero(active & truth.any(axis=1))
+    return Cases(seen, learners, candidates[learners], truth[learners])
+
+
+def link_matrix(view: CourseView, links: pd.DataFrame) -> np.ndarray:
+    """Marks each learner_id, resource_id pair, skipping ids that the view does not know."""
+    rows = pd.Index(view.learners["learner_id"]).get_indexer(links["learner_id"])
+    columns = pd.Index(view.resources["resource_id"]).get_indexer(links["resource_id"])
+    known = (rows >= 0) & (columns >= 0)
+    matrix = np.zeros((len(view.learners), len(view.resources)), dtype=bool)
+    matrix[rows[known], columns[known]] = True
+    return matrix

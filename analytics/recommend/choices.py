@@ -1,0 +1,70 @@
+"""A teacher's pins and blocks, for one learner or the whole class."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from analytics.errors import AnalyticsError
+from analytics.view import CourseView, cached
+from analytics.view.activity import is_material
+
+if TYPE_CHECKING:
+    from analytics.store.course import Course
+
+PIN, BLOCK = "pin", "block"
+EVERYONE = "Everyone"
+
+
+def pin(course: "Course", resource_id: str, learner_id: str | None = None) -> None:
+    """Put a resource at the top of the list until it is opened. No learner means everyone."""
+    _choose(course, PIN, resource_id, learner_id)
+
+
+def block(course: "Course", resource_id: str, learner_id: str | None = None) -> None:
+    """Keep a resource out of the plan. No learner means everyone."""
+    _choose(course, BLOCK, resource_id, learner_id)
+
+
+def take_back(course: "Course", resource_id: str, learner_id: str | None = None) -> None:
+    with course.entering() as entries:
+        entries.remove("choices", learner_id=learner_id, resource_id=resource_id)
+
+
+@cached
+def choice_table(view: CourseView) -> pd.DataFrame:
+    """learner_id (blank for everyone), name, resource_id, title, choice, time. Oldest first."""
+    titles = view.resources[["resource_id", "title"]]
+    table = view.entries["choices"].merge(titles, on="resource_id")
+    names = table["learner_id"].map(view.learners.set_index("learner_id")["name"])
+    return table.assign(name=names.astype("str").fillna(EVERYONE))
+
+
+@cached
+def pins_and_blocks(view: CourseView) -> tuple[np.ndarray, np.ndarray]:
+    """Two `view.learners` × `view.resources` masks."""
+    table = choice_table(view)
+    rows = pd.Index(view.learners["learner_id"]).get_indexer(table["learner_id"])
+    columns = pd.Index(view.resources["resource_id"]).get_indexer(table["resource_id"])
+    verdict = np.zeros((len(view.learners), len(view.resources)), dtype="int8")
+    for row, column, choice in zip(rows, columns, table["choice"], strict=True):
+        verdict[slice(None) if row < 0 else row, column] = 1 if choice == PIN else -1
+    return verdict > 0, verdict < 0
+
+
+def _choose(course: "Course", choice: str, resource_id: str, learner_id: str | None) -> None:
+    view = course.view()
+    if learner_id is not None:
+        view.learner(learner_id)
+    resource = view.resources[view.resources["resource_id"] == resource_id]
+    if resource.empty:
+        raise AnalyticsError(f"“{view.course}” has no resource with the id “{resource_id}”.")
+    if choice == PIN and not is_material(resource).all():
+        raise AnalyticsError(
+            f"“{resource['title'].iloc[0]}” is deleted or a home page, so it cannot be pinned."
+        )
+    whom = {"learner_id": learner_id, "resource_id": resource_id}
+    with course.entering() as entries:
+        entries.remove("choices", **whom)
+        entries.put("choices", [whom | {"choice": choice, "time": datetime.now()}])

@@ -1,0 +1,120 @@
+"""Each enrolled learner's next steps, with the teacher's pins and blocks applied."""
+
+import numpy as np
+import pandas as pd
+
+from analytics import wording
+from analytics.errors import AnalyticsError
+from analytics.recommend import reasons
+from analytics.recommend.choices import pins_and_blocks
+from analytics.recommend.methods import DEFAULT, method_named
+from analytics.recommend.offers import available
+from analytics.recommend.opens import opened, place_in_course
+from analytics.recommend.ranking import TOP, best
+from analytics.recommend.ratings import lesson_of_resource
+from analytics.recommend.reasons import Picks, still_enrolled
+from analytics.view import CourseView, cached
+
+CONTROL = "course-order"  # both the trial's other arm and its method
+# A method that rests on one fact gives that fact as its reason.
+OWN_REASONS = {
+    "style-cluster": [reasons.route],
+    "markov": [reasons.follows],
+    "trending": [reasons.this_week],
+    "popular": [reasons.ever],
+    CONTROL: [reasons.order],
+}
+
+
+@cached
+def recommend(
+    view: CourseView, top: int = TOP, method: str | None = None, learner_id: str | None = None
+) -> pd.DataFrame:
+    """learner_id, rank, resource_id, title, score, reason, group, pinned, url: best first.
+
+    With no method named, it is the default one, or course order for a trial's control arm.
+    """
+    if top < 1:
+        raise AnalyticsError(f"A list cannot hold {top} resources.", "Ask for 1 or more.")
+    rows = enrolled_rows(view, learner_id)
+    if method is not None:
+        return _lists(view, rows, method, top).reset_index(drop=True)
+    control = in_control_arm(view)[rows]
+    lists = _lists(view, rows[~control], DEFAULT, top)
+    if control.any():
+        lists = pd.concat([lists, _lists(view, rows[control], CONTROL, top)])
+    return lists.sort_index(kind="stable", ignore_index=True)
+
+
+def enrolled_rows(view: CourseView, learner_id: str | None = None) -> np.ndarray:
+    """Row numbers in `view.learners`: of everyone enrolled, or of one learner if they are."""
+    if learner_id is None:
+        return np.flatnonzero(still_enrolled(view))
+    view.learner(learner_id)
+    return np.flatnonzero(still_enrolled(view) & (view.learners["learner_id"] == learner_id))
+
+
+def why_no_list(view: CourseView, learner_id: str) -> str:
+    left = view.learner(learner_id)["withdrawn"]
+    if pd.notna(left):
+        return f"This learner withdrew on {wording.day(left)}, so has no next steps."
+    return "Nothing that is available to this learner is left to open."
+
+
+def caveats(
+    view: CourseView, lists: pd.DataFrame, method: str | None, learner_id: str | None
+) -> list[str]:
+    """What a reader of these lists should know about who is missing and how they were made."""
+    found = []
+    if view.resources.empty:
+        found.append("No resources are known yet. Import an access log or a catalogue.")
+    elif learner_id is not None and lists.empty:
+        found.append(why_no_list(view, learner_id))
+    elif learner_id is None and (without := len(view.enrolled) - lists["learner_id"].nunique()):
+        found.append(
+            f"Nothing available is left to open for {wording.counted(without, 'learner')}."
+        )
+    if method == "cf-ratings" and not (lesson_of_resource(view) >= 0).any():
+        found.append("No mark is linked to a resource, so these lists are in course order.")
+    if method is None and in_control_arm(view)[enrolled_rows(view, learner_id)].any():
+        found.append("A trial is running: learners in its control arm get course order.")
+    return found
+
+
+def in_control_arm(view: CourseView) -> np.ndarray:
+    arms = view.entries.get("assignments")
+    control = [] if arms is None else arms["learner_id"][arms["arm"] == CONTROL]
+    return view.learners["learner_id"].isin(control).to_numpy()
+
+
+@cached
+def method_scores(view: CourseView, method: str) -> np.ndarray:
+    return method_named(method)().fit(view).scores()
+
+
+def lines(picks: Picks) -> pd.DataFrame:
+    """learner_id, rank, resource_id, title, url, for picks that come a learner at a time."""
+    learner_ids = picks.view.learners["learner_id"].array[picks.learner]
+    table = pd.DataFrame({"learner_id": learner_ids})
+    table["rank"] = table.groupby("learner_id").cumcount() + 1
+    return table.assign(**{name: picks.column(name) for name in ("resource_id", "title", "url")})
+
+
+def picked(view: CourseView, rows: np.ndarray, columns: np.ndarray) -> Picks:
+    """From the padded lists that `best` gives."""
+    row, rank = np.nonzero(columns >= 0)
+    return Picks(view, rows[row], columns[row, rank])
+
+
+def _lists(view: CourseView, rows: np.ndarray, method: str, top: int) -> pd.DataFrame:
+    """Indexed by the learner's row number."""
+    scores, pinned = method_scores(view, method), pins_and_blocks(view)[0]
+    allowed = available(view)[rows] & ~opened(view)[rows]
+    # Above every other score, so that a list's scores still fall with its ranks.
+    scores = np.where(pinned, scores.max(initial=0) + 1, scores)
+    picks = picked(view, rows, best(scores[rows], allowed, place_in_course(view), top))
+    table = lines(picks).join(reasons.explain(picks, OWN_REASONS.get(method, ())))
+    cells = picks.learner, picks.resource
+    table = table.assign(score=scores[cells].astype("float64"), pinned=pinned[cells])
+    first = ["learner_id", "rank", "resource_id", "title", "score", "reason"]
+    return table[[*first, "group", "pinned", "url"]].set_axis(picks.learner)

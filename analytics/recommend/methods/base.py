@@ -1,0 +1,15 @@
+"""What the methods share."""
+
+from typing import Self
+
+from analytics.view import CourseView
+
+
+class Method:
+    """Most methods are a formula over the view, so fitting only takes the view in hand."""
+
+    view: CourseView
+
+    def fit(self, view: CourseView) -> Self:
+        self.view = view
+        return self

@@ -1,0 +1,79 @@
+"""From scores to lists, and how well a list foresaw what was opened."""
+
+import numpy as np
+import pandas as pd
+
+from analytics.errors import AnalyticsError
+from analytics.recommend.cases import Cases
+from analytics.recommend.opens import place_in_course
+
+TOP = 5
+METRICS = ("precision", "recall", "ndcg", "ranking_score")
+
+
+def best(scores: np.ndarray, allowed: np.ndarray, place: np.ndarray, top: int) -> np.ndarray:
+    """For each row, the columns of its `top` allowed scores, padded with -1.
+
+    Ties go to the lowest `place`. A score of NaN or -inf counts as the lowest there is.
+    """
+    order = np.argsort(place)
+    keys = np.where(allowed, -_comparable(scores), np.inf)[:, order]
+    columns = order[np.argsort(keys, axis=1, kind="stable")[:, :top]]
+    columns[~np.take_along_axis(allowed, columns, axis=1)] = -1
+    return columns
+
+
+def case_lists(scores: np.ndarray, cases: Cases, top: int = TOP) -> np.ndarray:
+    """Each case's list, as row numbers in `cases.view.resources` padded with -1."""
+    expected = (len(cases.view.learners), len(cases.view.resources))
+    if np.shape(scores) != expected:
+        raise AnalyticsError(
+            f"The method's scores have the shape {np.shape(scores)}, not {expected}.",
+            "Return a row for each of view.learners and a column for each of view.resources.",
+        )
+    return best(scores[cases.learners], cases.candidates, place_in_course(cases.view), top)
+
+
+def ranking_metrics(scores: np.ndarray, cases: Cases, top: int = TOP) -> pd.DataFrame:
+    """A row per case: learner_id, listed, hits, precision, recall, ndcg and ranking_score."""
+    lists = case_lists(scores, cases, top)
+    hits, wanted = hits_of(lists, cases.truth), cases.truth.sum(axis=1)
+    return pd.DataFrame(
+        {
+            "learner_id": cases.view.learners["learner_id"].array[cases.learners],
+            "listed": (lists >= 0).sum(axis=1),
+            "hits": hits.sum(axis=1),
+            "precision": hits.sum(axis=1) / top,
+            "recall": hits.sum(axis=1) / wanted,
+            "ndcg": ndcg(lists, cases.truth),
+            "ranking_score": ranking_scores(scores[cases.learners], cases.candidates, cases.truth),
+        }
+    )
+
+
+def ranking_scores(scores: np.ndarray, candidates: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """The truth's mean position among each row's candidates, as a share. Ties take their mean."""
+    keys = np.where(candidates, -_comparable(scores), np.inf)
+    positions = []
+    for ranked, row, wanted in zip(np.sort(keys, axis=1), keys, truth, strict=True):
+        first, last = (
+            ranked.searchsorted(row[wanted]) + 1,
+            ranked.searchsorted(row[wanted], "right"),
+        )
+        positions.append((first + last).sum() / (2 * len(first)))
+    return np.array(positions) / candidates.sum(axis=1)
+
+
+def hits_of(lists: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    return np.take_along_axis(truth, lists, axis=1) & (lists >= 0)
+
+
+def ndcg(lists: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Each list's discounted gain, as a share of the best possible. No truth may be empty."""
+    discounts = 1 / np.log2(np.arange(lists.shape[1]) + 2)
+    ideal = discounts.cumsum()[np.minimum(truth.sum(axis=1), len(discounts)) - 1]
+    return hits_of(lists, truth) @ discounts / ideal
+
+
+def _comparable(scores: np.ndarray) -> np.ndarray:
+    return np.nan_to_num(scores.astype("float64"), nan=np.finfo("float64").min)

@@ -1,0 +1,91 @@
+"""Marks as the second paper's ratings. They measure attainment, not liking."""
+
+import numpy as np
+import pandas as pd
+
+from analytics.view import CourseView, cached
+
+# The paper gives no cut-offs; these are those of Protus (Klašnja-Milićević et al. 2011).
+CUT_OFFS = (50, 60, 70, 80)
+LOWEST, MIDDLE, HIGHEST = 1, 3, 5
+
+
+def rating(percent: np.ndarray | pd.Series | pd.DataFrame) -> np.ndarray:
+    """From 1 (under 50%) to 5 (80% or more), and NaN for no mark."""
+    # 4.6 of 5.75 is 80%, whatever floating point makes of it.
+    exact = np.round(np.asarray(percent, dtype="float64"), 9)
+    return np.where(np.isnan(exact), np.nan, LOWEST + np.digitize(exact, CUT_OFFS))
+
+
+def rounded(predicted: np.ndarray) -> np.ndarray:
+    """Predictions as whole ratings, halves up, so that all methods are judged alike."""
+    return np.clip(np.floor(predicted + 0.5), LOWEST, HIGHEST)
+
+
+@cached
+def percents(view: CourseView) -> np.ndarray:
+    """`view.learners` × `view.assessments`: the latest mark, or NaN."""
+    marks = view.scores.pivot(index="learner_id", columns="assessment_id", values="percent")
+    grid = marks.reindex(view.learners["learner_id"], columns=view.assessments["assessment_id"])
+    return grid.to_numpy(dtype="float64")
+
+
+@cached
+def rated_lessons(view: CourseView) -> pd.DataFrame:
+    """For each assessment, the `lesson` that it rates. One not `linked` stands for itself."""
+    lessons = view.resources.set_index("resource_id")["lesson_title"]
+    lesson = view.assessments["resource_id"].map(lessons).astype("str")
+    table = {"lesson": lesson.fillna(view.assessments["title"]), "linked": lesson.notna()}
+    return pd.DataFrame(table).reset_index(drop=True)
+
+
+@cached
+def lesson_ratings(view: CourseView) -> pd.DataFrame:
+    """A row for each of `view.learners` and a column per lesson: the rating of its mean mark."""
+    lessons = rated_lessons(view)["lesson"].to_numpy()
+    means = pd.DataFrame(percents(view).T).groupby(lessons, sort=False).mean().T
+    return pd.DataFrame(rating(means), columns=means.columns)
+
+
+def per_assessment(view: CourseView, by_lesson: np.ndarray) -> np.ndarray:
+    """Spread a matrix shaped like `lesson_ratings` over `view.assessments`."""
+    return by_lesson[:, lesson_ratings(view).columns.get_indexer(rated_lessons(view)["lesson"])]
+
+
+@cached
+def lesson_of_resource(view: CourseView) -> np.ndarray:
+    """Each resource's column in `lesson_ratings`, or -1 where no mark is linked to its lesson."""
+    lessons, titles = rated_lessons(view), view.resources["lesson_title"]
+    columns = lesson_ratings(view).columns.get_indexer(titles)
+    return np.where(titles.isin(lessons["lesson"][lessons["linked"]]), columns, -1)
+
+
+def per_resource(view: CourseView, by_lesson: np.ndarray) -> np.ndarray:
+    """Spread a matrix shaped like `lesson_ratings` over `view.resources`, with NaN for unrated."""
+    padded = np.column_stack([by_lesson, np.full(len(by_lesson), np.nan)])
+    return padded[:, lesson_of_resource(view)]
+
+
+def rating_errors(seen: CourseView, predicted: np.ndarray, marks: pd.DataFrame) -> pd.DataFrame:
+    """learner_id, assessment_id, rating, predicted, error: a row per held-out mark.
+
+    `marks` are rows of a fuller view's `scores`; `predicted` is from a method fitted on `seen`.
+    The mean of `error` is the MAE, with predictions rounded.
+    """
+    rows = pd.Index(seen.learners["learner_id"]).get_indexer(marks["learner_id"])
+    columns = pd.Index(seen.assessments["assessment_id"]).get_indexer(marks["assessment_id"])
+    known = (rows >= 0) & (columns >= 0) & marks["percent"].notna().to_numpy()
+    actual, guess = rating(marks["percent"][known]), rounded(predicted[rows[known], columns[known]])
+    errors = marks.loc[known, ["learner_id", "assessment_id"]].reset_index(drop=True)
+    return errors.assign(rating=actual, predicted=guess, error=np.abs(guess - actual))
+
+
+def score_table(view: CourseView) -> pd.DataFrame:
+    """Each learner's latest mark for each assessment, then the totals, which get no rating."""
+    totals = view.totals.drop_duplicates(["learner_id", "assessment_id"], keep="last")
+    marks = pd.concat([view.scores.assign(total=False), totals.assign(total=True)])
+    marks = marks.rename(columns={"resource_id": "linked_to", "assessment_id": "resource_id"})
+    marks["rating"] = pd.array(rating(marks["percent"].mask(marks["total"])), dtype="Int64")
+    first = ["learner_id", "resource_id", "score", "max_score", "rating"]
+    table = marks[[*first, "total", "title", "linked_to", "time"]]
+    return table.sort_values(["learner_id", "total"], kind="stable", ignore_index=True)
