@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from analytics.demo import activity, people
+from analytics.demo import activity, people, surveys
 from analytics.demo.catalogue import MARKED, PUBLIC, catalogue
 from analytics.demo.scenario import DAY, Scenario
 from analytics.store.batch import Batch
 from analytics.store.scratch import view_of
+from analytics.teaching.trial import Trial
 from analytics.view import CourseSettings, CourseView
 
 __all__ = ["Scenario", "Simulation", "simulate"]
@@ -28,6 +29,7 @@ class Simulation:
     log: pd.DataFrame
     scores: pd.DataFrame
     styles: pd.DataFrame
+    answers: pd.DataFrame  # to surveys: learner_id, survey, time, position, question, answer
 
     @property
     def settings(self) -> CourseSettings:
@@ -40,6 +42,13 @@ class Simulation:
             holidays=(scenario.holiday,),
             simulated=True,
         )
+
+    @property
+    def trial(self) -> Trial:
+        scenario = self.scenario
+        if scenario.trial_share is None:
+            return Trial()
+        return Trial(scenario.start, scenario.end, share=scenario.trial_share, seed=scenario.seed)
 
     @property
     def assignments(self) -> pd.DataFrame:
@@ -58,6 +67,7 @@ class Simulation:
 
         marked = self.catalogue[self.catalogue["kind"].isin(list(MARKED))]
         as_assessment = {"resource_id": "assessment_id"}
+        answers = numbered(self.answers)
         batch = Batch(
             "Simulated class",
             "simulation",
@@ -67,13 +77,14 @@ class Simulation:
             assessments=marked[["resource_id", "title", "due"]].rename(columns=as_assessment),
             scores=numbered(self.scores.rename(columns=as_assessment)),
             styles=numbered(self._style_rows()),
+            answers=answers.assign(response=answers.groupby(["survey", "person"]).ngroup()),
         )
         return [batch]
 
     def view(self, *settings: object) -> CourseView:
         """The class as an analysis sees it, with no file behind it."""
         name = f"Simulated {self.scenario.subject}"
-        view = view_of(*self.batches, name=name, settings=[self.settings, *settings])
+        view = view_of(*self.batches, name=name, settings=[self.settings, self.trial, *settings])
         if self.scenario.trial_share is None:
             return view
         return replace(view, entries={**view.entries, "assignments": self.assignments})
@@ -94,9 +105,8 @@ class Simulation:
 
 def simulate(scenario: Scenario) -> Simulation:
     """The same scenario always gives the same class, and a later `today` only adds to it."""
-    for_people, for_styles, for_log, for_marks, for_staff = np.random.default_rng(
-        scenario.seed
-    ).spawn(5)
+    streams = np.random.default_rng(scenario.seed).spawn(6)
+    for_people, for_styles, for_log, for_marks, for_staff, for_surveys = streams
     resources, truth = catalogue(scenario), people.cast(scenario, for_people)
     events = activity.log(scenario, truth, resources, for_log)
     marks = activity.marks(events, truth, resources, for_marks)
@@ -119,6 +129,7 @@ def simulate(scenario: Scenario) -> Simulation:
         everyone["outcome"] = _outcomes(truth, marks, resources)
     roster = everyone[~(everyone["joined"] >= now)].astype({"age": "Int64", "prior_score": "Int64"})
     styles = people.questionnaires(truth, for_styles)
+    answers = surveys.answers(scenario, truth, for_surveys)
     events = pd.concat([events, _preparation(resources, teacher=len(truth))])
     return Simulation(
         scenario,
@@ -128,6 +139,7 @@ def simulate(scenario: Scenario) -> Simulation:
         log=plain(events.sort_values("second", kind="stable"), "action", "duration_seconds"),
         scores=plain(marks, "score", "max_score"),
         styles=styles[styles["learner_id"].isin(roster["learner_id"])],
+        answers=answers[answers["time"] < now],
     )
 
 

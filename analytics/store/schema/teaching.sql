@@ -1,5 +1,5 @@
--- What a teacher wrote for a resource: a text, or a quiz's questions as JSON.
-CREATE TABLE entered_materials (resource_id TEXT PRIMARY KEY, body TEXT, questions TEXT);
+-- What a teacher wrote for a resource: a text, a quiz as it was typed, or both.
+CREATE TABLE entered_materials (resource_id TEXT PRIMARY KEY, body TEXT, quiz TEXT);
 -- A learner's written answer to a topic.
 CREATE TABLE entered_responses (learner_id TEXT, resource_id TEXT, time TIMESTAMP, text TEXT);
 -- A link works only while its hash is both here and in the workspace file.

@@ -1,0 +1,64 @@
+"""The demo school: three subjects, each with a finished term and one in progress."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import count
+
+from analytics.demo.simulate import Scenario, simulate
+from analytics.store import imports
+from analytics.store.entries import Entries
+from analytics.store.workspace import Workspace
+
+# This term's classes. History has no style effect, to show what finding nothing looks like.
+CLASSES = {
+    "Biology 9A": Scenario(28, subject="Biology", style_effect=0.6, seed=1),
+    "History 10": Scenario(86, subject="History", groups=3, seed=2),
+    "Programming 1": Scenario(
+        300,
+        subject="Programming",
+        groups=10,
+        style_effect=0.6,
+        trial_share=0.5,
+        trial_effect=0.3,
+        seed=3,
+    ),
+}
+WEEKS_GONE = 8  # past the holiday, with the last third still to come
+BETWEEN_TERMS = timedelta(weeks=16)  # from start to start
+Report = Callable[[float, str], object]
+
+
+def load_demo(
+    workspace: Workspace, *, today: date, report: Report = lambda done, doing: None
+) -> list[str]:
+    """Add whichever demo courses are missing, and return all their names. Nothing is replaced."""
+    start = today - timedelta(days=today.weekday(), weeks=WEEKS_GONE)
+    names = []
+    for number, (name, scenario) in enumerate(CLASSES.items()):
+        report(number / len(CLASSES), f"Simulating {name}")
+        this_term = replace(scenario, start=start, today=today)
+        last_term = replace(this_term, start=start - BETWEEN_TERMS, seed=scenario.seed + 100)
+        earlier = _add(workspace, f"{name}, last term", last_term)
+        names += [_add(workspace, name, this_term, workspace.course(earlier).course_id), earlier]
+    report(1, "Done")
+    return names
+
+
+def _add(workspace: Workspace, name: str, scenario: Scenario, earlier: str | None = None) -> str:
+    """The simulated course of this name. If a real one has the name, the demo takes another."""
+    for attempt in count(1):
+        free = f"{name} (demo)" if attempt == 1 else f"{name} (demo {attempt})"
+        with workspace.filling(free) as course:
+            if course.name not in workspace.course_names():  # it is new
+                simulation = simulate(scenario)
+                with course.changing() as con:
+                    imports.add(con, simulation.batches)
+                    entries = Entries(con)
+                    entries.save(replace(simulation.settings, earlier_run=earlier))
+                    entries.save(simulation.trial)
+                    entries.put("assignments", simulation.assignments)
+                break
+            if course.whole().settings.simulated:
+                break
+    return course.name

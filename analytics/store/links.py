@@ -1,0 +1,99 @@
+"""Learners' personal links. Only hashes are kept, so a link is shown once and never again.
+
+The workspace file says which course a link is for, and the course file says whose it is. Both
+must agree, so erasing the learner, deleting the course or revoking the link ends it.
+"""
+
+import hashlib
+import secrets
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+
+from analytics.errors import NotAllowed
+from analytics.store import catalog, tables
+from analytics.store.course import Course
+from analytics.store.database import Database
+from analytics.store.entries import Entries
+from analytics.store.workspace import Workspace
+from analytics.wording import counted
+
+Write = Callable[[Entries, str], None]  # given a transaction, and the learner whose link it is
+TOKEN_BYTES = 18  # 144 bits, and still a QR code that a cheap phone can read
+
+
+class DeadLink(NotAllowed):
+    """The same words whatever the cause, so that a stranger learns nothing from them."""
+
+    def __init__(self) -> None:
+        super().__init__("This link does not work.", "Ask your teacher for a new one.")
+
+
+def issue(course: Course, learner_ids: Iterable[str]) -> dict[str, str]:
+    """A new token for each learner, which ends any that they had."""
+    tokens = {learner_id: secrets.token_urlsafe(TOKEN_BYTES) for learner_id in learner_ids}
+    _replace(course, list(tokens), tokens, "make links")
+    return tokens
+
+
+def revoke(course: Course, learner_ids: Iterable[str]) -> None:
+    _replace(course, list(learner_ids), {}, "revoke links")
+
+
+def resolve(workspace_path: Path, token: str) -> tuple[Course, str] | None:
+    """The course and the learner that a token opens, while that learner is enrolled."""
+    workspace, token_hash = Workspace(workspace_path), _hashed(token)
+    course_id = _courses_by_hash(workspace.file, workspace.file.revision).get(token_hash)
+    course = next((c for c in workspace.courses() if c.course_id == course_id), None)
+    if course is None:
+        return None
+    view = course.whole()
+    links, learners = view.entries["links"], view.learners
+    holds = learners["learner_id"].isin(links["learner_id"][links["token_hash"] == token_hash])
+    holders = learners["learner_id"][holds & ~(learners["withdrawn"] <= pd.Timestamp.now())]
+    return (course, holders.iloc[0]) if len(holders) else None
+
+
+def record(workspace_path: Path, token: str, write: Write) -> None:
+    """Save something for the link's holder, in one transaction."""
+    found = resolve(workspace_path, token)
+    if found is None:
+        raise DeadLink
+    with found[0].entering() as entries:
+        # Asked again under the lock, so that nothing is saved for someone erased a moment ago.
+        query = "SELECT learner_id FROM entered_links WHERE token_hash = ?"
+        holder = entries.con.execute(query, [_hashed(token)]).fetchone()
+        if holder is None:
+            raise DeadLink
+        write(entries, holder[0])
+
+
+def _replace(course: Course, learner_ids: list[str], tokens: dict[str, str], action: str) -> None:
+    rows = [{"learner_id": id_, "token_hash": _hashed(token)} for id_, token in tokens.items()]
+    with course.entering() as entries:
+        ended = entries.con.execute(
+            "DELETE FROM entered_links WHERE list_contains(?::TEXT[], learner_id) "
+            "RETURNING token_hash",
+            [learner_ids],
+        ).fetchall()
+        entries.put("links", rows)
+    workspace = course.workspace
+    with workspace.file.write() as con:
+        old = [token_hash for (token_hash,) in ended]
+        con.execute("DELETE FROM links WHERE list_contains(?::TEXT[], token_hash)", [old])
+        new = [{"token_hash": row["token_hash"], "course_id": course.course_id} for row in rows]
+        tables.insert(con, "links", new)
+        catalog.log(con, workspace.viewer, action, course.name, counted(len(new or old), "link"))
+
+
+@lru_cache(maxsize=2)
+def _courses_by_hash(file: Database, revision: int) -> dict[str, str]:
+    with file.read() as con:
+        return dict(con.execute("SELECT token_hash, course_id FROM links").fetchall())
+
+
+def _hashed(token: str) -> str:
+    """A token is random, so there is nothing to gain from a slow or salted hash."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
