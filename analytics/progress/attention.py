@@ -1,0 +1,89 @@
+"""The attention list: who needs a teacher this week, and why."""
+
+from datetime import date
+
+import pandas as pd
+
+from analytics import wording
+from analytics.progress import followups
+from analytics.progress.calendar import WEEK, data_end, seen
+from analytics.progress.reasons import NEVER_STARTED, reasons
+from analytics.progress.risk import risk_scores
+from analytics.view import CourseView, cached
+from analytics.view.course_view import DAY
+
+NEW, CONTINUING = "new", "continuing"
+# The list takes the worst of those with a reason: a fifth of the class, or this many in a small one.
+LONGEST_SHARE, LONGEST_IN_SMALL_CLASS = 0.2, 8
+
+
+@cached
+def attention(view: CourseView, today: date | None = None) -> pd.DataFrame:
+    """Everyone still enrolled, worst first, keeping their row numbers in `view.learners`.
+
+    learner_id, name, rank, risk (a percentile in the class, from 0 to 1), flagged (on the list,
+    and no follow-up holds), reasons, trend (whether they were on it a week before), last_seen,
+    follow_up and until (the decision that holds), waiting (flagged, continuing, never followed up).
+    Follow-ups expire by `today`; in a replay, or without it, by the view's own date.
+    """
+    found, scores = reasons(view), risk_scores(view)
+    decided = followups.standing(
+        view, view.as_of if view.replay else pd.Timestamp(today or view.as_of)
+    )
+    holding = decided[decided["holds"]]
+    table = view.enrolled[["learner_id", "name"]]
+    on_list = table.index.isin(listed(view))
+    flagged = on_list & ~table.index.isin(holding.index)
+    continuing = table["learner_id"].isin(_listed_a_week_before(view) if found else [])
+    sentences = {
+        row: " ".join(f"{reason.kind}: {reason.fact}." for reason in theirs)
+        for row, theirs in found.items()
+    }
+    return table.assign(
+        rank=scores.rank(method="first", ascending=False).astype("int64"),
+        risk=scores.rank(pct=True),
+        flagged=flagged,
+        reasons=pd.Series(sentences, dtype="str").reindex(table.index, fill_value=""),
+        trend=continuing.map({True: CONTINUING, False: NEW}).astype("str").where(on_list),
+        last_seen=seen(view)["last"].reindex(table.index),
+        follow_up=holding["action"].reindex(table.index),
+        until=holding["until"].reindex(table.index),
+        waiting=flagged & continuing & ~table.index.isin(decided.index),
+    ).sort_values("rank")
+
+
+def listed(view: CourseView, scores: pd.Series | None = None) -> list[int]:
+    """The rows of `view.learners` that make the list. Whoever never started always does."""
+    found = reasons(view)
+    if not found:
+        return []
+    room = max(LONGEST_IN_SMALL_CLASS, int(LONGEST_SHARE * len(view.enrolled)))
+    theirs = (risk_scores(view) if scores is None else scores)[sorted(found)]
+    place = theirs.rank(method="min", ascending=False)
+    return [row for row, n in place.items() if n <= room or found[row][0].kind == NEVER_STARTED]
+
+
+def headline(table: pd.DataFrame) -> str:
+    """The list in a sentence."""
+    flagged = table[table["flagged"]]
+    if flagged.empty:
+        answered = (table["follow_up"].notna() & (table["reasons"] != "")).any()
+        return "You have followed up everyone." if answered else "Nobody needs you this week."
+    new = int((flagged["trend"] == NEW).sum())
+    learners = wording.counted(len(table), "learner")
+    return f"{len(flagged):,} of {learners} may need you, {new or 'none'} of them new this week."
+
+
+def stale_warning(view: CourseView, today: date) -> str | None:
+    """Said when the log stops over a week ago, since the list then describes the past."""
+    through, now = view.data_through, view.as_of if view.replay else pd.Timestamp(today)
+    if through is None or now - data_end(view) < WEEK * DAY:
+        return None
+    said = f"This list is as of {wording.day(through)}, where the activity ends."
+    return f"{said} Nobody is judged on the days since. If the course is running, add a newer log."
+
+
+@cached
+def _listed_a_week_before(view: CourseView) -> pd.Series:
+    before = view.at(data_end(view) - WEEK * DAY)
+    return before.learners["learner_id"].iloc[listed(before)]

@@ -1,0 +1,109 @@
+"""Work that was due, who has not handed it in, and marks beside the class's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from analytics.progress.calendar import WEEK, data_end
+from analytics.progress.core import NEVER, first_times, nth_earliest
+from analytics.view import CourseView, cached
+from analytics.view.activity import first_opens, is_material
+from analytics.view.course_view import DAY
+
+# Work that few have handed in is optional, or its marks are still being entered. These are the
+# shares of the class that must have: once the records pass its due date, with no due date, and
+# when the records stop short of it.
+AFTER_DUE, WITHOUT_DUE, ANYWAY = 1 / 3, 1 / 2, 3 / 4
+HANDED_IN, MARKED, OPENED = "handed it in", "have a mark", "opened it"
+
+
+@dataclass(frozen=True)
+class Work:
+    # key, title, due (may be blank), when (due, else when half had done it), handed_in (how many
+    # of those enrolled have), and verb (what the records show that they did). Oldest first.
+    items: pd.DataFrame
+    missing: np.ndarray  # learner × item; never what was due before they joined
+
+
+@cached
+def work_due(view: CourseView) -> Work:
+    """From mark sheets, submissions in the log, and the catalogue's dated tests and assignments."""
+    marked, marked_times = _marked_work(view)
+    logged, logged_times = _logged_work(view)
+    items = pd.concat([marked, logged], ignore_index=True)
+    times = np.hstack([marked_times, logged_times])
+    enrolled = times[view.enrolled.index]
+    handed_in = (~np.isnat(enrolled)).sum(axis=0)
+    share = handed_in / max(len(enrolled), 1)
+    by_half = pd.Series(nth_earliest(enrolled.T, -(-len(enrolled) // 2)))
+    due, reach = items["due"].dt.normalize(), items["reach"]
+    today = reach.dt.normalize().clip(lower=data_end(view))
+    past_due = (due < today) & (share >= np.where(items["due"] <= reach, AFTER_DUE, ANYWAY))
+    past_usual = due.isna() & (by_half + WEEK * DAY < reach) & (share >= WITHOUT_DUE)
+    on_sheet = (items["verb"] == MARKED) & (share >= WITHOUT_DUE)
+    items = items.assign(handed_in=handed_in, when=due.fillna(by_half))
+    items = items[past_due | past_usual | on_sheet].sort_values("when", kind="stable")
+    owed = ~(view.learners["joined"].to_numpy()[:, None] >= items["when"].to_numpy())
+    missing = owed & np.isnat(times[:, items.index])
+    return Work(items.drop(columns="reach").reset_index(drop=True), missing)
+
+
+@cached
+def marks_in_class(view: CourseView) -> pd.DataFrame:
+    """`view.scores` with `learner` (a row number), the item's `median` percentage, and `back`:
+    0 for a learner's latest marks, 1 for those before. An undated sheet is all one sitting."""
+    marks = view.scores.dropna(subset="percent")
+    later = marks.groupby("learner_id")["time"].rank(method="dense", ascending=False)
+    return marks.assign(
+        learner=learner_rows(view, marks),
+        median=marks.groupby("assessment_id")["percent"].transform("median"),
+        back=later - 1,
+    )
+
+
+def learner_rows(view: CourseView, table: pd.DataFrame) -> np.ndarray:
+    return pd.Index(view.learners["learner_id"]).get_indexer(table["learner_id"])
+
+
+def _marked_work(view: CourseView) -> tuple[pd.DataFrame, np.ndarray]:
+    items, marks = view.assessments.reset_index(drop=True), view.submissions
+    linked = pd.Index(view.resources["resource_id"]).get_indexer(items["resource_id"])
+    column = pd.Index(items["assessment_id"]).get_indexer(marks["assessment_id"])
+    times = np.full((len(view.learners), len(items)), NEVER)
+    np.fmin.at(times, (learner_rows(view, marks), column), marks["time"].to_numpy())
+    # Handed in according to the log, and waiting for its mark.
+    resources = pd.Index(linked[linked >= 0]).unique()
+    submitted = first_times(view, view.events[view.events["action"] == "submit"], resources)
+    waiting = submitted[:, resources.get_indexer(linked[linked >= 0])]
+    times[:, linked >= 0] = np.fmin(times[:, linked >= 0], waiting)
+    undated = np.bincount(column, ~marks["dated"], len(items)) > 0
+    table = pd.DataFrame(
+        {
+            "key": items["assessment_id"],
+            "title": items["title"],
+            "due": items["due"].fillna(view.resources["due"].reindex(linked).set_axis(items.index)),
+            "verb": np.where(undated, MARKED, HANDED_IN),
+            "reach": marks["time"].max(),
+        }
+    )
+    return table.astype({"reach": NEVER.dtype}), times
+
+
+def _logged_work(view: CourseView) -> tuple[pd.DataFrame, np.ndarray]:
+    events, resources = view.events, view.resources
+    submissions = events[events["action"] == "submit"]
+    takes_work = resources["resource_id"].isin(submissions["resource_id"].unique())
+    is_set = resources["kind"].isin(["assignment", "test"]) & resources["due"].notna()
+    has_marks = resources["resource_id"].isin(view.submissions["resource_id"].unique())
+    items = resources[(takes_work | is_set) & is_material(resources) & ~has_marks]
+    submitted = takes_work[items.index].to_numpy()
+    times = first_times(view, submissions, items.index)
+    if not submitted.all():
+        times = np.where(submitted, times, first_times(view, first_opens(view), items.index))
+    table = items[["title", "due"]].assign(
+        key=items["resource_id"],
+        verb=np.where(submitted, HANDED_IN, OPENED),
+        reach=data_end(view),
+    )
+    return table.astype({"reach": NEVER.dtype}), times

@@ -1,0 +1,173 @@
+"""The attention list on OULAD and the Dublin class, and the fit of its shipped weights.
+
+    python -m benchmarks.attention --data DIR [--refit]
+
+Each OULAD run is scored by weights fitted on the other modules. Dublin is only ever scored.
+"""
+
+import argparse
+import json
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+
+from analytics.cli.main import run
+from analytics.progress import risk
+from analytics.progress.attention import listed
+from analytics.progress.track_record import auc, final_outcome, right_among_top
+from analytics.store.workspace import Workspace
+from analytics.view import CourseView
+
+FITTED_DAYS = (14, 28, 56, 84, 112, 168)
+SCORED_DAYS = (14, 28, 56, 112)
+FAIRNESS_DAY = 56
+MARKING_DAYS = pd.Timedelta(days=14)
+CREDIT = (
+    "Fitted on the Open University Learning Analytics Dataset (OULAD): Kuzilek, Hlosta and "
+    "Zdrahal 2017, doi:10.1038/sdata.2017.171, CC BY 4.0."
+)
+
+
+def on_day(view: CourseView, day: int) -> CourseView:
+    return view.at(view.period.start + pd.Timedelta(days=day))
+
+
+def log_alone(view: CourseView) -> CourseView:
+    return replace(view, submissions=view.submissions[:0], assessments=view.assessments[:0])
+
+
+def marks_delayed(view: CourseView) -> CourseView:
+    """Nothing is known of a piece of work, not even that it came, until 14 days after it did."""
+    marks = view.submissions
+    return replace(view, submissions=marks[marks["time"] < view.as_of - MARKING_DAYS])
+
+
+def runs(workspace: Workspace) -> Iterator[tuple[CourseView, pd.Series]]:
+    for course in workspace.courses():
+        if course.name != "Dublin":
+            view = course.view()
+            yield view, final_outcome(view).bad
+
+
+def cases(workspace: Workspace) -> pd.DataFrame:
+    """The signals of every learner still enrolled, for each run and day."""
+    tables = []
+    for view, bad in runs(workspace):
+        for day in FITTED_DAYS:
+            past = on_day(view, day)
+            truth = past.enrolled["learner_id"].map(bad)
+            tables.append(risk.signals(past).assign(run=view.course, day=day, bad=truth))
+    return pd.concat(tables).set_index(["run", "day", "bad"])
+
+
+def fit(signals: pd.DataFrame) -> dict[str, float]:
+    """An intercept for each run and day, since only the order within a class is of any use."""
+    classes = pd.get_dummies(signals.groupby(["run", "day"]).ngroup())
+    model = LogisticRegression(solver="newton-cholesky")
+    model.fit(np.hstack([signals, classes]), signals.index.get_level_values("bad"))
+    return dict(zip(signals, model.coef_[0].round(3).tolist(), strict=False))
+
+
+def held_out(workspace: Workspace, signals: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Figures for each run, day and method; and each learner's flag on FAIRNESS_DAY."""
+    modules = signals.index.get_level_values("run").str[:3]
+    weights = {module: fit(signals[modules != module]) for module in modules.unique()}
+    figures, flags = [], []
+    for view, bad in runs(workspace):
+        theirs = weights[view.course[:3]]
+        for day in SCORED_DAYS:
+            past = on_day(view, day)
+            truth = past.enrolled["learner_id"].map(bad)
+            methods = {
+                "attention": risk.risk_scores(past, theirs),
+                "marks delayed": risk.risk_scores(marks_delayed(past), theirs),
+                "log alone": risk.risk_scores(log_alone(past), theirs),
+                "days idle": risk.days_idle(past),
+            }
+            for method, scores in methods.items():
+                top = right_among_top(scores, truth, len(truth) // 10)
+                figures.append((method, day, auc(scores, truth), top))
+            if day == FAIRNESS_DAY:
+                flags.append(_flags(past, methods["attention"], truth))
+    return pd.DataFrame(figures, columns=["method", "day", "auc", "top tenth"]), pd.concat(flags)
+
+
+def _flags(view: CourseView, scores: pd.Series, bad: pd.Series) -> pd.DataFrame:
+    traits = view.traits.pivot(index="learner_id", columns="trait", values="value")
+    table = view.enrolled[["learner_id", "gender"]].join(traits, "learner_id")
+    return table.assign(
+        bad=bad, risk=scores.rank(pct=True), flagged=table.index.isin(listed(view, scores))
+    )
+
+
+def fairness(flags: pd.DataFrame) -> pd.DataFrame:
+    rows = {}
+    for trait in ("gender", "age_band", "disability"):
+        for value, group in flags.reset_index(drop=True).groupby(trait):
+            bad, flagged = group["bad"], group["flagged"]
+            rows[trait, value] = {
+                "learners": len(group),
+                "fail or withdraw": bad.mean(),
+                "flagged": flagged.mean(),
+                "flagged but passed": flagged[~bad].mean(),
+                "missed": 1 - flagged[bad].mean(),
+                "right when flagged": bad[flagged].mean(),
+                "auc": auc(group["risk"], bad),
+            }
+    return pd.DataFrame(rows).T
+
+
+def dublin(view: CourseView) -> pd.DataFrame:
+    """Spearman's correlation of each ranking with a low Overall mark, from the log alone."""
+    overall = view.totals[view.totals["title"] == "Overall"].set_index("learner_id")["score"]
+    rows = {}
+    for day in range(21, 99, 7):
+        past = log_alone(on_day(view, day))
+        low = -past.enrolled["learner_id"].map(overall)
+        methods = {"attention": risk.risk_scores(past), "days idle": risk.days_idle(past)}
+        rows[day] = {name: scores.rank().corr(low.rank()) for name, scores in methods.items()}
+    table = pd.DataFrame(rows)
+    return table.assign(mean=table.mean(axis=1))
+
+
+def report(workspace: Workspace, *, refit: bool) -> None:
+    signals = cases(workspace)
+    if refit:
+        command = "python -m benchmarks.attention --data DIR --refit"
+        shipped = {"credit": CREDIT, "refit": command, "weights": fit(signals)}
+        risk.WEIGHTS_FILE.write_text(json.dumps(shipped, indent=2) + "\n")
+    figures, flags = held_out(workspace, signals)
+    tables = {
+        "Shipped weights": pd.Series(risk.shipped_weights()),
+        "OULAD, mean of the runs": figures.pivot_table(index="method", columns="day"),
+        f"Flags on day {FAIRNESS_DAY}": fairness(flags),
+        "Dublin, by day": dublin(workspace.course("Dublin").view()),
+    }
+    for name, table in tables.items():
+        print(f"\n{name}\n{table.round(3).to_string()}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of public files")
+    parser.add_argument("--refit", action="store_true", help="rewrite the shipped weights")
+    options = parser.parse_args()
+    moodle = [options.data / "moodle-dublin" / name for name in ("log.csv", "grades.csv")]
+    imports = (
+        [options.data / "oulad" / "oulad-12-runs.zip"],
+        [*moodle, "--course", "Dublin", "--year", "2018"],
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        for arguments in imports:
+            if run(["--workspace", folder, "import", *map(str, arguments)]):
+                raise SystemExit(1)
+        report(Workspace(folder), refit=options.refit)
+
+
+if __name__ == "__main__":
+    main()
