@@ -1,0 +1,84 @@
+"""The one home of small-group hiding. `min_group` is a view's, and 0 hides nothing.
+
+Groups that share out a known total give each other away: the total less the groups shown is the
+hidden rest. So further groups are hidden until that rest is a large enough group itself.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from analytics.errors import NotEnoughData
+
+
+def too_small(size: int, min_group: int) -> bool:
+    """Whether a group that stands alone must be hidden. An empty one exposes nobody."""
+    return 0 < size < min_group
+
+
+def reason(min_group: int) -> str:
+    return (
+        f"Groups of fewer than {min_group} learners are hidden outside a teacher's own class, "
+        "and so is any group from which they could be worked out."
+    )
+
+
+def require(size: int, min_group: int) -> None:
+    """Stop an answer that would describe too few learners."""
+    if too_small(size, min_group):
+        raise NotEnoughData("There are too few learners to show this.", reason(min_group))
+
+
+def hidden(sizes: pd.Series, min_group: int, *, rest: int = 0) -> pd.Series:
+    """Which groups to hide, of those that make up one total along with `rest` ungrouped learners.
+
+    The smallest go first, and equal sizes in row order.
+    """
+    counts = sizes.to_numpy(dtype="int64")
+    mask = np.zeros(len(counts), dtype=bool)
+    if any(too_small(size, min_group) for size in (*counts, rest)):
+        learners, groups = rest, int(rest > 0)
+        for row in np.argsort(counts, kind="stable"):
+            # With as many learners as groups, each group would be known to hold exactly one.
+            safe = groups > 1 and learners >= min_group and learners > groups
+            if safe and counts[row] >= min_group:
+                break
+            mask[row] = True
+            learners, groups = learners + counts[row], groups + (counts[row] > 0)
+    return pd.Series(mask, index=sizes.index, name="hidden")
+
+
+def hide(
+    table: pd.DataFrame,
+    min_group: int,
+    *,
+    size: str,
+    keep: Sequence[str],
+    within: str | None = None,
+    rest: int = 0,
+) -> pd.DataFrame:
+    """A table of groups with a `hidden` column, where hidden rows are blank but for `keep`.
+
+    The rows make up one total, or one for each value of `within`. Do not sort them by a figure
+    beforehand: their order would tell what the blanks do not.
+    """
+    parts = table.groupby(within, sort=False, dropna=False).indices.values() if within else None
+    mask = np.zeros(len(table), dtype=bool)
+    for rows in parts or [np.arange(len(table))]:
+        mask[rows] = hidden(table[size].iloc[rows], min_group, rest=rest)
+    figures = [name for name in table if name not in (*keep, within)]
+    blanked = {name: _nullable(table[name]).mask(mask) for name in figures if mask.any()}
+    return table.assign(**blanked, hidden=mask)
+
+
+def shown(labels: pd.Series, min_group: int) -> pd.Series:
+    """Each learner's group, made blank where it is hidden. Pass the unlabelled learners too."""
+    sizes = labels.value_counts().sort_index()
+    mask = hidden(sizes, min_group, rest=int(labels.isna().sum()))
+    return labels.mask(labels.isin(sizes.index[mask]))
+
+
+def _nullable(column: pd.Series) -> pd.Series:
+    """Counts stay whole numbers when some are blank."""
+    return column.convert_dtypes() if column.dtype.kind in "iub" else column
