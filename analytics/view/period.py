@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-QUIET = 0.15  # a week with less than this share of a typical week's activity is not teaching
+QUIET = 0.3  # a week with less than this share of a typical week's activity is not teaching
 STRAY_SHARE = 0.08  # early birds and stragglers are each at most this share of all activity
 GRACE_DAYS = 21  # a quiet spell this short at the end may be a holiday, so it is kept
 
