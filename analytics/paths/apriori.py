@@ -12,8 +12,9 @@ import numpy as np
 from analytics.paths.budget import Budget
 from analytics.paths.itemsets import Transformed, transform
 from analytics.paths.maximal import maximal
-from analytics.paths.sequences import Sequences, Steps, changes, spans
+from analytics.paths.sequences import Itemset, Sequences, Steps, changes, spans
 
+MOST_UNFINISHED = 1_000  # a run that stopped short has only pieces of patterns to show
 WORDS_AT_ONCE = 1 << 16  # small enough for the processor's cache
 WORK_PER_SEARCH = 40
 WORK_PER_STORED_WORD = 25  # so that the budget bounds memory too
@@ -27,6 +28,7 @@ class Pattern(NamedTuple):
 @dataclass(frozen=True)
 class Patterns:
     patterns: list[Pattern]  # the most supported first, then the longest
+    found: int  # how many there were, before keeping the top ones
     learners: int  # how many were mined
     stopped_short: bool  # the budget ran out, so longer patterns are missing
 
@@ -47,6 +49,7 @@ def mine_patterns(
     *,
     at_least: int = 1,
     only_maximal: bool = True,
+    top: int | None = None,
     budget: Budget | None = None,
 ) -> Patterns:
     """The maximal large sequences, which the paper calls linear patterns; or every large one."""
@@ -60,16 +63,28 @@ def mine_patterns(
         levels.append(longer)
         longer = search.joined(longer)
 
-    wanted: list = [slice(None)] * len(levels)
+    rows = [level.rows for level in levels]
+    counts = [_count(level.supporters) for level in levels]
     if only_maximal:
-        wanted = maximal([level.rows for level in levels], large.itemsets, contiguous=False)
-    itemsets = np.fromiter(large.itemsets, dtype=object)
+        for at, kept in enumerate(maximal(rows, large.itemsets, contiguous=False)):
+            rows[at], counts[at] = rows[at][kept], counts[at][kept]
+    if budget.stopped_short:
+        top = min(top or MOST_UNFINISHED, MOST_UNFINISHED)
+    best = _best(rows[::-1], counts[::-1], large.itemsets, top)
+    return Patterns(best, sum(map(len, rows)), len(sequences.learners), budget.stopped_short)
+
+
+def _best(
+    rows: list[np.ndarray], counts: list[np.ndarray], itemsets: list[Itemset], top: int | None
+) -> list[Pattern]:
+    """Spell out only the patterns asked for: a course can have a million."""
+    order = np.argsort(-np.concatenate(counts), kind="stable")[:top]
+    wanted, spelled = np.sort(order), np.fromiter(itemsets, dtype=object)
     patterns: list[Pattern] = []
-    for level, kept in zip(levels[::-1], wanted[::-1], strict=True):
-        steps = map(tuple, itemsets[level.rows[kept]].tolist())
-        patterns += map(Pattern, steps, _count(level.supporters[kept]).tolist())
-    patterns.sort(key=lambda pattern: -pattern.learners)
-    return Patterns(patterns, len(sequences.learners), budget.stopped_short)
+    for level, count in zip(rows, counts, strict=True):
+        here, wanted = wanted[wanted < len(level)], wanted[wanted >= len(level)] - len(level)
+        patterns += map(Pattern, map(tuple, spelled[level[here]].tolist()), count[here].tolist())
+    return sorted(patterns, key=lambda pattern: -pattern.learners)
 
 
 class _Search:

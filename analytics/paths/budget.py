@@ -12,6 +12,10 @@ class Budget:
     work: float = 1e9  # simple operations on arrays: a few seconds
     stopped_short: bool = False
 
+    def part(self, parts: int) -> "Budget":
+        """One of several equal shares, for mining that many groups in the time of one."""
+        return Budget(self.itemsets, self.patterns // parts, self.work / parts)
+
     def allows(self, *, itemsets: int = 0, patterns: int = 0, work: float = 0) -> bool:
         """Spend this much if it is left. If not, the run is marked as stopped short."""
         if itemsets > self.itemsets or patterns > self.patterns or work > self.work:

@@ -60,6 +60,13 @@ class Sequences:
             found.setdefault(int(self.learner[start]), []).append(tuple(sorted(items.tolist())))
         return {learner: tuple(steps) for learner, steps in found.items()}
 
+    def openers(self, resources: Iterable[int]) -> np.ndarray:
+        """The learners who opened all of these, in any order."""
+        found = self.learners
+        for item in resources:
+            found = np.intersect1d(found, self.learner[self.item == item])
+        return found
+
     def needed(self, min_support: float, at_least: int = 1) -> int:
         """How many learners make a pattern large."""
         if not 0 < min_support <= 1:
@@ -73,26 +80,19 @@ class Sequences:
 
 
 @cached
-def sequences(view: CourseView, *, by_day: bool = False, revisits: bool = False) -> Sequences:
+def sequences(view: CourseView, *, revisits: bool = False) -> Sequences:
     """First opens of study material, a resource a step; opens at one time go in course order.
 
-    A day that the log holds only as totals is one step, since its order is unknown; `by_day`
-    makes every day one. With `revisits`, later opens count too, except immediate repeats.
+    A day that the log holds only as totals is one step, since its order is unknown. With
+    `revisits`, later opens count too, except immediate repeats.
     """
-    events = view.events if revisits else first_opens(view)
-    learner, item = codes(events)
-    kept = np.append(is_material(view.resources).to_numpy(dtype=bool), False)[item]
-    learner, item, time = learner[kept], item[kept], events["time"].to_numpy()[kept]
-    order = np.lexsort((course_order(view)["order"].to_numpy()[item], time, learner))
-    learner, item, time = learner[order], item[order], time[order]
+    return _from_log(view, is_material(view.resources).to_numpy(dtype=bool), revisits, by_day=False)
 
-    day = np.cumsum(changes(learner) | changes(time.astype("datetime64[D]")))
-    daily = events["daily"].to_numpy(dtype=bool)[kept][order]
-    unordered = (np.bincount(day, daily)[day] > 0) | by_day
-    moved_on = changes(item) | changes(learner) | changes(unordered)
-    step = np.cumsum(np.where(unordered, changes(day), moved_on))
-    once = np.unique(step * len(view.resources) + item, return_index=True)[1]
-    return _numbered(learner[once], step[once], item[once])
+
+@cached
+def transactions(view: CourseView, *, revisits: bool = False) -> Sequences:
+    """As the second paper reads a log: a step is a learner's day, and every resource counts."""
+    return _from_log(view, np.ones(len(view.resources), dtype=bool), revisits, by_day=True)
 
 
 def changes(values: np.ndarray) -> np.ndarray:
@@ -106,6 +106,23 @@ def spans(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
     """Every `range(start, stop)`, end to end."""
     sizes = stops - starts
     return np.repeat(stops - sizes.cumsum(), sizes) + np.arange(sizes.sum())
+
+
+def _from_log(view: CourseView, counted: np.ndarray, revisits: bool, *, by_day: bool) -> Sequences:
+    events = view.events if revisits else first_opens(view)
+    learner, item = codes(events)
+    kept = np.append(counted, False)[item]
+    learner, item, time = learner[kept], item[kept], events["time"].to_numpy()[kept]
+    order = np.lexsort((course_order(view)["order"].to_numpy()[item], time, learner))
+    learner, item, time = learner[order], item[order], time[order]
+
+    day = np.cumsum(changes(learner) | changes(time.astype("datetime64[D]")))
+    daily = events["daily"].to_numpy(dtype=bool)[kept][order]
+    unordered = (np.bincount(day, daily)[day] > 0) | by_day
+    moved_on = changes(item) | changes(learner) | changes(unordered)
+    step = np.cumsum(np.where(unordered, changes(day), moved_on))
+    once = np.unique(step * len(view.resources) + item, return_index=True)[1]
+    return _numbered(learner[once], step[once], item[once])
 
 
 def _numbered(learner: np.ndarray, step: np.ndarray, item: np.ndarray) -> Sequences:

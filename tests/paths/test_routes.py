@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from analytics.errors import AnalyticsError
 from analytics.paths.budget import Budget
 from analytics.paths.routes import mine_routes
-from analytics.paths.sequences import Sequences, sequences
+from analytics.paths.sequences import Sequences, sequences, transactions
 from tests.builders import make_view
 from tests.paths import oracle
 
@@ -19,11 +19,11 @@ def spelled(mined):
     return {"".join(map(chr, r.resources)): len(r.followers) for r in mined.routes}
 
 
-def named(view, **options):
+def named(view, read=sequences, **options):
     ids, learners = view.resources["resource_id"], view.learners["learner_id"]
     return {
         learners[learner]: ["".join(sorted(ids[list(step)])) for step in steps]
-        for learner, steps in sequences(view, **options).written().items()
+        for learner, steps in read(view, **options).written().items()
     }
 
 
@@ -94,7 +94,7 @@ def test_timed_opens_are_a_step_each_without_the_home_page():
     )
     assert named(view) == {"ann": ["b", "a", "c"]}
     assert named(view, revisits=True) == {"ann": ["b", "a", "c", "b"]}
-    assert named(view, by_day=True) == {"ann": ["abc"]}
+    assert named(view, transactions) == {"ann": ["abch"]}
 
 
 def test_a_course_without_a_log_has_no_routes():

@@ -1,0 +1,93 @@
+"""The few distinct routes worth a teacher's time, and how those who took them did."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from analytics.paths.routes import FEWEST_LEARNERS, Route, Routes, mine_routes
+from analytics.paths.sequences import Sequences
+from analytics.paths.tables import spelled
+from analytics.stats import hiding
+from analytics.stats.comparison import Comparison, Sample, corrected
+from analytics.stats.two_groups import welch
+from analytics.view import CourseView
+
+MOST_ROUTES = 5
+SUPPORTS = (0.2, 0.12, 0.06, 0.02, 0.005)  # tried in turn
+FEWEST_TO_JUDGE = 5  # learners with marks, on each side
+
+
+def main_routes(sequences: Sequences, min_group: int = 0) -> Routes:
+    """Up to five routes that share little, at the highest support that gives so many.
+
+    Learners scatter in a large or self-paced course, where one fixed support would find nothing.
+    """
+    fewest = max(min_group, FEWEST_LEARNERS)
+    for support in SUPPORTS:
+        mined = mine_routes(sequences, support, at_least=fewest, only_maximal=False)
+        chosen = _distinct(mined.routes)
+        at_bottom = sequences.needed(support) <= fewest
+        if len(chosen) == MOST_ROUTES or mined.stopped_short or at_bottom:
+            break
+    return replace(mined, routes=sorted(chosen, key=lambda route: -len(route.followers)))
+
+
+def route_results(
+    view: CourseView, sequences: Sequences, mined: Routes, finished: np.ndarray
+) -> pd.DataFrame:
+    """route, learners, out_of, finished, mark, others, others_mark, low, high, p_holm, verdict.
+
+    The others opened the same resources in some other way. Against the whole class, any late
+    route would look good, because those who had left could not take it.
+    """
+    by_learner = view.scores.groupby("learner_id")["percent"].mean()
+    marks = by_learner.reindex(view.learners["learner_id"]).to_numpy(dtype="float64")
+
+    def sample(rows: np.ndarray) -> Sample:
+        found = Sample.of(marks[rows], "")
+        return Sample("", 0) if hiding.too_small(found.n, view.min_group) else found
+
+    others = [np.setdiff1d(sequences.openers(r.resources), r.followers) for r in mined.routes]
+    tests = corrected(
+        welch(sample(route.followers), sample(rest))
+        for route, rest in zip(mined.routes, others, strict=True)
+    )
+    titles = list(view.resources["title"])
+    return pd.DataFrame(
+        {
+            "route": spelled(route.steps, titles),
+            "learners": len(route.followers),
+            "out_of": mined.learners,
+            "finished": int(finished[route.followers].sum()),
+            "mark": test.a.mean,
+            "others": test.b.n,
+            "others_mark": test.b.mean,
+            "low": test.low,
+            "high": test.high,
+            "p_holm": test.p_holm,
+            "verdict": _verdict(test),
+        }
+        for route, test in zip(mined.routes, tests, strict=True)
+    )
+
+
+def _distinct(routes: list[Route]) -> list[Route]:
+    """Those that account for the most moves first, skipping any that is half known already."""
+    chosen: list[Route] = []
+    covered: set[int] = set()
+    for route in sorted(routes, key=lambda route: -len(route.followers) * (len(route.steps) - 1)):
+        if len(route.steps) == 1 or len(chosen) == MOST_ROUTES:
+            break
+        if 2 * len(covered.intersection(route.resources)) < len(route.resources):
+            chosen.append(route)
+            covered.update(route.resources)
+    return chosen
+
+
+def _verdict(test: Comparison) -> str:
+    if test.problem or min(test.a.n, test.b.n) < FEWEST_TO_JUDGE:
+        return "too few to tell"
+    if test.verdict == "different":
+        return "clearly higher" if test.difference > 0 else "clearly lower"
+    return "about the same" if test.verdict == "equivalent" else "no clear difference"

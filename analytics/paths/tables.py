@@ -1,0 +1,106 @@
+"""Every group's routes or patterns, as a table in the resources' own names."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import pandas as pd
+
+from analytics.errors import NotEnoughData
+from analytics.paths.apriori import Pattern, Patterns, mine_patterns
+from analytics.paths.budget import Budget
+from analytics.paths.routes import FEWEST_LEARNERS, MIN_SUPPORT, mine_routes
+from analytics.paths.selection import Group, groups, in_part
+from analytics.paths.sequences import Sequences, Steps, sequences, transactions
+from analytics.view import CourseView, cached
+
+Mode = Literal["route", "apriori"]
+
+COLUMNS = (
+    "cluster", "pattern", "learners", "support", "out_of", "steps", "resource_ids", "pooled",
+    "found", "stopped_short",
+)  # fmt: skip
+STOPPED_SHORT = (
+    "The search stopped short at its limit: the counts are right, but these may be only pieces "
+    "of longer patterns. Raise the minimum support, or mine one module at a time."
+)
+
+
+def path_table(
+    view: CourseView,
+    mode: Mode = "route",
+    min_support: float = MIN_SUPPORT,
+    *,
+    by: str | None = "cluster",
+    part: str | None = None,
+    revisits: bool = False,
+    top: int | None = None,
+) -> pd.DataFrame:
+    """`group_table` for each group in turn; `by=None` takes all learners together."""
+    require_log(view)
+    chosen = groups(view, by)
+    tables = [
+        group_table(view, group, mode, min_support, part, revisits, top, sharing=len(chosen))
+        for group in chosen
+    ]
+    filled = [table for table in tables if len(table)]
+    return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=list(COLUMNS))
+
+
+@cached
+def group_table(
+    view: CourseView,
+    group: Group,
+    mode: Mode,
+    min_support: float,
+    part: str | None = None,
+    revisits: bool = False,
+    top: int | None = None,
+    sharing: int = 1,
+) -> pd.DataFrame:
+    """A group's `top` maximal patterns, on a budget that it is `sharing` with so many groups.
+
+    `learners` of the `out_of` who opened anything have the pattern, and `support` is that share.
+    `found` counts the group's patterns, shown or not.
+    """
+    read = sequences if mode == "route" else transactions
+    theirs = in_part(view, read(view, revisits=revisits).only(group.members), part)
+    budget = Budget().part(sharing)
+    if mode == "route":
+        mined = _routes(theirs, min_support, view.min_group, top, budget)
+    else:
+        fewest = max(view.min_group, 1)
+        mined = mine_patterns(theirs, min_support, at_least=fewest, top=top, budget=budget)
+    titles, ids = list(view.resources["title"]), list(view.resources["resource_id"])
+    rows = [
+        (spelled(steps, titles), count, count / mined.learners, len(steps), spelled(steps, ids))
+        for steps, count in mined.patterns
+    ]
+    table = pd.DataFrame(rows, columns=["pattern", "learners", "support", "steps", "resource_ids"])
+    facts = {"out_of": mined.learners, "found": mined.found, "stopped_short": mined.stopped_short}
+    return table.assign(cluster=group.name, pooled=group.pooled, **facts)[list(COLUMNS)]
+
+
+def spelled(steps: Steps, names: Sequence[str]) -> str:
+    """Such as "Intro → (Notes + Quiz)", where the last two were opened on one day."""
+    return " → ".join(
+        [
+            names[step[0]] if len(step) == 1 else f"({' + '.join([names[at] for at in step])})"
+            for step in steps
+        ]
+    )
+
+
+def require_log(view: CourseView) -> None:
+    if not len(transactions(view).learners):
+        raise NotEnoughData("Nobody has opened a resource yet.", "Add the course's access log.")
+
+
+def _routes(
+    theirs: Sequences, min_support: float, min_group: int, top: int | None, budget: Budget
+) -> Patterns:
+    fewest = max(min_group, FEWEST_LEARNERS)
+    mined = mine_routes(theirs, min_support, at_least=fewest, budget=budget)
+    # A lone step is maximal too, but someone who asks for the top few wants to see routes.
+    routes = sorted(mined.routes, key=lambda route: len(route.steps) == 1)[:top]
+    patterns = [Pattern(route.steps, len(route.followers)) for route in routes]
+    return Patterns(patterns, len(mined.routes), mined.learners, mined.stopped_short)

@@ -1,0 +1,49 @@
+"""Which routes do learners take through the course, how do they do, and where do they stop?"""
+
+import streamlit as st
+
+from analytics.errors import NotEnoughData
+from analytics.paths.selection import groups, modules
+from analytics.present.paths_summary import paths_summary
+from analytics.stats import hiding
+from analytics.styles.clusters import FEWEST_PEERS
+from analytics.styles.groupings import groupings, is_provisional
+from pages.parts import paths_paper, paths_routes
+from pages.widgets import context, show
+
+course, view = context.open_course("Paths", individuals=False)
+answer = st.container()
+
+with st.container(horizontal=True):
+    splits = [name for name in groupings(view) if name != "cluster"]
+    by = st.selectbox(
+        "Split by", splits, None, str.capitalize, placeholder="Whole class", width=220
+    )
+    known = groups(view, by)
+    if not known:
+        raise NotEnoughData("No group is large enough to show.", hiding.reason(view.min_group))
+    labels = [f"{group.label} ({len(group.members):,})" for group in known]
+    group = known[labels.index(st.selectbox("Learners", labels, width=340)) if by else 0]
+    part = None
+    if len(modules(view)) > 1:
+        part = st.selectbox("Part", modules(view), None, placeholder="Whole course", width=280)
+
+summary = paths_summary(view, group, part)
+with answer:
+    show.answer(summary.answer)
+    if summary.stops_answer:
+        show.text(summary.stops_answer)
+    if group.pooled:
+        show.note(f"Styles with fewer than {FEWEST_PEERS} learners are pooled with similar ones.")
+    if by and is_provisional(view, by):
+        show.note("Some of these styles are guessed from behaviour, which is weak evidence.")
+
+show.tabs(
+    {
+        "Routes": lambda: paths_routes.routes(view, summary),
+        "Where people stop": lambda: paths_routes.stops(view, summary),
+        "Every pattern": lambda: paths_paper.patterns(view, group, part),
+        "How patterns are found": paths_paper.worked_example,
+    },
+    key="paths",
+)
