@@ -1,5 +1,6 @@
 """A trial of recommendations against course order: what is fixed beforehand, and who gets which."""
 
+import secrets
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -11,6 +12,7 @@ from analytics.errors import AnalyticsError
 from analytics.store.course import Course
 from analytics.styles.groupings import grouping
 from analytics.teaching.allocation import allocate
+from analytics.teaching.clock import local_now
 from analytics.view import CourseView
 
 MEASURES = {
@@ -51,9 +53,20 @@ def arm_sizes(learners: int, share: float) -> tuple[int, int]:
     return helped, learners - helped
 
 
-def start_trial(course: Course, trial: Trial, now: datetime) -> None:
+def start_trial(
+    course: Course,
+    ends: date,
+    measure: str = "lessons",
+    share: float = 0.5,
+    *,
+    within: str | None = None,
+    seed: int | None = None,
+) -> Trial:
     """Fix the design and draw every enrolled learner's arm. A course holds one trial."""
     view = course.whole()
+    now = local_now(view.settings)
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    trial = Trial(now.date(), ends, measure, share, seed, within)
     if view.setting(Trial).started:
         raise AnalyticsError(
             f"“{course.name}” already has a trial.", "Discard it first, or use next term's course."
@@ -62,7 +75,7 @@ def start_trial(course: Course, trial: Trial, now: datetime) -> None:
         raise AnalyticsError(
             f"“{trial.measure}” is not a measure.", f"Choose one of: {', '.join(MEASURES)}."
         )
-    if not (trial.started and trial.ends and trial.ends > max(trial.started, now.date())):
+    if ends <= now.date():
         raise AnalyticsError("A trial must end after today.", "Choose a later last day.")
     waiting = _waiting(view, now)
     arm_sizes(len(waiting), trial.share)
@@ -71,12 +84,13 @@ def start_trial(course: Course, trial: Trial, now: datetime) -> None:
         entries.save(trial)
         entries.put("assignments", rows)
     course.workspace.log("start trial", course.name, f"{trial.measure} until {trial.ends}")
+    return trial
 
 
-def assign_late_joiners(course: Course, now: datetime) -> None:
+def assign_late_joiners(course: Course) -> None:
     """Draw an arm, at the same odds, for whoever has come since the trial began."""
     view = course.whole()
-    trial = view.setting(Trial)
+    trial, now = view.setting(Trial), local_now(view.settings)
     if trial.is_running(now.date()) and len(waiting := _waiting(view, now)):
         rows = _drawn(view, waiting, trial, now)
         with course.entering() as entries:

@@ -1,0 +1,61 @@
+"""Each learner's personal link, a preview of their page, and what they wrote there."""
+
+import streamlit as st
+
+from analytics.errors import NotEnoughData
+from analytics.stats.instruments import INSTRUMENTS
+from analytics.teaching.class_pages import written_answers
+from analytics.teaching.submissions import PageSettings
+from analytics.teaching.trial import assign_late_joiners
+from analytics.wording import counted
+from pages.parts import links_issue, my_page
+from pages.widgets import context, show
+
+course, view = context.open_course("Learners' links", dated=False, teaches=True)
+if view.enrolled.empty:
+    raise NotEnoughData(
+        "This course has no learners yet.", "Add a roster, or type their names under Class list."
+    )
+server = context.public_url()
+
+
+def preview() -> None:
+    learner_id = context.choose_learner(view.enrolled)
+    show.note("This is a preview: try anything, and nothing is saved.")
+    assign_late_joiners(course)
+    with st.container(border=True, width=720):
+        my_page.draw(course, learner_id, save=None)
+
+
+def answers() -> None:
+    written = written_answers(view)
+    if written.empty:
+        raise NotEnoughData(
+            "Nobody has written an answer yet.", "A resource marked “solo” has a box for one."
+        )
+    show.answer(f"{counted(len(written), 'written answer')}, the latest first.")
+    text = st.column_config.TextColumn("Answer", width="large")
+    columns = {"name": "Learner", "about": "About", "time": show.day("Written"), "text": text}
+    show.table(written, "Written answers", columns, row_height=72)
+
+
+def surveys() -> None:
+    with st.form(f"surveys {course.course_id}", border=False):
+        asked = view.setting(PageSettings).surveys
+        chosen = st.multiselect("Surveys on the learners' page", list(INSTRUMENTS), asked)
+        show.note("Each learner is asked once. The answers appear under Surveys.")
+        if st.form_submit_button("Save"):
+            with course.entering() as entries:
+                entries.save(PageSettings(tuple(chosen)))
+            show.saved(f"Learners are now asked {counted(len(chosen), 'survey')}.")
+
+
+sections = {"Preview": preview, "Written answers": answers, "Surveys": surveys}
+if server:
+    sections = {"Links": lambda: links_issue.draw(course, view, server)} | sections
+else:
+    show.notice(
+        "On this computer you can preview each learner's page. "
+        "Giving learners their links needs StudyPath on a school server with sign-in."
+    )
+show.tabs(sections, "links")
