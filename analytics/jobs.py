@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from analytics.errors import AnalyticsError
+from analytics.styles.settings import ModelSettings
 from analytics.view import CourseView
 from analytics.view.memo import code_version
 from analytics.view.pseudonyms import pseudonymous
@@ -79,8 +80,17 @@ def portable(view: CourseView) -> CourseView:
     The pseudonyms are made for this one call and then forgotten. Rows keep their order, which is
     how `with_real_ids` finds its way back.
     """
-    earlier = _Carried(_stripped(view.earlier)) if view.earlier else None
-    return _stripped(view, earlier)
+    linked = linked_courses(view)
+    carried = {course_id: _stripped(other) for course_id, other in linked.items()}
+    return _stripped(view, _Carried(carried) if carried else None)
+
+
+def linked_courses(view: CourseView) -> dict[str, CourseView]:
+    """By id, the others that analyses of this course read: its earlier run and its style pool."""
+    if view.backing is None:
+        return {}
+    ids = filter(None, (view.settings.earlier_run, *view.setting(ModelSettings).pool))
+    return {course_id: other for course_id in ids if (other := view.backing.earlier_run(course_id))}
 
 
 def with_real_ids(table: pd.DataFrame, sent: pd.Series, real: pd.Series) -> pd.DataFrame:
@@ -91,12 +101,12 @@ def with_real_ids(table: pd.DataFrame, sent: pd.Series, real: pd.Series) -> pd.D
 
 @dataclass(frozen=True)
 class _Carried:
-    """Stands in for the store on a worker: it holds the course's earlier run, and keeps nothing."""
+    """Stands in for the store on a worker: it holds the linked courses, and keeps nothing."""
 
-    run: CourseView
+    courses: dict[str, CourseView]
 
-    def earlier_run(self, course_id: str) -> CourseView:
-        return self.run
+    def earlier_run(self, course_id: str) -> CourseView | None:
+        return self.courses.get(course_id)
 
     def recall(self, key: str) -> None: ...
     def keep(self, key: str, result: pd.DataFrame) -> None: ...
@@ -166,6 +176,7 @@ def _processes(cores: int) -> Iterator[Pool]:
 def _cluster(address: str) -> Iterator[Pool]:
     """The scheduler keeps each job's data, so it can rerun the jobs of a worker that dies."""
     try:
+        import dask
         from distributed import Client, KilledWorker
     except ImportError as error:
         raise AnalyticsError(
@@ -178,7 +189,8 @@ def _cluster(address: str) -> Iterator[Pool]:
             f"No Dask scheduler answers at {address}.",
             "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786.",
         ) from error
-    with client:
+    # Dask would advise sharing large data beforehand, but that copy dies with its worker.
+    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError as error:

@@ -1,0 +1,65 @@
+"""The methods in a run: ours by name, and a researcher's own."""
+
+import importlib.util
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from analytics.errors import AnalyticsError
+from analytics.recommend.methods import METHODS, method_named
+from analytics.recommend.protocol import Recommender
+
+Maker = Callable[..., Recommender]
+
+LABELS = {
+    "adaptive": "Adaptive",
+    "style-cluster": "Style-cluster",
+    "cf": "CF",
+    "cf-ratings": "CF on ratings",
+    "mdhs": "MDHS",
+    "upod": "UPOD-style",
+    "ease": "EASE",
+    "markov": "Markov",
+    "trending": "Trending",
+    "popular": "Popular",
+    "course-order": "Course order",
+}
+UPOD_ASSUMED = (
+    "UPOD's algorithm was not available to us. UPOD-style clusters learners by style, age, prior "
+    "score and activity, and gives each cluster the MDHS λ that ranks its own latest opens best."
+)
+
+
+def label(method: str) -> str:
+    return LABELS.get(method, method)
+
+
+def makers(methods: Sequence[str], own: Mapping[str, Maker]) -> dict[str, Maker]:
+    for name, maker in own.items():
+        if name in METHODS:
+            raise AnalyticsError(f"“{name}” is the name of one of our methods.", "Choose another.")
+        if (isinstance(maker, type) and not issubclass(maker, Recommender)) or not callable(maker):
+            raise AnalyticsError(
+                f"“{name}” is not a method.", "Give a class that has fit(view) and scores()."
+            )
+    return {name: own.get(name) or method_named(name) for name in methods}
+
+
+def load_own(place: str) -> tuple[str, Maker]:
+    """The name and class that `FILE.py:Class` points to. This runs the file: never call it with
+    words from a page or from a run record.
+    """
+    path, _, name = place.rpartition(":")
+    spec = importlib.util.spec_from_file_location("own_method", Path(path).expanduser())
+    if spec is None or spec.loader is None:
+        raise AnalyticsError(f"“{place}” names no class in a file.", "Write it as FILE.py:Class.")
+    module = importlib.util.module_from_spec(spec)
+    # Known while it loads, as dataclasses need; unknown afterwards, so workers are sent its code.
+    sys.modules[spec.name] = module
+    try:
+        spec.loader.exec_module(module)
+    finally:
+        del sys.modules[spec.name]
+    if not hasattr(module, name):
+        raise AnalyticsError(f"{path} has no “{name}”.", "Name the class after the colon.")
+    return name, getattr(module, name)

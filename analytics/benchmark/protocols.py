@@ -1,0 +1,124 @@
+"""Three ways to split a course into what a method may see and what it must foresee."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from analytics.benchmark.settings import Settings
+from analytics.recommend.cases import Cases, held_out, link_matrix, next_week
+from analytics.recommend.opens import WEEK
+from analytics.view import CourseView
+from analytics.view.activity import codes, first_opens
+from analytics.view.course_view import DAY
+
+RANDOM_SHARE = 0.1
+MARK = ["learner_id", "assessment_id"]
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    name: str
+    cases: Cases
+    marks: pd.DataFrame  # held out, of learners who have a mark left to go by
+
+    def unread(self) -> "Split":
+        """With no cached results, so that each method is timed on all of its own work."""
+        return replace(self, cases=replace(self.cases, view=replace(self.cases.view)))
+
+
+def splits(
+    view: CourseView, settings: Settings, cutoffs: Sequence[pd.Timestamp]
+) -> Iterator[Split]:
+    """The protocol's splits that have a case, made one at a time."""
+    if settings.protocol == "next-week":
+        made = (_next_week(view, cutoff) for cutoff in cutoffs)
+    elif settings.protocol == "last-fifth":
+        made = (_last_fifth(whole) for whole in [view])
+    else:
+        made = (_random_links(view, settings.seed, n) for n in range(1, settings.repeats + 1))
+    return (split for split in made if len(split.cases))
+
+
+def split_count(settings: Settings, cutoffs: Sequence[pd.Timestamp]) -> int:
+    return {"next-week": len(cutoffs), "last-fifth": 1}.get(settings.protocol, settings.repeats)
+
+
+def validation(seen: CourseView, settings: Settings) -> Split:
+    """The same protocol once more inside a training part, to tune on."""
+    if settings.protocol == "next-week":
+        return _next_week(seen, seen.as_of - WEEK * DAY)
+    if settings.protocol == "last-fifth":
+        return _last_fifth(seen)
+    return _random_links(seen, settings.seed, 0)
+
+
+def split_table(split: Split) -> pd.DataFrame:
+    """split, part, learner_id, resource_id, time: the first opens to train on, and the truth."""
+    view, (case, resource) = split.cases.view, np.nonzero(split.cases.truth)
+    train = first_opens(view).astype({"learner_id": "str", "resource_id": "str"})
+    test = {
+        "learner_id": view.learners["learner_id"].array[split.cases.learners[case]],
+        "resource_id": view.resources["resource_id"].array[resource],
+    }
+    table = pd.concat([train.assign(part="train"), pd.DataFrame(test).assign(part="test")])
+    return table.assign(split=split.name)[["split", "part", "learner_id", "resource_id", "time"]]
+
+
+def _next_week(view: CourseView, cutoff: pd.Timestamp) -> Split:
+    cases, time = next_week(view, cutoff), view.scores["time"]
+    marks = view.scores[time.between(cutoff, cutoff + WEEK * DAY, inclusive="left")]
+    return _split(f"{cutoff:%Y-%m-%d}", cases, marks)
+
+
+def _last_fifth(view: CourseView) -> Split:
+    """Each learner's log ends where their last fifth of first opens begins.
+
+    Opens at one time go together, so that no order is invented within a day.
+    """
+    opens, never = first_opens(view), np.datetime64("9999-01-01", "us")
+    times = opens.groupby("learner_id")["time"]
+    begins = times.cumcount() == times.transform("size") * 4 // 5
+    begins &= opens["time"] > times.transform("min")
+    ends = np.full(len(view.learners), never)
+    ends[codes(opens[begins])[0]] = opens.loc[begins, "time"]
+
+    def later(table: pd.DataFrame) -> np.ndarray:
+        rows = pd.Index(view.learners["learner_id"]).get_indexer(table["learner_id"])
+        return table["time"].to_numpy() >= ends[rows]
+
+    seen = _without(view, later(view.events), later(view.submissions))
+    return _split("last fifth", held_out(seen, opens[later(opens)]), view.scores)
+
+
+def _random_links(view: CourseView, seed: int, repeat: int) -> Split:
+    """A hidden link takes all its events and marks with it. A tenth of other marks go too."""
+    random, opens = np.random.default_rng([seed, repeat]), first_opens(view)
+    hidden = opens[random.permutation(len(opens)) < round(RANDOM_SHARE * len(opens))]
+    links = np.pad(link_matrix(view, hidden), (0, 1))  # so that the code -1 finds no link
+
+    work = view.submissions
+    learner = pd.Index(view.learners["learner_id"]).get_indexer(work["learner_id"])
+    resource = pd.Index(view.resources["resource_id"]).get_indexer(work["resource_id"])
+    mark = work.groupby(MARK, sort=False).ngroup().to_numpy()
+    drawn = random.random(len(work))[mark] < RANDOM_SHARE
+    gone = links[learner, resource] | drawn & (resource < 0)
+    seen = _without(view, links[codes(view.events)], gone)
+    return _split(f"repeat {repeat}", held_out(seen, hidden), view.scores)
+
+
+def _without(view: CourseView, events: np.ndarray, submissions: np.ndarray) -> CourseView:
+    return replace(
+        view,
+        events=view.events[~events].reset_index(drop=True),
+        submissions=view.submissions[~submissions],
+        totals=view.totals[:0],
+        outcomes=view.outcomes[:0],
+    )
+
+
+def _split(name: str, cases: Cases, marks: pd.DataFrame) -> Split:
+    known = cases.view.scores
+    new = ~pd.MultiIndex.from_frame(marks[MARK]).isin(pd.MultiIndex.from_frame(known[MARK]))
+    return Split(name, cases, marks[new & marks["learner_id"].isin(known["learner_id"].unique())])

@@ -1,0 +1,90 @@
+"""Run records: a JSON file each in the workspace's runs folder, with no learner in it."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pandas as pd
+
+from analytics.benchmark.results import TABLES, CourseResult, Run
+from analytics.errors import AnalyticsError, NotEnoughData
+from analytics.store.catalog import WorkspaceSettings
+from analytics.store.workspace import Workspace
+
+FOLDER = "runs"
+
+
+def to_json(run: Run) -> bytes:
+    return msgspec.json.encode(replace(run, cases=pd.DataFrame(), skipped=[]), enc_hook=_columns)
+
+
+def save(workspace: Workspace, run: Run) -> Path:
+    path = workspace.path / FOLDER / f"{run.run_id}.json"
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    # Renamed into place, so that a page never reads half of it.
+    unfinished = path.with_suffix(".part")
+    unfinished.write_bytes(to_json(run))
+    return unfinished.replace(path)
+
+
+def saved_runs(workspace: Workspace) -> list[Run]:
+    """Newest first, each with only the courses that the viewer may open, under today's names."""
+    courses = {course.course_id: course for course in workspace.courses()}
+    min_group = workspace.setting(WorkspaceSettings).min_group
+    runs = []
+    for path in (workspace.path / FOLDER).glob("*.json"):
+        with suppress(AnalyticsError):  # a damaged record must not hide the others
+            run, results = read(path), []
+            for result in run.results:
+                if course := courses.get(result.course_id):
+                    hide_below = 0 if course.access.teaches else min_group
+                    with suppress(NotEnoughData):
+                        results.append(_shown(result, course.name, hide_below))
+            if results:
+                runs.append(replace(run, results=results))
+    return sorted(runs, key=lambda run: run.started, reverse=True)
+
+
+def find(workspace: Workspace, name: str) -> Run:
+    """A saved run by its id, or the one in a record's file, such as a colleague's."""
+    for run in saved_runs(workspace):
+        if run.run_id == name:
+            return run
+    if Path(name).is_file():
+        return read(Path(name))
+    raise AnalyticsError(f"There is no run or file “{name}”.", "`studypath runs` lists the runs.")
+
+
+def read(path: Path) -> Run:
+    return _read(path, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=256)
+def _read(path: Path, changed: int) -> Run:
+    wrong = AnalyticsError(f"{path.name} is not a run record.", "Give a file that a run wrote.")
+    try:
+        run = msgspec.json.decode(path.read_bytes(), type=Run, dec_hook=_table)
+    except msgspec.MsgspecError as error:
+        raise wrong from error
+    if not run.results or any(set(result.tables) != set(TABLES) for result in run.results):
+        raise wrong
+    return run
+
+
+@lru_cache(maxsize=1024)
+def _shown(result: CourseResult, name: str, min_group: int) -> CourseResult:
+    """The same object each time, so that its charts can be remembered."""
+    return replace(result.hiding_below(min_group), course=name)
+
+
+def _columns(table: pd.DataFrame) -> dict[str, list[Any]]:
+    return {str(name): column.tolist() for name, column in table.items()}
+
+
+def _table(kind: type, columns: dict[str, list[Any]]) -> pd.DataFrame:
+    table = pd.DataFrame(columns)
+    # JSON has null for NaN, which leaves a wholly blank column with no type.
+    return table.astype({name: "float64" for name in table if table[name].isna().all()})

@@ -1,0 +1,74 @@
+"""What a run found. Only `Run.cases` speaks of single learners, and it is never saved."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+import pandas as pd
+
+from analytics.benchmark.settings import Settings
+from analytics.errors import AnalyticsError
+from analytics.stats import hiding
+
+TABLES = (
+    "summary", "differences", "ablation", "lengths", "class_sizes", "slices", "ratings", "fits",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class CourseResult:
+    course: str
+    course_id: str  # blank for a view that is in no workspace
+    fingerprint: str
+    simulated: bool
+    learners: int
+    resources: int
+    links: int  # pairs of a learner and a resource that they opened
+    daily: bool  # the log has totals for whole days
+    style_sources: dict[str, int]  # learners, by where their style came from at the last split
+    finding: str | None  # the ablation's, if there was one
+    tables: dict[str, pd.DataFrame]
+
+    def hiding_below(self, min_group: int) -> "CourseResult":
+        """As a viewer may see it who must not see small groups."""
+        if not min_group:
+            return self
+        hiding.require(int(self.tables["summary"]["learners"].min()), min_group)
+        slices, ratings = self.tables["slices"], self.tables["ratings"]
+        tables = {
+            "slices": _hide(slices, slices["kind"] + slices["method"], min_group),
+            "ratings": _hide(ratings, ratings["method"], min_group) if len(ratings) else ratings,
+        }
+        summary = self.tables["summary"]
+        marked = ratings.groupby("method")["learners"].sum().reindex(summary["method"]).to_numpy()
+        tables["summary"] = summary.assign(mae=summary["mae"].where(marked >= min_group))
+        return replace(self, tables=self.tables | tables)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    run_id: str
+    started: datetime
+    settings: Settings
+    versions: dict[str, str]
+    results: list[CourseResult]
+    skipped: list[str] = field(default_factory=list)  # courses that had no case to test
+    # A row per course, split, method and learner, if asked for.
+    cases: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    def table(self, name: str = "summary") -> pd.DataFrame:
+        """One of `TABLES` for all the run's courses, with `course` first."""
+        if name not in TABLES:
+            raise AnalyticsError(
+                f"A run has no table “{name}”.", f"Choose from {', '.join(TABLES)}."
+            )
+        parts = [
+            r.tables[name].assign(course=r.course, simulated=r.simulated) for r in self.results
+        ]
+        table = pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
+        return table[["course", *table.columns.drop("course")]]
+
+
+def _hide(table: pd.DataFrame, totals: pd.Series, min_group: int) -> pd.DataFrame:
+    """Drop the small groups from each set of rows that make up one total."""
+    hidden = table.groupby(totals)["learners"].transform(hiding.hidden, min_group)
+    return table[~hidden.astype(bool)]

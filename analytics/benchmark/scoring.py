@@ -1,0 +1,105 @@
+"""One job: a method tuned, fitted and scored on one split."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analytics.benchmark import tuning
+from analytics.benchmark.contestants import Maker
+from analytics.benchmark.protocols import Split, validation
+from analytics.benchmark.settings import Settings
+from analytics.recommend import ranking
+from analytics.recommend.cases import Cases
+from analytics.recommend.protocol import RatingPredictor, Recommender
+from analytics.recommend.ratings import rating_errors
+
+LENGTHS = (1, 2, 3, 5, 10, 15, 20)
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    cases: pd.DataFrame  # split, method, then as `ranking_metrics`, and the `list` of resource ids
+    lengths: pd.DataFrame  # method, length, cases, and the sums of precision, recall and ndcg
+    errors: pd.DataFrame  # split, method, learner_id, error: a row per held-out mark
+    fit: dict[str, Any]  # split, method, tuned, seconds, coverage, flat
+
+
+def score(method: str, maker: Maker, split: Split, settings: Settings) -> Scored:
+    for_lists, for_ratings = _tuned(method, maker, split, settings)
+    cases, start = split.unread().cases, time.thread_time()
+    fitted = _fitted(maker, for_lists, cases)
+    scores = np.asarray(fitted.scores())
+    seconds = time.thread_time() - start
+
+    lists = ranking.case_lists(scores, cases, max(settings.top, *LENGTHS))
+    shown, ids = lists[:, : settings.top], cases.view.resources["resource_id"].to_numpy()
+    rows = ranking.ranking_metrics(scores, cases, settings.top)
+    rows["list"] = [ids[row[row >= 0]].tolist() for row in shown]
+    if for_ratings != for_lists:
+        fitted = _fitted(maker, for_ratings, cases)
+    names = {"split": split.name, "method": method}
+    fit = names | {
+        "tuned": ", ".join(f"{name}={value}" for name, value in for_lists.items()),
+        "seconds": seconds,
+        "coverage": len(np.unique(shown[shown >= 0])) / cases.candidates.any(axis=0).sum(),
+        "flat": bool((scores == scores.flat[0]).all()),
+    }
+    return Scored(
+        rows.assign(**names),
+        _by_length(lists, cases, settings.top).assign(method=method),
+        _errors(fitted, split).assign(**names),
+        fit,
+    )
+
+
+def _tuned(
+    method: str, maker: Maker, split: Split, settings: Settings
+) -> tuple[tuning.Choice, tuning.Choice]:
+    """The best settings for lists, and those for ratings, which may well differ."""
+    choices = tuning.grid(method, maker)
+    if not choices or not settings.tune:
+        return {}, {}
+    inner = validation(split.unread().cases.view, settings)
+
+    def list_loss(choice: tuning.Choice) -> float:
+        scores = np.asarray(_fitted(maker, choice, inner.cases).scores())
+        rows = ranking.ranking_metrics(scores, inner.cases, settings.top)
+        return -settings.better * rows[settings.metric].mean()
+
+    def rating_loss(choice: tuning.Choice) -> float:
+        return _errors(_fitted(maker, choice, inner.cases), inner)["error"].mean()
+
+    for_lists = tuning.best_choice(choices, list_loss) if len(inner.cases) else choices[0]
+    if not isinstance(maker(), RatingPredictor) or split.marks.empty:
+        return for_lists, for_lists
+    return for_lists, tuning.best_choice(choices, rating_loss) if len(inner.marks) else choices[0]
+
+
+def _fitted(maker: Maker, choice: tuning.Choice, cases: Cases) -> Recommender:
+    method = maker(**choice)
+    method.fit(cases.view)
+    return method
+
+
+def _errors(fitted: Recommender, split: Split) -> pd.DataFrame:
+    if not isinstance(fitted, RatingPredictor) or split.marks.empty:
+        return pd.DataFrame({"learner_id": pd.Series(dtype="str"), "error": np.empty(0)})
+    errors = rating_errors(split.cases.view, fitted.predicted_ratings(), split.marks)
+    return errors[["learner_id", "error"]]
+
+
+def _by_length(lists: np.ndarray, cases: Cases, top: int) -> pd.DataFrame:
+    hits, wanted = ranking.hits_of(lists, cases.truth), cases.truth.sum(axis=1)
+    return pd.DataFrame(
+        {
+            "length": length,
+            "cases": len(cases),
+            "precision": hits[:, :length].sum() / length,
+            "recall": (hits[:, :length].sum(axis=1) / wanted).sum(),
+            "ndcg": ranking.ndcg(lists[:, :length], cases.truth).sum(),
+        }
+        for length in sorted({top, *LENGTHS})
+    )

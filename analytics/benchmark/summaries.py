@@ -1,0 +1,125 @@
+"""From rows per learner to the tables of a run, which describe nobody."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from analytics.benchmark.settings import Settings
+from analytics.recommend.ranking import METRICS
+from analytics.stats.comparison import ALPHA, corrected, critical_t
+from analytics.stats.two_groups import paired
+
+FEWEST_NAMED = 5  # a smaller group's label could be one learner's, so it stays out of the record
+OTHERS = "Smaller groups"
+
+
+def summary(
+    cases: pd.DataFrame, errors: pd.DataFrame, fits: pd.DataFrame, settings: Settings
+) -> pd.DataFrame:
+    """A row per method: each metric's mean over cases, with its `_sd`, `_low` and `_high`."""
+    rows = []
+    for method, own in cases.groupby("method", sort=False):
+        wrong, fit = errors[errors["method"] == method], fits[fits["method"] == method]
+        row = {"method": method, **own[list(METRICS)].mean(), "mae": wrong["error"].mean()}
+        row |= {"coverage": fit["coverage"].mean(), "seconds": fit["seconds"].mean()}
+        row |= {"cases": len(own), "learners": own["learner_id"].nunique(), "marks": len(wrong)}
+        for metric in METRICS:
+            error, low, high = _uncertainty(own, metric)
+            if settings.protocol == "random-links":  # as the papers do
+                error = own.groupby("split")[metric].mean().std()
+            row |= {f"{metric}_sd": error, f"{metric}_low": low, f"{metric}_high": high}
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def differences(cases: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """Every two methods, paired by learner, with Holm's correction across all the pairs."""
+    methods = cases["method"].unique()
+    means = cases.groupby(["learner_id", "method"], sort=False)[metric].mean()
+    by_method = {method: means.xs(method, level="method") for method in methods}
+    pairs = list(combinations(methods, 2))
+    tests = corrected(paired(by_method[a], by_method[b]) for a, b in pairs)
+    return pd.DataFrame(
+        [
+            (
+                a,
+                b,
+                test.a.n,
+                test.difference,
+                test.low,
+                test.high,
+                test.p,
+                test.p_holm,
+                test.verdict,
+            )
+            for (a, b), test in zip(pairs, tests, strict=True)
+        ],
+        columns=[
+            "method",
+            "other",
+            "learners",
+            "difference",
+            "low",
+            "high",
+            "p",
+            "p_holm",
+            "verdict",
+        ],
+    )
+
+
+def against(differences: pd.DataFrame, method: str) -> pd.DataFrame:
+    """The rows of `differences` that have this method, turned so that it comes first."""
+    theirs = differences[differences["other"] == method]
+    turned = theirs.assign(
+        method=method,
+        other=theirs["method"],
+        difference=-theirs["difference"],
+        low=-theirs["high"],
+        high=-theirs["low"],
+    )
+    return pd.concat([turned, differences[differences["method"] == method]], ignore_index=True)
+
+
+def by_length(sums: pd.DataFrame) -> pd.DataFrame:
+    totals = sums.groupby(["method", "length"], sort=False).sum()
+    return totals.drop(columns="cases").div(totals["cases"], axis=0).reset_index()
+
+
+def by_class_size(cases: pd.DataFrame) -> pd.DataFrame:
+    grouped = cases.groupby(["method", "class_size"], sort=False)
+    return grouped[list(METRICS)].mean().assign(cases=grouped.size()).reset_index()
+
+
+def by_slice(cases: pd.DataFrame) -> pd.DataFrame:
+    """kind, slice, method, learners, cases and the metrics: new learners, and small groups."""
+    tables = []
+    for kind in ("history", "group_size"):
+        grouped = cases.rename(columns={kind: "slice"}).groupby(["slice", "method"])
+        table = grouped.agg(learners=("learner_id", "nunique"), cases=("learner_id", "size"))
+        tables.append(table.join(grouped[list(METRICS)].mean()).reset_index())
+        tables[-1].insert(0, "kind", kind)
+    return pd.concat(tables, ignore_index=True)
+
+
+def mae_by_group(errors: pd.DataFrame) -> pd.DataFrame:
+    """group, method, learners, marks, mae, and cf_mae: that of the paper's CF on the same marks."""
+    sizes = errors.groupby("group")["learner_id"].transform("nunique")
+    named = errors.assign(group=errors["group"].where(sizes >= FEWEST_NAMED, OTHERS))
+    table = named.groupby(["group", "method"], as_index=False).agg(
+        learners=("learner_id", "nunique"), marks=("error", "size"), mae=("error", "mean")
+    )
+    cf = table[table["method"] == "cf-ratings"].set_index("group")["mae"]
+    return table.assign(cf_mae=cf.reindex(table["group"]).to_numpy())
+
+
+def _uncertainty(cases: pd.DataFrame, metric: str) -> tuple[float, float, float]:
+    """The mean's standard error and 95% interval. A learner's several cases move together."""
+    mean = cases[metric].mean()
+    strays = (cases[metric] - mean).groupby(cases["learner_id"], sort=False).sum()
+    if len(strays) < 2:
+        return np.nan, np.nan, np.nan
+    error = np.sqrt(len(strays) * strays.var()) / len(cases)
+    reach = critical_t(len(strays) - 1, ALPHA / 2) * error
+    return error, max(mean - reach, 0), min(mean + reach, 1)
