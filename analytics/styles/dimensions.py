@@ -21,6 +21,7 @@ LARGEST_SCORE = 11
 # A style's place here is its index; its cluster number is one more.
 STYLES = tuple(map("".join, product(("Sq", "G"), ("Sn", "I"), ("Vi", "Ve"), ("A", "R"))))
 STYLE_SIGNS = pd.DataFrame(product((1, -1), repeat=4), index=STYLES, columns=STYLE_ORDER)
+PLACE_VALUES = np.array([8, 4, 2, 1])  # what each second pole adds to the index, in STYLE_ORDER
 
 PREFERS = {
     "Active": "trying things with others",
@@ -64,7 +65,12 @@ def pole_names(signs: pd.Series, dimension: str) -> pd.Series:
 def style_indexes(signs: pd.DataFrame) -> np.ndarray:
     """Each row's place in STYLES, or -1 where any dimension is unknown."""
     values = signs[list(STYLE_ORDER)].to_numpy(dtype="float64", na_value=np.nan)
-    return np.where(np.isnan(values).any(axis=1), -1, (values < 0) @ np.array([8, 4, 2, 1]))
+    return np.where(np.isnan(values).any(axis=1), -1, (values < 0) @ PLACE_VALUES)
+
+
+def style_bits(indexes: np.ndarray) -> np.ndarray:
+    """A column per dimension in STYLE_ORDER: 0 for its first pole, 1 for its second."""
+    return indexes[:, None] // PLACE_VALUES % 2
 
 
 def style_codes(indexes: np.ndarray) -> np.ndarray:

@@ -4,20 +4,36 @@ import numpy as np
 import pandas as pd
 
 from analytics.styles.dimensions import DIMENSIONS, POLES
-from analytics.styles.patterns import PATTERNS, pattern_values
+from analytics.styles.patterns import PATTERNS, clicks_made, pattern_values
 from analytics.view import CourseView, cached
 
 FEWEST_CLASSMATES = 5  # with fewer, "more than most" means nothing
+BAND_SIZE, MOST_BANDS = 8, 10
 FEWEST_HINTS = 3  # or all that there are, where a course's log offers fewer
 TOWARDS_A, NEITHER, TOWARDS_B, NO_DATA = 3, 2, 1, 0
 
 
 @cached
 def standings(view: CourseView) -> pd.DataFrame:
-    """Each pattern as a place in the class, from -0.5 (least) to 0.5 (most)."""
+    """Each pattern as a place among about equally busy classmates, from -0.5 to 0.5.
+
+    Against the whole class the patterns mostly tell busy learners from quiet ones, and every
+    comparison of styles would then be one of effort in disguise.
+    """
     values = pattern_values(view)
     values = values.loc[:, values.count() >= FEWEST_CLASSMATES]
-    return (values.rank() - 0.5) / values.count() - 0.5
+    busyness = clicks_made(view)[values.notna().any(axis=1)]
+    bands = min(max(len(busyness) // BAND_SIZE, 1), MOST_BANDS)
+    band = ((busyness.rank() - 0.5) * bands // len(busyness)).reindex(values.index).fillna(0)
+    peers = values.groupby(band)
+    return (peers.rank() - 0.5) / peers.transform("count") - 0.5
+
+
+def patterns_in_use(view: CourseView) -> pd.DataFrame:
+    """pattern, points_to: those that this course's log can tell."""
+    used = [PATTERNS[str(name)] for name in standings(view)]
+    rows = [(pattern.words, ", ".join(pattern.points_to)) for pattern in used]
+    return pd.DataFrame(rows, columns=["pattern", "points_to"])
 
 
 def towards(places: pd.DataFrame, dimension: str) -> pd.DataFrame:
@@ -32,7 +48,7 @@ def towards(places: pd.DataFrame, dimension: str) -> pd.DataFrame:
 
 
 def hints_of(places: np.ndarray) -> np.ndarray:
-    """The top third of the class points one way, and the bottom third the other."""
+    """The top third points one way, and the bottom third the other."""
     cases = [np.isnan(places), places > 1 / 6, places < -1 / 6]
     return np.select(cases, [NO_DATA, TOWARDS_A, TOWARDS_B], NEITHER)
 

@@ -3,11 +3,13 @@
 The ILS's wording belongs to its authors, Felder and Soloman: only its answers are handled here.
 """
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from analytics.errors import AnalyticsError
 from analytics.styles.dimensions import DIMENSIONS
 
 ILS_ITEMS = 44
@@ -69,6 +71,18 @@ def score_ils(answers: pd.DataFrame) -> pd.DataFrame:
     sizes = np.where(blanks == 0, np.abs(scores), np.nan)
     columns = [*DIMENSIONS, *(f"{dimension}_size" for dimension in DIMENSIONS)]
     return pd.DataFrame(np.hstack([signs, sizes]), index=answers.index, columns=columns)
+
+
+def read_letters(typed: str, name: str) -> dict[str, int]:
+    """A learner's four answers, typed in the order of QUESTIONS as in `abba` or `A, B, B, A`."""
+    letters = re.sub(r"[\W_]", "", typed.casefold())
+    if not re.fullmatch("[ab]{4}", letters):
+        raise AnalyticsError(
+            f"“{typed}”, for {name}, is not four answers. Nothing was saved.",
+            "Type an a or a b for each question, as in abba.",
+        )
+    pairs = zip(QUESTIONS, letters, strict=True)
+    return {question.dimension: 1 if letter == "a" else -1 for question, letter in pairs}
 
 
 def form_template() -> str:

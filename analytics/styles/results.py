@@ -34,3 +34,9 @@ def latest_results(view: CourseView, source: str) -> pd.DataFrame:
 def has_result(view: CourseView, source: str) -> np.ndarray:
     """For each learner, whether this source gives any of their dimensions."""
     return latest_results(view, source)[list(DIMENSIONS)].notna().to_numpy().any(axis=1)
+
+
+def row_of(view: CourseView, learner_id: str) -> int:
+    """A learner's row in `view.learners`, and so in every table of styles."""
+    view.learner(learner_id)  # which explains an unknown id
+    return int((view.learners["learner_id"] == learner_id).argmax())

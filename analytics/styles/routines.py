@@ -6,6 +6,7 @@ import pandas as pd
 
 from analytics.styles.dimensions import POLES, STYLE_ORDER, STYLE_SIGNS, pole_of, style_name
 from analytics.styles.profiles import profiles
+from analytics.styles.results import row_of
 from analytics.view import CourseView
 
 # Worded so that a teacher and a learner can both read them.
@@ -35,9 +36,7 @@ def activities(view: CourseView) -> dict[str, str]:
 
 def routine(view: CourseView, learner_id: str) -> list[str]:
     """A learner's suggested activities: both poles' where balanced, and none where unknown."""
-    view.learner(learner_id)
-    table = profiles(view)
-    profile = table[table["learner_id"] == learner_id].iloc[0]
+    profile = profiles(view).iloc[row_of(view, learner_id)]
     worded, steps = activities(view), []
     for dimension in STYLE_ORDER:
         if pd.notna(sign := profile[dimension]):

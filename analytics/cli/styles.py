@@ -1,0 +1,126 @@
+"""Commands for learning styles: each learner's profile, and a fair test of the model."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from analytics.cli.shared import (
+    AsOf,
+    CourseName,
+    Format,
+    FormatOption,
+    open_course,
+    open_view,
+    print_table,
+    say,
+    workspace,
+)
+from analytics.styles.settings import Breakpoints, ModelSettings, Reading
+
+if TYPE_CHECKING:
+    from analytics.view import CourseView
+
+commands = typer.Typer()
+
+Gender = Annotated[
+    bool | None, typer.Option("--gender/--no-gender", help="Whether gender is an input.")
+]
+BreakpointsOption = Annotated[
+    Breakpoints | None,
+    typer.Option(help="Of fuzzy prior performance; the default is 35 50 65 80."),
+]
+Seed = Annotated[int | None, typer.Option(help="Of the folds and the bootstrap samples.")]
+
+
+@commands.command()
+def styles(
+    course: CourseName,
+    as_of: AsOf = None,
+    reading: Annotated[
+        Reading | None,
+        typer.Option(
+            help="Who reads the four answers: `ensemble` is the paper's way, and `auto` uses an "
+            "ensemble only where it wins on held-out learners."
+        ),
+    ] = None,
+    pool: Annotated[
+        list[str] | None, typer.Option(help="Another course to train on. Repeat for several.")
+    ] = None,
+    gender: Gender = None,
+    breakpoints: BreakpointsOption = None,
+    seed: Seed = None,
+    save: Annotated[
+        bool, typer.Option("--save", help="Keep these options as the course's own.")
+    ] = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """List each learner's style and where it comes from.
+
+    A dimension is a signed score where the ILS gave one (positive for Active, Sensing, Visual and
+    Sequential), and otherwise just the pole.
+    """
+    from analytics.styles.listing import style_list
+    from analytics.styles.pooling import pool_of
+    from analytics.styles.profiles import WEAK_NOTE
+    from analytics.styles.reading import choice
+    from analytics.styles.results import has_result
+
+    view = open_view(course, as_of)
+    pooled = pool_of(open_course(course), pool) if pool else None
+    settings = _settings(
+        view, reading=reading, pool=pooled, gender=gender, breakpoints=breakpoints, seed=seed
+    )
+    if save:
+        with open_course(course).entering() as entries:
+            entries.save(settings)
+    table = style_list(view, settings)
+    if reading or has_result(view, "short").any():
+        say(choice(view, settings).why)
+    if table["provisional"].any():
+        say(WEAK_NOTE)
+    print_table(table.loc[:, :"date"] if format is Format.table else table, format)
+
+
+@commands.command("evaluate-styles")
+def evaluate_styles(
+    course: Annotated[
+        list[str] | None,
+        typer.Option(help="Repeat to pool several; by default, all that have labelled learners."),
+    ] = None,
+    as_of: AsOf = None,
+    matrix: Annotated[
+        Literal["dimensions", "styles"] | None,
+        typer.Option(help="Print the four 2×2 confusion matrices, or the 16×16, instead."),
+    ] = None,
+    gender: Gender = None,
+    breakpoints: BreakpointsOption = None,
+    seed: Seed = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Cross-validate the style model beside reading the four answers and the majority class."""
+    from analytics.styles.evaluation import evaluate
+    from analytics.styles.pooling import as_they_stood, worth_pooling
+
+    if course:
+        first, *others = {one.name: one for one in map(open_course, course)}.values()
+        views = [first.view(as_of), *as_they_stood([other.view() for other in others], as_of)]
+    else:
+        views = worth_pooling(as_they_stood([one.view() for one in workspace().courses()], as_of))
+    own = views[0] if len(views) == 1 else None
+    result = evaluate(views, _settings(own, gender=gender, breakpoints=breakpoints, seed=seed))
+    simulated = " (simulated: these are not real learners)" if views[0].settings.simulated else ""
+    say(f"Trained and tested on {', '.join(view.course for view in views)}{simulated}.")
+    say(result.verdict)
+    if result.leakage_warning:
+        say(result.leakage_warning)
+    if matrix:
+        print_table(result.confusions(by_dimension=matrix == "dimensions"), format)
+    else:
+        print_table(result.summary, format)
+
+
+def _settings(view: "CourseView | None", **options: Any) -> ModelSettings:
+    """The course's saved settings, changed by the options that were given."""
+    saved = view.setting(ModelSettings) if view else ModelSettings()
+    return replace(saved, **{name: value for name, value in options.items() if value is not None})

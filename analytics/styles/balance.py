@@ -1,0 +1,145 @@
+"""The class as a whole: its four scales, its 16 clusters, and how sure we are of them.
+
+Withdrawn learners are left out.
+"""
+
+import numpy as np
+import pandas as pd
+
+from analytics.errors import NotEnoughData
+from analytics.stats import hiding
+from analytics.styles.dimensions import (
+    DIMENSIONS,
+    POLES,
+    PREFERS,
+    STYLE_SIGNS,
+    STYLES,
+    pole_names,
+    pole_of,
+    style_name,
+)
+from analytics.styles.listing import enrolled_profiles
+from analytics.styles.profiles import SOURCES
+from analytics.view import CourseView, cached
+from analytics.wording import counted
+
+# From the middle of a scale outwards.
+BALANCED, HINT, UNMEASURED = "Balanced", "Weak hint", "Strength not known"
+BANDS = (BALANCED, HINT, UNMEASURED, "Moderate", "Strong")
+LEANS = 0.6  # a class leans to a pole that this share of those asked are on
+FEWEST_ASKED = 5
+
+
+@cached
+def scales(view: CourseView) -> pd.DataFrame:
+    """dimension, pole, band, learners, hidden. Those unknown on a dimension are in no row.
+
+    Where a band is too small for this viewer, the dimension has just a row for each pole.
+    """
+    table, parts = enrolled_profiles(view), []
+    for name in DIMENSIONS:
+        unknown = int(table[name].isna().sum())
+        band = table[f"{name}_strength"].str.capitalize()
+        band = band.fillna(table[f"{name}_source"].map({"behaviour": HINT})).fillna(UNMEASURED)
+        cells = pd.MultiIndex.from_product([POLES[name], BANDS], names=["pole", "band"])
+        sides = pd.DataFrame({"pole": pole_names(table[name], name), "band": band})
+        counts = sides.value_counts().reindex(cells, fill_value=0).reset_index(name="learners")
+        if hiding.hidden(counts["learners"], view.min_group, rest=unknown).any():
+            counts = counts.groupby("pole", sort=False)["learners"].sum().reset_index()
+            counts.insert(1, "band", UNMEASURED)
+        counts = hiding.hide(
+            counts, view.min_group, size="learners", keep=["pole", "band"], rest=unknown
+        )
+        parts.append(counts.assign(dimension=name))
+    return pd.concat(parts, ignore_index=True)[["dimension", "pole", "band", "learners", "hidden"]]
+
+
+@cached
+def scale_totals(view: CourseView) -> pd.DataFrame:
+    """A row per dimension: first_pole, first, second_pole, second, balanced (of those), unknown."""
+    rows = []
+    for name, cells in scales(view).groupby("dimension", sort=False):
+        counts = cells.set_index(["pole", "band"])["learners"].astype("float64")
+        poles = POLES[str(name)]
+        first, second = (counts[pole].sum(skipna=False) for pole in poles)
+        balanced = counts[cells["band"].to_numpy() == BALANCED].sum(min_count=1)
+        unknown = len(view.enrolled) - first - second
+        rows.append((name, poles[0], first, poles[1], second, balanced, unknown))
+    columns = ["dimension", "first_pole", "first", "second_pole", "second", "balanced", "unknown"]
+    counted_columns = dict.fromkeys(["first", "second", "balanced", "unknown"], "Int64")
+    return pd.DataFrame(rows, columns=columns).astype(counted_columns)
+
+
+@cached
+def cluster_counts(view: CourseView) -> pd.DataFrame:
+    """All 16: cluster, style, name, row and column (of the 4×4 grid), learners, hidden."""
+    styles = enrolled_profiles(view)["style"]
+    poles = {name: pole_names(signs, str(name)).to_numpy() for name, signs in STYLE_SIGNS.items()}
+    grid = pd.DataFrame(
+        {
+            "cluster": np.arange(len(STYLES)) + 1,
+            "style": STYLES,
+            "name": [style_name(style) for style in STYLES],
+            "row": poles["understanding"] + " " + poles["perception"],
+            "column": poles["input"] + " " + poles["processing"],
+        }
+    )
+    counts = grid.assign(learners=styles.value_counts().reindex(STYLES, fill_value=0).to_numpy())
+    unknown = int(styles.isna().sum())
+    return hiding.hide(counts, view.min_group, size="learners", keep=list(grid), rest=unknown)
+
+
+@cached
+def leanings(view: CourseView) -> pd.DataFrame:
+    """pole, learners, asked: the poles that the class leans to, most marked first.
+
+    Behaviour hints have no say: they compare classmates, so they split any class down the middle.
+    """
+    table, totals, rows = enrolled_profiles(view), scale_totals(view).set_index("dimension"), []
+    for name in DIMENSIONS:
+        signs = table[name][table[f"{name}_source"] != "behaviour"].dropna()
+        shown = totals.loc[name, ["first", "second"]].notna().all()
+        if shown and len(signs) >= max(FEWEST_ASKED, view.min_group):
+            side = 1 if signs.sum() > 0 else -1
+            rows.append((pole_of(name, side), int((signs == side).sum()), len(signs)))
+    found = pd.DataFrame(rows, columns=["pole", "learners", "asked"])
+    share = (found["learners"] / found["asked"]).sort_values(ascending=False, kind="stable")
+    return found.loc[share.index[share >= LEANS]].reset_index(drop=True)
+
+
+def headline(view: CourseView) -> str:
+    """What a teacher should know first. Raises if no style is known at all."""
+    hiding.require(len(view.enrolled), view.min_group)
+    sources = enrolled_profiles(view)["source"]
+    if (sources == "unknown").all():
+        raise NotEnoughData(
+            "Nobody's preferences are known yet.",
+            "Ask the four questions, or add their results or a log under Set up › Add data.",
+        )
+    if (~sources.isin(["behaviour", "unknown"])).sum() < max(FEWEST_ASKED, view.min_group):
+        if (sources == "behaviour").any():
+            return (
+                "The log gives only a weak, provisional split. "
+                "Ask the four questions to see which way this class leans."
+            )
+        return "Too few have answered to tell which way this class leans."
+    leans = [f"{PREFERS[pole]} ({pole})" for pole in leanings(view)["pole"]]
+    if not leans:
+        return "This class shows no clear lean on any of the four scales, so a mix suits it."
+    listed = " and ".join(filter(None, [", ".join(leans[:-1]), leans[-1]]))
+    return f"This class leans towards {listed}."
+
+
+def provenance(view: CourseView) -> str:
+    """Where the profiles come from, in a line."""
+    counts = enrolled_profiles(view)["source"].value_counts().reindex(list(SOURCES)).dropna()
+    hidden = hiding.hidden(counts, view.min_group)
+    line = " · ".join(
+        f"{SOURCES[str(source)]}: {'hidden' if hidden[source] else f'{count:,.0f}'}"
+        for source, count in counts.items()
+    )
+    asked = view.styles[view.styles["source"] != "teacher"]
+    retook = asked["learner_id"][asked.duplicated(["learner_id", "source"])].nunique()
+    if retook >= max(view.min_group, 1):
+        line += f". {counted(retook, 'learner')} answered more than once; the latest counts"
+    return line + "."

@@ -1,0 +1,216 @@
+"""The ensemble's report card: every figure of the paper's Tables 4 and 5, beside the baselines."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from threading import Lock
+
+import cachetools
+import numpy as np
+import pandas as pd
+
+from analytics.errors import NotEnoughData
+from analytics.stats import hiding
+from analytics.stats.classifier_metrics import class_prior, confusion, metrics, per_class
+from analytics.stats.classifier_trials import folds, mcnemar
+from analytics.stats.shares import wilson, with_shares
+from analytics.styles.classifiers import CANDIDATES, neighbours
+from analytics.styles.dimensions import DIMENSIONS, POLES, STYLE_ORDER, STYLES, style_bits
+from analytics.styles.ensemble import ENSEMBLES, MARGINS
+from analytics.styles.inputs import GENDERS, digest, examples_of
+from analytics.styles.pooling import require_alike
+from analytics.styles.results import has_result
+from analytics.styles.settings import ModelSettings
+from analytics.styles.validation import BASELINES, FEWEST_EXAMPLES, HeldOut, held_out, winner
+from analytics.view import CourseView
+from analytics.wording import counted
+
+MODELS = (*ENSEMBLES, *CANDIDATES, *BASELINES)
+MODEL_NAMES = {
+    "ensemble": "Ensemble (the paper's)",
+    "ensemble-per-dimension": "Ensemble per dimension",
+    "svm": "SVM",
+    "naive-bayes": "Naive Bayes",
+    "knn": "KNN",
+    "mlp": "MLP",
+    "decision-tree": "Decision tree (CART)",
+    "read-the-answers": "Read the four answers",
+    "majority-class": "Majority class",
+}
+LEAKY = 0.8  # one question per scale cannot honestly match the ILS on all four more often
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    examples: pd.DataFrame
+    results: dict[str, HeldOut]
+    # A row per model: accuracy with its Wilson interval, Weka's figures, each dimension's accuracy,
+    # McNemar's p against each baseline (not corrected for there being several), and seconds.
+    summary: pd.DataFrame
+    winner: str | None  # the ensemble that beat both baselines
+    k: int  # KNN's, when trained on all examples
+
+    @property
+    def verdict(self) -> str:
+        accuracy = self._accuracy()
+        best = self.winner or max(ENSEMBLES, key=accuracy.__getitem__)
+        which = "The paper's ensemble" if best == "ensemble" else "The per-dimension ensemble"
+        finding = "beats both baselines" if self.winner else "is no better than the baselines"
+        return (
+            f"{which} {finding}: it gets all four dimensions right for {accuracy[best]:.0%} of "
+            f"{counted(len(self.examples), 'held-out learner')}, against "
+            f"{accuracy['read-the-answers']:.0%} for reading the four answers and "
+            f"{accuracy['majority-class']:.0%} for the majority class."
+        )
+
+    @property
+    def leakage_warning(self) -> str | None:
+        matched = self._accuracy()["read-the-answers"]
+        if matched <= LEAKY:
+            return None
+        return (
+            f"Possible leakage: the four answers alone match {matched:.0%} of the labels, where "
+            "independent ILS results would give about 25% to 45%. If the labels were made from "
+            "those answers, these figures say nothing about the model."
+        )
+
+    @property
+    def uses_gender(self) -> bool:
+        return bool(self.examples["gender"].any())
+
+    def confusion(self, model: str) -> pd.DataFrame:
+        """actual, predicted, learners: all 256 cells."""
+        counts = confusion(self._labels, self.results[model].predicted, len(STYLES))
+        return _cells(counts, STYLES)
+
+    def confusion_by_dimension(self, model: str) -> pd.DataFrame:
+        """dimension, actual, predicted, learners: four cells for each dimension."""
+        actual, predicted = (
+            _by_dimension(self._labels),
+            _by_dimension(self.results[model].predicted),
+        )
+        tables = [
+            _cells(confusion(actual[name], predicted[name], 2), POLES[name]).assign(dimension=name)
+            for name in DIMENSIONS
+        ]
+        return pd.concat(tables, ignore_index=True)[
+            ["dimension", "actual", "predicted", "learners"]
+        ]
+
+    def confusions(self, *, by_dimension: bool) -> pd.DataFrame:
+        """Every model's cells, under `model`."""
+        cells = self.confusion_by_dimension if by_dimension else self.confusion
+        tables = {model: cells(model) for model in MODELS}
+        return pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
+
+    def by_style(self, model: str) -> pd.DataFrame:
+        """Weka's detailed accuracy, for each style that anyone has."""
+        table = per_class(self._labels, self.results[model].scores)
+        return table.rename(index=STYLES.__getitem__).reset_index(names="style")
+
+    def by_votes(self, model: str) -> pd.DataFrame:
+        """votes, learners, right, share, low, high: is a united vote more often right?"""
+        return self._accuracy_by(
+            "votes", model, pd.Series(self.results[model].agreeing).map(MARGINS)
+        )
+
+    def by_gender(self, model: str, min_group: int = 0) -> pd.DataFrame:
+        """gender, learners, right, share, low, high, hidden."""
+        table = self._accuracy_by("gender", model, self.examples["gender"].map(GENDERS.__getitem__))
+        return hiding.hide(table, min_group, size="learners", keep=["gender"])
+
+    @property
+    def _labels(self) -> np.ndarray:
+        return self.examples["label"].to_numpy()
+
+    def _accuracy(self) -> dict[str, float]:
+        return dict(zip(self.summary["model"], self.summary["accuracy"], strict=True))
+
+    def _accuracy_by(self, name: str, model: str, groups: pd.Series) -> pd.DataFrame:
+        right = pd.Series(self.results[model].predicted == self._labels)
+        counts = right.groupby(groups.rename(name)).agg(learners="size", right="sum")
+        return with_shares(counts.reset_index(), "right", "learners")
+
+
+def evaluate(views: Sequence[CourseView], settings: ModelSettings | None = None) -> Evaluation:
+    """Cross-validate on these courses' learners who have both an ILS result and four answers."""
+    settings = settings or ModelSettings()
+    require_alike(views)
+    examples = examples_of(views, settings) if views else pd.DataFrame()
+    if len(examples) < FEWEST_EXAMPLES:
+        raise _no_matrix(views, len(examples))
+    hiding.require(len(examples), views[0].min_group)
+    return evaluate_examples(examples, settings.seed)
+
+
+@cachetools.cached(
+    cachetools.LRUCache(8), key=lambda examples, seed=0: (digest(examples), seed), lock=Lock()
+)
+def evaluate_examples(examples: pd.DataFrame, seed: int = 0) -> Evaluation:
+    labels = examples["label"].to_numpy()
+    held_out(CANDIDATES[0], examples[:FEWEST_EXAMPLES], seed)  # so that no model's time has imports
+    results = {model: held_out(model, examples, seed) for model in MODELS}
+    prior = np.empty((len(labels), len(STYLES)))
+    for test in folds(labels, seed):
+        prior[test] = class_prior(labels[~test], len(STYLES))
+    baselines = [results[model].predicted == labels for model in BASELINES]
+    rows = [
+        {"model": model} | _figures(results[model], labels, prior, baselines) for model in MODELS
+    ]
+    return Evaluation(
+        examples, results, pd.DataFrame(rows), winner(results, labels), neighbours(len(labels))
+    )
+
+
+def _figures(
+    result: HeldOut, labels: np.ndarray, prior: np.ndarray, baselines: list[np.ndarray]
+) -> dict[str, object]:
+    right = result.predicted == labels
+    low, high = wilson(right.sum(), len(right))
+    weka = asdict(metrics(labels, result.scores, prior))
+    actual, predicted = _by_dimension(labels), _by_dimension(result.predicted)
+    return {
+        "accuracy": weka.pop("accuracy"),
+        "low": float(low),
+        "high": float(high),
+        "kappa": weka.pop("kappa"),
+        "correct": int(right.sum()),
+        "incorrect": int((~right).sum()),
+        **weka,
+        **{name: (actual[name] == predicted[name]).mean() for name in DIMENSIONS},
+        "p_answers": mcnemar(right, baselines[0]),
+        "p_majority": mcnemar(right, baselines[1]),
+        "seconds": result.seconds,
+    }
+
+
+def _by_dimension(indexes: np.ndarray) -> dict[str, np.ndarray]:
+    return dict(zip(STYLE_ORDER, style_bits(indexes).T, strict=True))
+
+
+def _cells(counts: np.ndarray, names: Sequence[str]) -> pd.DataFrame:
+    cells = pd.MultiIndex.from_product([names, names], names=["actual", "predicted"])
+    return pd.DataFrame({"learners": counts.ravel()}, index=cells).reset_index()
+
+
+def _no_matrix(views: Sequence[CourseView], examples: int) -> NotEnoughData:
+    labelled, answered = (
+        any(has_result(view, source).any() for view in views) for source in ("ils", "short")
+    )
+    if not labelled:
+        return NotEnoughData(
+            "There is no confusion matrix, because there are no independent labels: nobody has a "
+            "result from the full ILS. A style taken from the four answers or from behaviour "
+            "would only be checked against itself.",
+            "Add ILS results and the four answers of the same learners.",
+        )
+    if not answered:
+        return NotEnoughData(
+            "There is no confusion matrix, because the model has nothing to read: there are ILS "
+            "results, but nobody has answered the four short questions.",
+            "Add those answers for the same learners.",
+        )
+    return NotEnoughData(
+        f"There is no confusion matrix yet: it takes {FEWEST_EXAMPLES} learners with both a "
+        f"complete ILS result and all four short answers, and {counted(examples, 'has', 'have')}.",
+        "Add more results, or pool this course with another.",
+    )

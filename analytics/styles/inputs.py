@@ -1,0 +1,104 @@
+"""The ensemble's inputs: age band, gender, fuzzy prior performance and the four answers."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from analytics.styles.dimensions import style_bits, style_indexes
+from analytics.styles.results import latest_results
+from analytics.styles.settings import Breakpoints, ModelSettings
+from analytics.view import CourseView, cached
+
+AGE_BANDS = ("unknown", "6-12", "13-18", "19-45", "46 and over")
+BAND_STARTS = (6, 13, 19, 46)
+GENDERS = ("other or unknown", "female", "male")
+GENDER_WORDS = (
+    ("f", "female", "girl", "woman", "w", "weiblich", "femenino", "feminino", "perempuan"),
+    ("m", "male", "boy", "man", "männlich", "masculino", "laki-laki"),
+)
+LEVELS = ("Beginner", "Intermediate", "Advanced")
+CATEGORY_SIZES = (len(AGE_BANDS), len(GENDERS), len(LEVELS), 2, 2, 2, 2)
+
+
+@dataclass(frozen=True)
+class Features:
+    numbers: np.ndarray  # all within 0 to 1: one-hot band and gender, memberships, answers
+    categories: np.ndarray  # band, gender, crisp level, answers; as many values as CATEGORY_SIZES
+
+    def rows(self, chosen: np.ndarray) -> "Features":
+        return Features(self.numbers[chosen], self.categories[chosen])
+
+
+def memberships(scores: np.ndarray, breakpoints: Breakpoints) -> np.ndarray:
+    """How far each score from 0 to 100 fits each of LEVELS. A row sums to 1."""
+    first, second, third, fourth = breakpoints
+    beginner = np.clip((second - scores) / (second - first), 0, 1)
+    advanced = np.clip((scores - third) / (fourth - third), 0, 1)
+    return np.column_stack([beginner, 1 - beginner - advanced, advanced])
+
+
+def membership_curves(breakpoints: Breakpoints) -> pd.DataFrame:
+    """score, level, membership: the corners of the three curves."""
+    scores = np.unique([0, *breakpoints, 100]).astype("float64")
+    curves = pd.DataFrame(memberships(scores, breakpoints), columns=LEVELS).assign(score=scores)
+    return curves.melt("score", var_name="level", value_name="membership")
+
+
+def age_bands(ages: np.ndarray) -> np.ndarray:
+    """Places in AGE_BANDS."""
+    return np.searchsorted(BAND_STARTS, np.nan_to_num(ages), side="right")
+
+
+@cached
+def model_inputs(view: CourseView, settings: ModelSettings) -> pd.DataFrame:
+    """A row per learner who gave all four answers, indexed by their row in `view.learners`.
+
+    age_band, gender, a column per level (blank if unknown), then two indexes of styles: `answers`,
+    read literally, and `label`, from the ILS (-1 without one).
+    """
+    learners = view.learners
+    fits = memberships(learners["prior_score"].to_numpy(dtype="float64"), settings.breakpoints)
+    for place, level in enumerate(LEVELS):
+        by_letter = learners["prior_score"].isna() & (learners["prior_level"] == level[0])
+        fits[by_letter.to_numpy()] = np.eye(len(LEVELS))[place]
+    said = learners["gender"].str.strip().str.casefold()
+    gender = np.select([said.isin(words) for words in GENDER_WORDS], [1, 2], 0)
+    table = pd.DataFrame(
+        {
+            "age_band": age_bands(learners["age"].to_numpy(dtype="float64")),
+            "gender": gender if settings.gender else 0,
+            **dict(zip(LEVELS, fits.T, strict=True)),
+            "answers": style_indexes(latest_results(view, "short")),
+            "label": style_indexes(latest_results(view, "ils")),
+        }
+    )
+    return table[table["answers"] >= 0]
+
+
+def examples_of(views: Iterable[CourseView], settings: ModelSettings) -> pd.DataFrame:
+    """The inputs of these courses' ILS-labelled learners: all that a model ever trains on."""
+    by_name = sorted(views, key=lambda view: view.course)
+    pooled = pd.concat([model_inputs(view, settings) for view in by_name])
+    return pooled[pooled["label"] >= 0].reset_index(drop=True)
+
+
+def features(inputs: pd.DataFrame, training: pd.DataFrame) -> Features:
+    """An unknown prior performance takes the mean of the training rows, never of the test's."""
+    usual = training[list(LEVELS)].mean().fillna(1 / len(LEVELS)).to_numpy()
+    fits = inputs[list(LEVELS)].to_numpy()
+    fits = np.where(np.isnan(fits), usual, fits)
+    band, gender = inputs["age_band"].to_numpy(), inputs["gender"].to_numpy()
+    answers = style_bits(inputs["answers"].to_numpy())
+    level = fits.round(9).argmax(axis=1)  # a tie goes to the lower level
+    return Features(
+        np.hstack([np.eye(len(AGE_BANDS))[band], np.eye(len(GENDERS))[gender], fits, answers]),
+        np.column_stack([band, gender, level, answers]),
+    )
+
+
+def digest(inputs: pd.DataFrame) -> str:
+    """The same for equal inputs, so that a fit outlasts changes to the log."""
+    return hashlib.sha256(np.ascontiguousarray(inputs, dtype="float64").tobytes()).hexdigest()

@@ -1,0 +1,90 @@
+"""Profiles as people read them, in a file or on screen."""
+
+import pandas as pd
+
+from analytics.styles.dimensions import DIMENSIONS, POLES, pole_names
+from analytics.styles.profiles import SOURCES, profiles
+from analytics.styles.questionnaire import QUESTIONS
+from analytics.styles.results import latest_results, row_of
+from analytics.styles.settings import ModelSettings
+from analytics.view import CourseView, cached
+
+
+def style_list(view: CourseView, settings: ModelSettings | None = None) -> pd.DataFrame:
+    """A row per learner, withdrawn or not.
+
+    Each dimension is written as in a file of styles: a signed score where the ILS gave one, else
+    the pole's name, so that no strength is made up.
+    """
+    table = profiles(view, settings)
+    scores, details = {}, {}
+    for name in DIMENSIONS:
+        score, pole = table[name] * table[f"{name}_size"], pole_names(table[name], name)
+        scores[name] = score.astype("Int64").astype("object").where(score.notna(), pole)
+        details[f"{name}_pole"] = pole
+        details |= {part: table[part] for part in (f"{name}_strength", f"{name}_source")}
+    return table[["learner_id", "style", "cluster", "source"]].assign(
+        **scores,
+        name=view.learners["name"].array,
+        provisional=table["provisional"],
+        date=table["time"].dt.normalize(),
+        **details,
+    )
+
+
+@cached
+def class_list(view: CourseView) -> pd.DataFrame:
+    """learner_id, name, each dimension, cluster, source, date: the enrolled by name, in words."""
+    table = enrolled_profiles(view)
+    listed = table[["learner_id"]].assign(
+        name=view.enrolled["name"].array,
+        **{name: _worded(table, name) for name in DIMENSIONS},
+        cluster=table["cluster"],
+        source=table["source"].map(SOURCES),
+        date=table["time"].dt.normalize(),
+    )
+    return listed.sort_values("name", kind="stable")
+
+
+def learner_profile(view: CourseView, learner_id: str) -> pd.DataFrame:
+    """dimension, line (the lean and its source, in words), provisional."""
+    table = profiles(view).iloc[[row_of(view, learner_id)]]
+    rows = []
+    for name in DIMENSIONS:
+        source = table[f"{name}_source"].iloc[0]
+        known = f"{_worded(table, name).iloc[0]} · {SOURCES[source]}"
+        line = f"{' or '.join(POLES[name])}: unknown" if source == "unknown" else known
+        rows.append((name, line, source == "behaviour"))
+    return pd.DataFrame(rows, columns=["dimension", "line", "provisional"])
+
+
+@cached
+def short_answers(view: CourseView) -> pd.DataFrame:
+    """learner_id, name, letters (such as abba, or blank): the enrolled by name."""
+    signs = latest_results(view, "short")
+    letters = [
+        signs[question.dimension].map({1: "a", -1: "b"}).astype("str") for question in QUESTIONS
+    ]
+    return class_list(view)[["learner_id", "name"]].assign(letters=letters[0].str.cat(letters[1:]))
+
+
+def cluster_members(view: CourseView, style: str) -> list[str]:
+    """Names, with a question mark after each whose style is provisional."""
+    table = enrolled_profiles(view)
+    table = table[table["style"] == style]
+    names = view.learners["name"].iloc[table.index].set_axis(table.index)
+    return sorted(names.mask(table["provisional"], names + "?"))
+
+
+@cached
+def enrolled_profiles(view: CourseView) -> pd.DataFrame:
+    """The rows of `profiles` for those who have not withdrawn."""
+    return profiles(view)[view.learners["withdrawn"].isna().to_numpy()]
+
+
+def _worded(table: pd.DataFrame, dimension: str) -> pd.Series:
+    """Such as Visual (strong), or with a question mark where it is only a hint."""
+    pole, strength = pole_names(table[dimension], dimension), table[f"{dimension}_strength"]
+    words = (pole + " (" + strength + ")").fillna(pole)
+    words = words.mask(strength == "balanced", "Balanced (just " + pole + ")")
+    return words.mask(table[f"{dimension}_source"] == "behaviour", words + "?").fillna("Unknown")

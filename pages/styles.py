@@ -1,0 +1,40 @@
+"""What mix is this class, how sure are we, and what could Wednesday's lesson do with it?"""
+
+from analytics.errors import NotEnoughData
+from analytics.styles.balance import headline, provenance
+from analytics.styles.profiles import EVIDENCE_NOTE
+from pages.parts import (
+    styles_class,
+    styles_groups,
+    styles_learners,
+    styles_lesson,
+    styles_questions,
+)
+from pages.widgets import context, show
+
+course, view = context.open_course("Learning styles", individuals=False)
+editable = course.access.teaches and not view.replay
+
+try:
+    show.answer(headline(view))
+except NotEnoughData as nothing_known:
+    show.notice(str(nothing_known))
+    if course.access.teaches:
+        styles_questions.draw(course, view, editable)
+else:
+    show.note(provenance(view))
+    if course.access.individuals:
+        show.tabs(
+            {
+                "The class": lambda: styles_class.draw(view, clusters=True),
+                "Learners": lambda: styles_learners.draw(course, view, editable),
+                "Routines": lambda: styles_lesson.routines(course, view, editable),
+                "Study groups": lambda: styles_groups.draw(course, view, editable),
+                "Material": lambda: styles_lesson.material(view),
+                "Four questions": lambda: styles_questions.draw(course, view, editable),
+            },
+            "styles",
+        )
+    else:
+        styles_class.draw(view, clusters=False)
+show.note(EVIDENCE_NOTE)
