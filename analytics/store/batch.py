@@ -6,6 +6,10 @@ from datetime import date
 from analytics.store.tables import Rows
 
 TABLES = ("people", "traits", "resources", "events", "assessments", "scores", "styles", "answers")
+FACTS = (
+    "file_name", "kind", "digest", "roster", "time_zone", "source_course", "subject", "term",
+    "teaching_start", "teaching_end",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,10 @@ class Batch:
     scores: Rows = ()
     styles: Rows = ()
     answers: Rows = ()
+    digest: str | None = None
+    roster: bool = False
+    time_zone: str | None = None
+    source_course: str | None = None
     subject: str | None = None
     term: str | None = None
     teaching_start: date | None = None

@@ -1,79 +1,207 @@
 """Rebuild a course's people, resources, events and marks from all of its imports."""
 
+import pyarrow as pa
+
+from analytics.store import following, records, tables
 from analytics.store.database import Connection
+from analytics.store.matching import match
 from analytics.view.words import ACTIONS
 
-DERIVED = ("identities", "people", "resources", "events", "assessments", "scores")
+DERIVED = (
+    "identities", "people", "resource_ids", "resources", "events", "assessment_ids", "assessments",
+    "scores", "styles", "answers",
+)  # fmt: skip
+# Whose word counts for a name or a title: a roster's, then any list's, then that of the log
+# that runs latest, so that the order in which logs arrive does not matter.
+AUTHORITY = """(coalesce(roster, false), coalesce(listed, false),
+                if(listed, 'epoch'::TIMESTAMP, coalesce(last_event, 'epoch')), import_id)"""
+# Moodle installs with roles 1 to 4 for staff and 5 for students. A site may add its own.
+STAFF_ROLES, STUDENT_ROLE = "['1', '2', '3', '4']", "'5'"
+SMALLEST_CLASS = 5
+# Every imported event under the course's own ids, and what makes two of them the same one.
+IMPORTED_EVENTS = f"""
+    SELECT import_id, line, learner, coalesce(resource, -1) AS resource, label, time,
+           (list_position({list(ACTIONS)}, coalesce(action, 'view')) - 1)::TINYINT AS action,
+           coalesce(daily, false) AS daily, coalesce(count, 1) AS count, duration_seconds
+    FROM import_events e
+    JOIN (SELECT import_id, person, learner FROM identities JOIN people USING (learner_id))
+        USING (import_id, person)
+    LEFT JOIN (SELECT source_id, resource FROM resource_ids JOIN resources USING (resource_id))
+        ON source_id = e.resource_id"""
+SAME_EVENT = ("learner", "resource", "action", "label", "time", "daily")
 
 
 def derive(con: Connection) -> None:
-    for table in DERIVED:
-        con.execute(f"DELETE FROM {table}")
-    con.execute("INSERT INTO identities SELECT import_id, person, source_id FROM import_people")
-    _people(con)
-    _resources(con)
-    _events(con)
-    _marks(con)
+    following.anchor(con)
+    con.execute("; ".join(f"DELETE FROM {table}" for table in DERIVED))
+    people = match(con, records.stored(con))
+    identities = [
+        {"import_id": record.import_id, "person": record.person, "learner_id": learner_id}
+        for learner_id, theirs in people.items()
+        for record in theirs
+    ]
+    tables.insert(con, "identities", pa.Table.from_pylist(identities))
+    following.follow(con, people)
+    for step in (_people, _resources, _events, _assessments, _scores, _styles, _answers):
+        step(con)
 
 
-def _latest(*columns: str) -> str:
+def _latest(*columns: str, by: str = "import_id") -> str:
     """For each column, the last import that gives a value wins."""
-    return ", ".join(f'arg_max("{column}", import_id) AS "{column}"' for column in columns)
+    return ", ".join(f'arg_max("{column}", {by}) AS "{column}"' for column in columns)
 
 
 def _people(con: Connection) -> None:
-    facts = _latest("name", "email", "role", "group", "age", "gender", "prior_score", "prior_level")
+    facts = _latest("group", "age", "gender", "prior_score", "prior_level", "joined", "outcome")
     con.execute(f"""
         INSERT INTO people BY NAME
-        SELECT row_number() OVER (ORDER BY learner_id) - 1 AS learner, learner_id, {facts},
-               {_latest("joined", "withdrawn", "outcome")}, bool_or(listed) AS listed
-        FROM import_people JOIN identities USING (import_id, person) GROUP BY learner_id""")
+        WITH gathered AS (
+            SELECT learner_id, {_latest("name", "email", by=AUTHORITY)}, {facts},
+                   arg_max_null(withdrawn, import_id)
+                       FILTER (tells_withdrawals OR withdrawn IS NOT NULL) AS withdrawn,
+                   bool_or(listed) AS listed, arg_max(role, import_id) AS stated,
+                   bool_or(acts_as_staff) AS acts, bool_and(coalesce(only_mentioned, false)) absent,
+                   list_distinct(string_split(string_agg(platform_roles, ' '), ' ')) AS roles
+            FROM import_people JOIN identities USING (import_id, person)
+            JOIN imports USING (import_id) GROUP BY learner_id),
+        -- On a site with roles of its own, the one that the class was given is the learners'.
+        usual AS (
+            SELECT role FROM (SELECT unnest(roles) AS role FROM gathered)
+            WHERE role NOT IN {STAFF_ROLES} GROUP BY role HAVING count(*) >= {SMALLEST_CLASS}),
+        judged AS (
+            SELECT *, CASE WHEN stated IS NOT NULL THEN 'roster' WHEN acts THEN 'actions'
+                WHEN list_has_any(roles, {STAFF_ROLES}) OR (
+                    len(roles) > 0 AND {STUDENT_ROLE} NOT IN roles
+                    AND NOT list_has_any(roles, (SELECT list(role) FROM usual)))
+                THEN 'platform' END AS role_from
+            FROM gathered WHERE NOT absent)
+        SELECT row_number() OVER (ORDER BY learner_id) - 1 AS learner,
+               * EXCLUDE (stated, acts, absent, roles),
+               if(role_from IS NULL, NULL, coalesce(stated, 'staff')) AS role
+        FROM judged""")
 
 
 def _resources(con: Connection) -> None:
-    facts = _latest("title", "module", "lesson", "kind", "format", "position", "required")
+    con.execute("""
+        INSERT INTO resource_ids
+        WITH seen AS (
+            SELECT resource_id, coalesce(bool_or(listed), false) AS listed
+            FROM (SELECT resource_id, listed FROM import_resources
+                  UNION ALL SELECT DISTINCT resource_id, NULL FROM import_events)
+            WHERE resource_id IS NOT NULL GROUP BY resource_id),
+        -- Rows with only a title belong to the resource of that title, if there is just one.
+        titled AS (
+            SELECT alias, min(resource_id) AS meant
+            FROM (SELECT unnest([alias, title]) AS alias, resource_id FROM import_resources)
+            WHERE alias <> resource_id AND try_cast(alias AS DOUBLE) IS NULL
+            GROUP BY alias HAVING count(DISTINCT resource_id) = 1)
+        SELECT resource_id, if(listed, resource_id, coalesce(meant, first(resource_id) OVER (
+                   PARTITION BY lower(resource_id) ORDER BY listed DESC, resource_id)))
+        FROM seen LEFT JOIN titled ON alias = resource_id""")
+    facts = ("title", "module", "lesson", "kind", "format", "position", "required", "opens", "due")
     con.execute(f"""
         INSERT INTO resources BY NAME
-        SELECT row_number() OVER (ORDER BY resource_id) - 1 AS resource, resource_id, {facts},
-               {_latest("opens", "due", "url", "deleted")}, bool_or(listed) AS listed
-        FROM (FROM import_resources
-              UNION ALL BY NAME SELECT DISTINCT resource_id FROM import_events)
-        WHERE resource_id IS NOT NULL GROUP BY resource_id""")
+        SELECT row_number() OVER (ORDER BY i.resource_id) - 1 AS resource, i.resource_id,
+               {_latest(*facts, "url", "deleted", by=AUTHORITY)}, bool_or(listed) AS listed
+        FROM resource_ids i LEFT JOIN import_resources r ON r.resource_id = source_id
+        LEFT JOIN (SELECT import_id, roster, last_event FROM imports) USING (import_id)
+        GROUP BY i.resource_id""")
 
 
 def _events(con: Connection) -> None:
     """Repeats within a file are real events; across files they are the same ones, seen again."""
-    con.execute(
-        """
-        INSERT INTO events
-        WITH within_file AS (
-            SELECT import_id, learner, coalesce(resource, -1) AS resource, label, time,
-                   list_position(?, coalesce(action, 'view')) - 1 AS action,
-                   coalesce(daily, false) AS daily,
-                   sum(coalesce(count, 1)) AS count, sum(duration_seconds) AS seconds
-            FROM import_events JOIN identities USING (import_id, person)
-            JOIN (SELECT learner, learner_id FROM people) USING (learner_id)
-            LEFT JOIN (SELECT resource, resource_id FROM resources) USING (resource_id)
-            GROUP BY ALL)
-        SELECT learner, resource, action, time, daily, max(count) AS count, max(seconds)
-        FROM within_file GROUP BY learner, resource, action, label, time, daily
-        ORDER BY time, learner, resource, action, count""",
-        [list(ACTIONS)],
-    )
+    same = ", ".join(SAME_EVENT)
+    merged = f"""SELECT {same}, sum(count)::INTEGER AS count, sum(duration_seconds) AS seconds
+                 FROM ({IMPORTED_EVENTS}) GROUP BY import_id, {same}"""
+    if len(con.execute("SELECT DISTINCT import_id FROM import_events").fetchall()) > 1:
+        merged = f"""SELECT {same}, max(count) AS count, max(seconds) AS seconds
+                     FROM ({merged}) GROUP BY {same}"""
+    con.execute(f"""
+        INSERT INTO events SELECT learner, resource, action, time, daily, count, seconds
+        FROM ({merged}) ORDER BY time, learner, resource, action, count""")
 
 
-def _marks(con: Connection) -> None:
+def _assessments(con: Connection) -> None:
+    con.execute("""
+        INSERT INTO assessment_ids
+        SELECT assessment_id, first(assessment_id) OVER (
+                   PARTITION BY lower(assessment_id) ORDER BY min(import_id), assessment_id)
+        FROM (SELECT assessment_id, import_id FROM import_assessments
+              UNION ALL SELECT assessment_id, import_id FROM import_scores)
+        GROUP BY assessment_id""")
     con.execute(f"""
         INSERT INTO assessments BY NAME
-        SELECT *,
-               (SELECT resource_id FROM resources WHERE resource_id = assessment_id) resource_id
-        FROM (
-            SELECT assessment_id, {_latest("title", "due", "weight", "is_total")}
-            FROM (FROM import_assessments
-                  UNION ALL BY NAME SELECT DISTINCT assessment_id FROM import_scores)
-            GROUP BY assessment_id)""")
+        WITH items AS (
+            SELECT i.assessment_id, {_latest("title", "due", "weight", "is_total")}
+            FROM assessment_ids i LEFT JOIN import_assessments a ON a.assessment_id = source_id
+            GROUP BY i.assessment_id),
+        -- An item marks the one resource that has its id or, failing that, its title.
+        labels AS (
+            SELECT lower(label) AS label, min(resource_id) AS resource_id, by_id FROM (
+                SELECT source_id AS label, resource_id, true AS by_id FROM resource_ids
+                UNION SELECT alias, i.resource_id, true
+                      FROM import_resources r JOIN resource_ids i ON r.resource_id = source_id
+                UNION SELECT title, resource_id, false FROM resources)
+            GROUP BY lower(label), by_id HAVING count(DISTINCT resource_id) = 1)
+        SELECT items.*, if(is_total, NULL, coalesce(a.resource_id, b.resource_id)) AS resource_id
+        FROM items LEFT JOIN labels a ON a.by_id AND a.label = lower(assessment_id)
+        LEFT JOIN labels b ON NOT b.by_id AND b.label = lower(coalesce(title, assessment_id))""")
+
+
+def _scores(con: Connection) -> None:
+    """The latest import wins, but a mark that it merely repeats has been known since before."""
     con.execute("""
         INSERT INTO scores
-        SELECT learner_id, assessment_id, score, max_score, excused, time, imported_at
-        FROM import_scores JOIN identities USING (import_id, person) JOIN imports USING (import_id)
-        QUALIFY import_id = max(import_id) OVER (PARTITION BY learner_id, assessment_id)""")
+        SELECT learner_id, i.assessment_id, score, max_score, excused, time,
+               min(imported_at) OVER (PARTITION BY learner_id, i.assessment_id, score, excused)
+        FROM import_scores s JOIN assessment_ids i ON s.assessment_id = source_id
+        JOIN identities USING (import_id, person) JOIN imports USING (import_id)
+        QUALIFY import_id = max(import_id) OVER (PARTITION BY learner_id, i.assessment_id)
+            -- Of two undated rows, the lower is the correction.
+            AND (time IS NOT NULL OR line IS NOT DISTINCT FROM
+                 max(line) OVER (PARTITION BY import_id, learner_id, i.assessment_id, time))""")
+
+
+def _styles(con: Connection) -> None:
+    """Every retake is kept. A file that only repeats someone's last results is not one."""
+    con.execute("""
+        INSERT INTO styles BY NAME
+        WITH results AS (
+            SELECT s.* EXCLUDE (person, line), s.rowid AS row, learner_id, imported_at,
+                   hash(processing, perception, input, understanding, processing_size,
+                        perception_size, input_size, understanding_size) AS result
+            FROM import_styles s JOIN identities USING (import_id, person)
+            JOIN imports USING (import_id)),
+        sittings AS (
+            SELECT import_id, learner_id, source, time, list(result ORDER BY row) AS results
+            FROM results GROUP BY ALL),
+        fresh AS (
+            FROM sittings QUALIFY results IS DISTINCT FROM
+                lag(results) OVER (PARTITION BY learner_id, source, time ORDER BY import_id))
+        SELECT r.* EXCLUDE (import_id, row, result),
+               row_number() OVER (ORDER BY r.import_id, row) AS place
+        FROM results r SEMI JOIN fresh f ON (r.import_id, r.learner_id) = (f.import_id, f.learner_id)
+            AND r.source IS NOT DISTINCT FROM f.source AND r.time IS NOT DISTINCT FROM f.time""")
+
+
+def _answers(con: Connection) -> None:
+    """A response is known by who gave it and when; an anonymous one, also by what it says."""
+    con.execute("""
+        INSERT INTO answers BY NAME
+        WITH given AS (FROM import_answers LEFT JOIN identities USING (import_id, person)),
+        responses AS (
+            SELECT import_id, survey, response, learner_id, time,
+                   -- A time of day marks a response even if its file has been renamed.
+                   if(time > time::DATE, sum(hash(question))::TEXT, survey) AS form,
+                   if(learner_id IS NULL, sum(hash(question, answer, "group")), 0) AS content
+            FROM given GROUP BY import_id, survey, response, learner_id, time),
+        counted AS (
+            SELECT *, if(learner_id IS NULL,
+                         count(*) OVER (PARTITION BY import_id, form, time, content), 0) AS copies
+            FROM responses),
+        kept AS (
+            FROM counted QUALIFY import_id = first(import_id) OVER (
+                PARTITION BY learner_id, form, time, content ORDER BY copies DESC, import_id DESC))
+        SELECT survey, format('{:04d}-{:06d}', import_id, response) AS response, learner_id,
+               "group", time, position, question, answer
+        FROM given SEMI JOIN kept USING (import_id, survey, response)""")

@@ -1,28 +1,46 @@
 -- Each import keeps its cleaned rows under the identities that its source used. `person` numbers
--- the people of one import. Undo deletes an import's rows from every import_* table.
+-- the people of one import, and `line` is the row's place in its file. Undo deletes an import's
+-- rows from every import_* table.
 CREATE TABLE imports (
     import_id INTEGER NOT NULL,
-    imported_at TIMESTAMP NOT NULL,
+    imported_at TIMESTAMP NOT NULL,  -- the same for files that came together
     file_name TEXT,
     kind TEXT,
+    digest TEXT,              -- of the file's bytes
+    roster BOOLEAN,           -- it means to list the whole class
+    time_zone TEXT,           -- the zone that its times were converted to, if they had their own
+    first_event TIMESTAMP, last_event TIMESTAMP,
+    rows_read INTEGER, rows_new INTEGER, rows_held INTEGER, rows_excluded INTEGER,
+    rows_rejected INTEGER,
+    source_course TEXT,       -- the platform's id for the course
     subject TEXT,             -- what the file says of its course, if anything
     term TEXT,
     teaching_start DATE,
     teaching_end DATE
 );
 CREATE TABLE import_people (
-    import_id INTEGER, person INTEGER,
-    source_id TEXT, name TEXT, email TEXT,
+    import_id INTEGER, line INTEGER, person INTEGER,
+    source_id TEXT,
+    id_space TEXT,            -- the platform that gave the id, or NULL for the school's own
+    other_ids TEXT,           -- a username or a student number, one to a line
+    name TEXT, email TEXT,
+    twin TEXT,                -- tells apart namesakes in a file that has nothing but names
     role TEXT,                -- learner, staff, or NULL where the file does not say
+    acts_as_staff BOOLEAN,
+    platform_roles TEXT,      -- the numbers of the roles that a Moodle log saw them given
+    only_mentioned BOOLEAN,   -- given a role, but did nothing in this file
+    inactive BOOLEAN,         -- said to have left, with no date
+    tells_withdrawals BOOLEAN,  -- so a blank `withdrawn` means still enrolled
     listed BOOLEAN,           -- on a class list, so known before their first event
     "group" TEXT, age DOUBLE, gender TEXT, prior_score DOUBLE,
     prior_level TEXT,         -- B, I or A, where a letter stands in for the score
     joined DATE, withdrawn DATE, outcome TEXT
 );
 -- Further roster columns that can group learners.
-CREATE TABLE import_traits (import_id INTEGER, person INTEGER, trait TEXT, value TEXT);
+CREATE TABLE import_traits (import_id INTEGER, line INTEGER, person INTEGER, trait TEXT, value TEXT);
 CREATE TABLE import_resources (
-    import_id INTEGER, resource_id TEXT, title TEXT, module TEXT, lesson TEXT,
+    import_id INTEGER, line INTEGER, resource_id TEXT, title TEXT, module TEXT, lesson TEXT,
+    alias TEXT,               -- what rows that lack its id call it
     kind TEXT,                -- one of view.words.KINDS, or the source's own word
     format TEXT,              -- any of view.words.FORMATS, separated by spaces
     position DOUBLE, required BOOLEAN, opens TIMESTAMP, due TIMESTAMP, url TEXT,
@@ -30,7 +48,7 @@ CREATE TABLE import_resources (
     deleted BOOLEAN
 );
 CREATE TABLE import_events (
-    import_id INTEGER, person INTEGER,
+    import_id INTEGER, line INTEGER, person INTEGER,
     resource_id TEXT,         -- NULL for activity outside any resource, such as the course page
     action TEXT,              -- one of view.words.ACTIONS
     label TEXT,               -- the source's own word for it, where that tells events apart
@@ -39,24 +57,24 @@ CREATE TABLE import_events (
     count INTEGER, duration_seconds DOUBLE
 );
 CREATE TABLE import_assessments (
-    import_id INTEGER, assessment_id TEXT, title TEXT, due TIMESTAMP, weight DOUBLE,
+    import_id INTEGER, line INTEGER, assessment_id TEXT, title TEXT, due TIMESTAMP, weight DOUBLE,
     is_total BOOLEAN          -- a total or final result: never an input to a prediction
 );
 CREATE TABLE import_scores (
-    import_id INTEGER, person INTEGER, assessment_id TEXT,
+    import_id INTEGER, line INTEGER, person INTEGER, assessment_id TEXT,
     score DOUBLE,             -- NULL for work that is excused, or handed in and not marked
     max_score DOUBLE, excused BOOLEAN, time TIMESTAMP
 );
 -- A dimension is +1 for pole a, -1 for pole b; its size is 1 to 11, or NULL where unknown.
 CREATE TABLE import_styles (
-    import_id INTEGER, person INTEGER,
+    import_id INTEGER, line INTEGER, person INTEGER,
     source TEXT,              -- ils or short
     time TIMESTAMP,
     processing TINYINT, perception TINYINT, input TINYINT, understanding TINYINT,
     processing_size TINYINT, perception_size TINYINT, input_size TINYINT, understanding_size TINYINT
 );
 CREATE TABLE import_answers (
-    import_id INTEGER,
+    import_id INTEGER, line INTEGER,
     person INTEGER,           -- NULL for an anonymous response
     survey TEXT,
     response INTEGER,         -- numbers the responses of one import
@@ -65,12 +83,22 @@ CREATE TABLE import_answers (
     answer TEXT               -- as given: a number, or words such as "Agree"
 );
 
+-- A teacher's word that two ways of naming someone are, or are not, one person. As keyed hashes.
+CREATE TABLE matches (one TEXT, other TEXT, same BOOLEAN);
+-- Whom each entry was made for, as keyed hashes, so that it can find them under another id.
+CREATE TABLE origins (entry TEXT, keys TEXT[], names TEXT[]);
+-- A teacher's word that someone stays, although the roster of that moment says otherwise.
+CREATE TABLE entered_stays (learner_id TEXT PRIMARY KEY, roster_at TIMESTAMP);
+
 -- Derived from all imports, and rebuilt whenever they change.
 CREATE TABLE identities (import_id INTEGER, person INTEGER, learner_id TEXT);
+CREATE TABLE resource_ids (source_id TEXT, resource_id TEXT);
+CREATE TABLE assessment_ids (source_id TEXT, assessment_id TEXT);
 CREATE TABLE people (
     learner INTEGER, learner_id TEXT, name TEXT, email TEXT, role TEXT, listed BOOLEAN,
     "group" TEXT, age DOUBLE, gender TEXT, prior_score DOUBLE, prior_level TEXT,
-    joined DATE, withdrawn DATE, outcome TEXT
+    joined DATE, withdrawn DATE, outcome TEXT,
+    role_from TEXT            -- roster, actions or platform, where `role` is not NULL
 );
 CREATE TABLE resources (
     resource INTEGER, resource_id TEXT, title TEXT, module TEXT, lesson TEXT, kind TEXT,
@@ -89,4 +117,15 @@ CREATE TABLE assessments (
 CREATE TABLE scores (
     learner_id TEXT, assessment_id TEXT, score DOUBLE, max_score DOUBLE, excused BOOLEAN,
     time TIMESTAMP, imported_at TIMESTAMP
+);
+CREATE TABLE styles (
+    learner_id TEXT, source TEXT, time TIMESTAMP,
+    processing TINYINT, perception TINYINT, input TINYINT, understanding TINYINT,
+    processing_size TINYINT, perception_size TINYINT, input_size TINYINT, understanding_size TINYINT,
+    imported_at TIMESTAMP,
+    place INTEGER             -- in the order of the imports and of their rows
+);
+CREATE TABLE answers (
+    survey TEXT, response TEXT, learner_id TEXT, "group" TEXT, time TIMESTAMP, position INTEGER,
+    question TEXT, answer TEXT
 );

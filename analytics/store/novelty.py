@@ -1,0 +1,100 @@
+"""Which of an import's rows told the course anything new."""
+
+from analytics.store.database import Connection
+from analytics.store.derive import IMPORTED_EVENTS, SAME_EVENT
+
+PEOPLE = "JOIN identities USING (import_id, person)"
+STYLE = "processing perception input understanding"
+# For each table: where its rows are, what they are about, and what they say about it.
+FACTS = (
+    (
+        f"import_people {PEOPLE}",
+        "learner_id",
+        "name email role listed inactive group age gender prior_score prior_level joined outcome "
+        "leaving",
+    ),
+    (f"import_traits {PEOPLE}", "learner_id, trait", "value"),
+    (
+        "import_resources",
+        "resource_id",
+        "title module lesson kind format position required opens due url listed",
+    ),
+    ("import_assessments", "assessment_id", "title due weight"),
+    (
+        f"import_scores {PEOPLE}",
+        "learner_id, lower(assessment_id), time",
+        "score max_score excused",
+    ),
+    (
+        f"import_styles {PEOPLE}",
+        "learner_id, source, time",
+        f"{STYLE} {STYLE.replace(' ', '_size ')}_size",
+    ),
+    (
+        "import_answers LEFT JOIN identities USING (import_id, person)",
+        "learner_id, time, question, if(time > time::DATE, NULL, survey)",
+        "answer",
+    ),
+)
+LEAVING = "coalesce(withdrawn::TEXT, if(tells_withdrawals, 'no', NULL))"
+
+
+def new_lines(con: Connection, import_id: int) -> int:
+    """How many lines of the file add to, or change, what earlier imports said."""
+    queries = [
+        _changed(rows, about, says.split())
+        for rows, about, says in FACTS
+        if _has_lines(con, rows.split()[0], import_id)
+    ]
+    if _has_lines(con, "import_events", import_id):
+        queries.append(_more_events(con, import_id))
+    if not queries:
+        return 0
+    every = " UNION ALL ".join(f"({query})" for query in queries)
+    return con.execute(f"SELECT count(DISTINCT line) FROM ({every})", [import_id]).fetchall()[0][0]
+
+
+def _has_lines(con: Connection, table: str, import_id: int) -> bool:
+    query = f"SELECT 1 FROM {table} WHERE import_id = ? AND line IS NOT NULL LIMIT 1"
+    return bool(con.execute(query, [import_id]).fetchall())
+
+
+def _changed(rows: str, about: str, says: list[str]) -> str:
+    values = ", ".join(
+        f"{LEAVING} AS leaving" if name == "leaving" else f'"{name}"' for name in says
+    )
+    latest = ", ".join(f'arg_max("{name}", import_id) AS "{name}"' for name in says)
+    differs = " OR ".join(
+        f'(this."{name}" IS NOT NULL AND this."{name}" IS DISTINCT FROM held."{name}")'
+        for name in says
+    )
+    # A file's second row about something, such as a retake, is set beside the earlier second row.
+    return f"""
+        WITH facts AS (
+            SELECT import_id, line, {values}, hash({about}, row_number() OVER (
+                       PARTITION BY import_id, {about} ORDER BY line)) AS about
+            FROM {rows} WHERE import_id <= $1),
+        held AS (SELECT about, {latest} FROM facts WHERE import_id < $1 GROUP BY about)
+        SELECT line FROM facts this LEFT JOIN held USING (about)
+        WHERE import_id = $1 AND (held.about IS NULL OR {differs})"""
+
+
+def _more_events(con: Connection, import_id: int) -> str:
+    overlapping = """
+        SELECT old.import_id FROM imports old, imports new
+        WHERE new.import_id = $1 AND old.import_id < $1
+          AND old.first_event <= new.last_event AND old.last_event >= new.first_event"""
+    if not con.execute(overlapping, [import_id]).fetchall():
+        return "SELECT line FROM import_events WHERE import_id = $1"
+    return f"""
+        WITH keyed AS (
+            SELECT import_id, line, count, hash({", ".join(SAME_EVENT)}) AS event
+            FROM ({IMPORTED_EVENTS}) WHERE import_id = $1 OR import_id IN ({overlapping})),
+        held AS (
+            SELECT event, max(total) AS held FROM (
+                SELECT event, sum(count) AS total FROM keyed WHERE import_id < $1
+                GROUP BY import_id, event)
+            GROUP BY event)
+        SELECT line FROM keyed LEFT JOIN held USING (event) WHERE import_id = $1
+        QUALIFY sum(count) OVER (PARTITION BY event ORDER BY line ROWS UNBOUNDED PRECEDING)
+                > coalesce(held, 0)"""
