@@ -9,6 +9,7 @@ import pandas as pd
 
 from analytics import wording
 from analytics.recommend.offers import announced
+from analytics.styles.material import suited
 from analytics.teaching.outline import is_web_address, own_titles
 from analytics.view import CourseView, cached
 from analytics.view.activity import course_order, is_material
@@ -24,8 +25,7 @@ class Item:
     title: str
     module: str
     lesson: str
-    kind: str
-    formats: frozenset[str]
+    suits: frozenset[str]  # the poles that its kind or format suits
     url: str  # empty unless it is a web address
     required: bool
     status: Status
@@ -62,8 +62,7 @@ def course_map(view: CourseView, learner_id: str, now: datetime) -> list[Item]:
             row.title,
             row.module,
             row.lesson,
-            row.kind,
-            frozenset(row.format.split()),
+            row.suits,
             row.url if is_web_address(row.url) else "",
             row.required,
             status,
@@ -79,9 +78,12 @@ def _resources(view: CourseView) -> pd.DataFrame:
     rows = course_order(view).assign(title=own_titles(view.resources))
     rows = rows[is_material(rows) & (announced(view) | (rows["opened_by"] > 0))]
     rows = rows.sort_values("order")
+    # An introduction stays ahead of its lesson, whatever form the rest takes.
+    suits = suited(rows).mask(rows["kind"] == "introduction", False, axis=0)
     loose = rows["lesson"].isna() & rows["module"].isna()
     parts = "Part " + ((loose.cumsum() - 1) // PART_SIZE + 1).astype("str")
     return rows.assign(
         module=rows["module"].where(rows["lesson"].notna()),
         lesson=rows["lesson"].fillna(rows["module"]).fillna(parts),
-    ).fillna({"module": "", "kind": "", "format": ""})
+        suits=[frozenset(suits.columns[row]) for row in suits.to_numpy(dtype=bool)],
+    ).fillna({"module": ""})

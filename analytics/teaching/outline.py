@@ -22,6 +22,7 @@ FORMAT_PAIRS = {
 TEXTS = ("title", "module", "lesson", "kind", "format", "url")
 TIMES = ("opens", "due")
 STORED = ("position", *TEXTS, *TIMES, "required", "deleted")
+BLANKS = dict.fromkeys(TEXTS, NO_TEXT) | dict.fromkeys(TIMES, NO_TIME)
 WEEKS_PER_MODULE = 4
 END_OF_DAY = pd.Timedelta(hours=23, minutes=59)
 
@@ -126,11 +127,10 @@ def put_outline(
         proposed["position"] = True
         changed &= touched | proposed
     _check(outline, changed)
-    blanks = dict.fromkeys(TEXTS, NO_TEXT) | dict.fromkeys(TIMES, NO_TIME)
     for name in STORED:
         cells = outline[name][changed[name]]
-        entries.put("resources", cells.fillna(blanks.get(name, False)).reset_index())
-    _move_marks_due(entries, view, outline["due"][changed["due"]])
+        entries.put("resources", cells.fillna(BLANKS.get(name, False)).reset_index())
+    _keep_marks_in_step(entries, view, outline, changed)
 
 
 def mark_links(view: CourseView) -> pd.DataFrame:
@@ -181,11 +181,14 @@ def _check(outline: pd.DataFrame, changed: pd.DataFrame) -> None:
             raise AnalyticsError(f"“{row.title}” is due before it opens.", "Change either date.")
 
 
-def _move_marks_due(entries: Entries, view: CourseView, due: pd.Series) -> None:
-    """Work that is marked falls due when its resource does."""
-    marks = view.assessments[view.assessments["resource_id"].isin(due.index)]
-    dates = due.reindex(marks["resource_id"]).fillna(NO_TIME).to_numpy()
-    entries.put("assessments", marks[["assessment_id"]].assign(due=dates))
+def _keep_marks_in_step(
+    entries: Entries, view: CourseView, outline: pd.DataFrame, changed: pd.DataFrame
+) -> None:
+    """A quiz or assignment that gives a mark shares its id, title and due date with that mark."""
+    marked = outline.index.isin(view.assessments["assessment_id"])
+    for name in ("title", "due"):
+        cells = outline[name][changed[name] & marked].fillna(BLANKS[name])
+        entries.put("assessments", cells.rename_axis("assessment_id").reset_index())
 
 
 def _differs(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import Literal
 
 import pandas as pd
@@ -14,16 +15,10 @@ from analytics.recommend.reasons import TEACHER
 from analytics.styles.dimensions import DIMENSIONS, POLES, pole_of
 from analytics.styles.profiles import profiles
 from analytics.styles.routines import activities, routine
+from analytics.styles.study_groups import SOLO, study_groups
 from analytics.teaching.course_map import Item
 from analytics.view import CourseView
 
-# The format that each pole puts first, and the one that it goes before.
-FIRST = {
-    "Sensing": ("concrete", "abstract"),
-    "Intuitive": ("abstract", "concrete"),
-    "Visual": ("visual", "verbal"),
-    "Verbal": ("verbal", "visual"),
-}
 MOST_STARTED = 3
 SPARE = 10  # more steps are asked for than are shown, since some open only later
 
@@ -37,6 +32,7 @@ class OwnPlan:
     revisits: list[Item]
     poles: frozenset[str]
     routine: list[str]
+    study_group: int | None
     together: Item | None  # the next group task, for those who like company
     alone: Item | None  # what to think about, for those who like to work alone
 
@@ -58,8 +54,9 @@ def own_plan(
 ) -> OwnPlan:
     """`items` is the learner's course map. A trial's control arm gets course order, unshaped."""
     [row] = enrolled_rows(view, learner_id)
+    group = _study_group(view, learner_id)
     if in_control_arm(view)[row]:
-        poles = frozenset()
+        poles, group = frozenset(), None
     leans = {pole for pair in POLES.values() for pole in pair if poles & set(pair) == {pole}}
     offered = set(view.resources["resource_id"][available(view)[row]])
     usable = {i.resource_id: i for i in items if i.resource_id in offered and i.status != "locked"}
@@ -89,9 +86,15 @@ def own_plan(
         ],
         poles=poles,
         routine=_routine(view, learner_id, poles),
-        together=_nearest(to_do, "group", steps) if "Active" in poles else None,
+        study_group=group,
+        together=_nearest(to_do, "Active", steps) if group or "Active" in poles else None,
         alone=_topic(list(usable.values()), to_do, steps) if "Reflective" in poles else None,
     )
+
+
+def _study_group(view: CourseView, learner_id: str) -> int | None:
+    place = study_groups(view).set_index("learner_id")["place"][learner_id]
+    return int(place) if place > SOLO else None
 
 
 def _routine(view: CourseView, learner_id: str, poles: frozenset[str]) -> list[str]:
@@ -102,29 +105,30 @@ def _routine(view: CourseView, learner_id: str, poles: frozenset[str]) -> list[s
 
 def _suited(items: list[Item], pool: Sequence[Item], leans: set[str]) -> list[Item]:
     """Ahead of each item in the other format goes whatever its lesson has in the liked one."""
-    for liked, other in (FIRST[pole] for pole in FIRST if pole in leans):
+    pairs = [pair for name in ("input", "perception") for pair in permutations(POLES[name])]
+    for liked, other in (pair for pair in pairs if pair[0] in leans):
         by_lesson: dict[tuple[str, str], list[Item]] = {}
         for item in pool:
-            if liked in item.formats:
+            if liked in item.suits:
                 by_lesson.setdefault((item.module, item.lesson), []).append(item)
         ordered: list[Item] = []
         for item in items:
-            if other in item.formats:
+            if other in item.suits and liked not in item.suits:
                 ordered += by_lesson.get((item.module, item.lesson), [])
             ordered.append(item)
         items = list(dict.fromkeys(ordered))
     return items
 
 
-def _nearest(to_do: list[Item], format: str, steps: list[Item]) -> Item | None:
+def _nearest(to_do: list[Item], pole: str, steps: list[Item]) -> Item | None:
     here = steps[0].place if steps else 0
-    tasks = [item for item in to_do if format in item.formats]
+    tasks = [item for item in to_do if pole in item.suits]
     return min(tasks, key=lambda item: abs(item.place - here), default=None)
 
 
 def _topic(usable: list[Item], to_do: list[Item], steps: list[Item]) -> Item | None:
     """The teacher's own solo task. Failing that, the first item of the lesson in hand."""
-    if task := _nearest(to_do, "solo", steps):
+    if task := _nearest(to_do, "Reflective", steps):
         return task
     here = steps[0] if steps else usable[-1] if usable else None
     same = (i for i in usable if here and (i.module, i.lesson) == (here.module, here.lesson))

@@ -16,6 +16,8 @@ EXAMPLE = "Which gas do plants take in?\nOxygen\n* Carbon dioxide\nNitrogen\n\nN
 
 _key = re.compile(r"answer\s*:\s*([a-z])\W*", re.IGNORECASE)
 _star = re.compile(r"^((?:[a-z][.)]|[-•])\s+)?\*\s*(?=\S)", re.IGNORECASE)
+_star_after = re.compile(r"(\S)\s*\*$")
+_number = re.compile(r"\d+[.)]\s+")
 _bullet = re.compile(r"[-•]\s+")
 
 
@@ -53,18 +55,22 @@ def _question(number: int, text: str, *lines: str) -> Question:
             f"{where} needs from 2 to {MOST_ANSWERS} answers, and has {len(answers)}.",
             "Put each on its own line straight under the question, with a blank line after them.",
         )
+    star = _star if any(map(_star.match, answers)) else _star_after
     if key:
         right = [place for place in range(len(answers)) if key[1].lower() == ascii_lowercase[place]]
     else:
-        right = [place for place, answer in enumerate(answers) if _star.match(answer)]
+        right = [place for place, answer in enumerate(answers) if star.search(answer)]
     if len(right) != 1:
         raise AnalyticsError(
             f"{where} has {len(right)} answers marked as right.",
             "Start the one right answer with a star (*).",
         )
     if not key:
-        answers[right[0]] = _star.sub(r"\1", answers[right[0]])
-    return Question(text, _unlabelled(answers, right[0]), right[0])
+        answers[right[0]] = star.sub(lambda found: found[1] or "", answers[right[0]])
+    numbered = _number.match(text)  # the page numbers questions itself
+    return Question(
+        text[numbered.end() :] if numbered else text, _unlabelled(answers, right[0]), right[0]
+    )
 
 
 def _unlabelled(answers: list[str], right: int) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from analytics.stats.instruments import Instrument
 from analytics.store.course import Course
 from analytics.store.links import Write
 from analytics.styles.questionnaire import QUESTIONS
+from analytics.styles.study_groups import StudyGroupSettings
 from analytics.teaching import quiz, submissions
 from analytics.teaching.clock import local_now
 from analytics.teaching.course_map import Item, course_map
@@ -73,6 +74,10 @@ class Visit:
         return test if test.quiz and untested else None
 
     @property
+    def tasks(self) -> StudyGroupSettings:
+        return self.view.setting(StudyGroupSettings)
+
+    @property
     def first_screen(self) -> str:
         return "plan" if self.poles else "questions"
 
@@ -120,7 +125,7 @@ class Visit:
         return Reply(message=f"Finished: {self.items[resource_id].title}.", write=write)
 
     def _respond(self, resource_id: str, form: Form) -> Reply:
-        task = "solo" in self.items[resource_id].formats and not self.material(resource_id).quiz
+        task = "Reflective" in self.items[resource_id].suits and not self.material(resource_id).quiz
         write = submissions.response(resource_id, form.get("text", ""), self.now, finishes=task)
         return Reply(message="Your answer is saved for your teacher to read.", write=write)
 

@@ -32,14 +32,16 @@ def resources(course: Course, view: CourseView) -> None:
             "the class got there, and required if half the class opened them. Check, then save."
         )
     columns = {
-        "position": column.NumberColumn("Order", format="%d", help="Type another to move it."),
-        "title": column.TextColumn("Title", required=True, width=260),
+        "position": column.NumberColumn(
+            "Order", format="%d", help="Type another to move it.", pinned=True
+        ),
+        "title": column.TextColumn("Title", required=True, width=260, pinned=True),
         "module": "Module",
         "lesson": "Lesson",
         "kind": column.SelectboxColumn("Kind", options=sorted({*KINDS, *shown["kind"].dropna()})),
         "required": column.CheckboxColumn("Required"),
-        "opens": show.day("Opens"),
-        "due": show.day("Due"),
+        "opens": show.day("Opens") | {"width": 105},
+        "due": show.day("Due") | {"width": 105},
         **{
             name: column.SelectboxColumn(LABELS[name], options=pair)
             for name, pair in outline.FORMAT_PAIRS.items()
@@ -55,6 +57,8 @@ def resources(course: Course, view: CourseView) -> None:
             column_config=columns,
             hide_index=True,
             placeholder="",
+            height=min(38 + 35 * len(shown), 460),
+            alt="The course outline",
             key=key,
         )
         if st.form_submit_button("Save the outline", type="primary"):

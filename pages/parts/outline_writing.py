@@ -24,9 +24,8 @@ def add(course: Course, view: CourseView) -> None:
         with left:
             title = st.text_input("Title", max_chars=200)
             url = st.text_input("Web address", placeholder="https://") if sort == "A link" else ""
-            body = st.text_area("Text", height=230) if sort == "A text" else ""
+            body = st.text_area("Text", height=330) if sort == "A text" else ""
             typed = _questions("") if sort == "A quiz" else ""
-            submitted = st.form_submit_button("Add to the course", type="primary")
         with right:
             module = _named("Module", rows["module"].dropna().tolist(), last.module)
             lesson = _named("Lesson", rows["lesson"].dropna().tolist(), last.lesson)
@@ -41,6 +40,7 @@ def add(course: Course, view: CourseView) -> None:
                     st.date_input(day, None, format="YYYY-MM-DD") for day in ("Opens", "Due")
                 )
             required = st.checkbox("Required to finish the course", True)
+        submitted = st.form_submit_button("Add to the course", type="primary")
     if rows["drafted"].any():
         show.note("Adding a resource also saves the drafted outline.")
     if submitted:
