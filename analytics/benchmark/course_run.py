@@ -28,7 +28,7 @@ Job = tuple[list[Any], Callable[[], Any]]  # where its result belongs, and the w
 
 class CourseRun:
     def __init__(self, view: CourseView, course_id: str, settings: Settings) -> None:
-        if settings.by.casefold() not in BY_STYLE:
+        if settings.by not in BY_STYLE:
             grouping(view, settings.by)  # a misspelt column should fail now, not in a worker
         # Jobs give only totals here; what is too small to show is decided for each viewer.
         self.view = replace(portable(view), min_group=0)

@@ -1,5 +1,6 @@
 """Run records: a JSON file each in the workspace's runs folder, with no learner in it."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -48,6 +49,20 @@ def saved_runs(workspace: Workspace) -> list[Run]:
     return sorted(runs, key=lambda run: run.started, reverse=True)
 
 
+def run_list(workspace: Workspace) -> pd.DataFrame:
+    rows = [
+        (
+            run.run_id,
+            run.started,
+            run.settings.protocol,
+            ", ".join(result.course for result in run.results),
+            ", ".join(run.settings.methods),
+        )
+        for run in saved_runs(workspace)
+    ]
+    return pd.DataFrame(rows, columns=["run", "started", "protocol", "courses", "methods"])
+
+
 def find(workspace: Workspace, name: str) -> Run:
     """A saved run by its id, or the one in a record's file, such as a colleague's."""
     for run in saved_runs(workspace):
@@ -69,7 +84,12 @@ def _read(path: Path, changed: int) -> Run:
         run = msgspec.json.decode(path.read_bytes(), type=Run, dec_hook=_table)
     except msgspec.MsgspecError as error:
         raise wrong from error
-    if not run.results or any(set(result.tables) != set(TABLES) for result in run.results):
+    named = re.fullmatch(r"[\w-]+", run.run_id)  # exports are named after it
+    if (
+        not named
+        or not run.results
+        or any(set(result.tables) != set(TABLES) for result in run.results)
+    ):
         raise wrong
     return run
 

@@ -57,15 +57,17 @@ class Run:
 
     def table(self, name: str = "summary") -> pd.DataFrame:
         """One of `TABLES` for all the run's courses, with `course` first."""
-        if name not in TABLES:
-            raise AnalyticsError(
-                f"A run has no table “{name}”.", f"Choose from {', '.join(TABLES)}."
-            )
+        require_table(name)
         parts = [
             r.tables[name].assign(course=r.course, simulated=r.simulated) for r in self.results
         ]
         table = pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
         return table[["course", *table.columns.drop("course")]]
+
+
+def require_table(name: str) -> None:
+    if name not in TABLES:
+        raise AnalyticsError(f"A run has no table “{name}”.", f"Choose from {', '.join(TABLES)}.")
 
 
 def _hide(table: pd.DataFrame, totals: pd.Series, min_group: int) -> pd.DataFrame:

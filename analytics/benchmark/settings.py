@@ -6,6 +6,7 @@ from analytics.errors import AnalyticsError
 from analytics.recommend.groups import CLUSTER
 from analytics.recommend.methods import METHODS
 from analytics.recommend.ranking import METRICS, TOP
+from analytics.styles.groupings import BY_STYLE
 
 PROTOCOLS = {
     "next-week": "Next week",
@@ -47,6 +48,8 @@ class Settings:
             raise AnalyticsError("There is nothing to compare.", "Choose at least one method.")
         if self.cutoffs and self.protocol != "next-week":
             raise AnalyticsError("Only the next-week protocol has cutoffs.", "Leave them out.")
+        if self.by.casefold() in BY_STYLE:
+            object.__setattr__(self, "by", self.by.casefold())
         object.__setattr__(self, "methods", tuple(dict.fromkeys(self.methods)))
         object.__setattr__(self, "cutoffs", tuple(map(str, self.cutoffs)))
 

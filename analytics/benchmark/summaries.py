@@ -33,6 +33,11 @@ def summary(
     return pd.DataFrame(rows)
 
 
+def ranked(summary: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    """The best method first."""
+    return summary.sort_values(settings.metric, ascending=settings.better < 0, kind="stable")
+
+
 def differences(cases: pd.DataFrame, metric: str) -> pd.DataFrame:
     """Every two methods, paired by learner, with Holm's correction across all the pairs."""
     methods = cases["method"].unique()

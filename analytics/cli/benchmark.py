@@ -1,0 +1,194 @@
+"""Commands that compare the recommenders, and look up past comparisons."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from analytics.cli.shared import (
+    AsOf,
+    Format,
+    FormatOption,
+    print_table,
+    progress_bar,
+    say,
+    workspace,
+    write_file,
+)
+from analytics.errors import AnalyticsError, NotEnoughData
+
+if TYPE_CHECKING:
+    from analytics.benchmark import Run
+
+commands = typer.Typer()
+
+ON_SCREEN = ("precision", "recall", "ndcg", "ranking_score", "mae", "coverage", "seconds", "cases")
+
+Cores = Annotated[int | None, typer.Option(help="How many cores to use; else all.")]
+Scheduler = Annotated[str | None, typer.Option(help="A Dask scheduler's address, to run there.")]
+Table = Annotated[
+    str,
+    typer.Option(
+        help="summary, differences, ablation, lengths, class_sizes, slices, ratings or fits."
+    ),
+]
+Export = Annotated[Path | None, typer.Option(help="A folder for CSV, LaTeX and SVG files.")]
+
+
+@commands.command()
+def benchmark(
+    course: Annotated[list[str] | None, typer.Option(help="Repeat for several; else all.")] = None,
+    method: Annotated[
+        list[str] | None,
+        typer.Option(help="A method, or your own as FILE.py:Class. Repeat for several; else all."),
+    ] = None,
+    protocol: Annotated[
+        str | None, typer.Option(help="next-week (default), last-fifth or random-links.")
+    ] = None,
+    top: Annotated[int | None, typer.Option(help="The length of each list; else 5.")] = None,
+    metric: Annotated[
+        str | None, typer.Option(help="ndcg (default), precision, recall or ranking_score.")
+    ] = None,
+    cutoff: Annotated[
+        list[str] | None, typer.Option(help="A date or a day of the course. Repeat for several.")
+    ] = None,
+    repeats: Annotated[int | None, typer.Option(help="Random splits to draw; else 10.")] = None,
+    no_tune: Annotated[bool, typer.Option("--no-tune", help="Keep baselines' defaults.")] = False,
+    ablate: Annotated[
+        str | None,
+        typer.Option(help="The method to try without groups: style-cluster, adaptive or none."),
+    ] = None,
+    by: Annotated[str | None, typer.Option(help="Group by this column, not by style.")] = None,
+    shuffles: Annotated[int | None, typer.Option(help="Shuffled groupings; else 8.")] = None,
+    learner_curve: Annotated[
+        bool, typer.Option("--learner-curve", help="Also run on smaller samples of the class.")
+    ] = False,
+    seed: Annotated[int | None, typer.Option(help="For splits and shuffles; else 0.")] = None,
+    as_of: AsOf = None,
+    repeat: Annotated[
+        str | None, typer.Option(help="A run's id or record: do it again, and compare.")
+    ] = None,
+    table: Table = "summary",
+    export: Export = None,
+    per_learner: Annotated[
+        bool, typer.Option("--per-learner", help="Export learners' rows, lists and splits too.")
+    ] = False,
+    cores: Cores = None,
+    scheduler: Scheduler = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Compare the recommenders on held-out data, test whether styles help, and save a record.
+
+    Example: studypath benchmark --course AAA-2013J --method adaptive --method cf
+    """
+    from analytics import benchmark as bench
+    from analytics.benchmark import records
+    from analytics.benchmark.contestants import load_own
+    from analytics.benchmark.provenance import departures
+    from analytics.benchmark.results import require_table
+    from analytics.jobs import Workers
+
+    require_table(table)
+    if per_learner and not export:
+        raise AnalyticsError("--per-learner needs somewhere to write.", "Add --export FOLDER.")
+    if export:
+        export.mkdir(parents=True, exist_ok=True)
+    own = dict(load_own(name) for name in method or () if ".py" in name)
+    ours = tuple(name for name in method or () if ".py" not in name)
+    typed = {
+        "methods": (*ours, *own) or None, "protocol": protocol, "top": top, "metric": metric,
+        "cutoffs": tuple(cutoff or ()) or None, "repeats": repeats, "by": by, "ablate": ablate,
+        "shuffles": shuffles, "seed": seed, "as_of": as_of and f"{as_of:%Y-%m-%d}",
+        "tune": False if no_tune else None, "learner_curve": learner_curve or None,
+    }  # fmt: skip
+    chosen: dict[str, Any] = {name: value for name, value in typed.items() if value is not None}
+    options: dict[str, Any] = {"own": own, "keep_cases": per_learner}
+    options["workers"] = Workers(cores, scheduler)
+
+    here = workspace()
+    first = records.find(here, repeat) if repeat else None
+    if first and (course or ours or set(chosen) - {"methods"}):
+        raise AnalyticsError("A repeat has its settings already.", "Leave the others out.")
+    # Someone who names a few baselines is not asking about styles.
+    if ablate == "none" or (method and "style-cluster" not in ours and not (ablate or by)):
+        chosen["ablate"] = None
+    settings = bench.Settings(**chosen)
+    courses = list({c.name: c for c in map(here.course, course or here.course_names())}.values())
+    if not courses:
+        raise NotEnoughData("There is no course yet.", "Import a log, or run `studypath demo`.")
+    with progress_bar() as report:
+        if first:
+            run = bench.repeat(here, first, report=report, **options)
+        else:
+            run = bench.benchmark(courses, settings, report=report, **options)
+
+    records.save(here, run)
+    _present(run, table, export, format)
+    if export and per_learner:
+        _export_learners(run, export)
+    if first and (found := departures(first, run)):
+        raise AnalyticsError(" ".join(found))
+    say(
+        f"The numbers are the same as those of run {first.run_id}."
+        if first
+        else f"Saved. To repeat it: studypath benchmark --repeat {run.run_id}"
+    )
+
+
+@commands.command()
+def runs(
+    run: Annotated[str | None, typer.Argument(help="A run's id or record, to show it.")] = None,
+    table: Table = "summary",
+    export: Export = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """List the saved benchmark runs, or show or export one without running it again.
+
+    Example: studypath runs 20250331-101500-9f3a --table differences
+    """
+    from analytics.benchmark import records
+
+    if run:
+        _present(records.find(workspace(), run), table, export, format)
+    elif export:
+        raise AnalyticsError("Say which run to export.", "`studypath runs` lists them.")
+    else:
+        print_table(records.run_list(workspace()), format)
+
+
+def _present(run: "Run", table: str, export: Path | None, format: Format) -> None:
+    from analytics.benchmark.contestants import UPOD_ASSUMED
+    from analytics.present import benchmark_words as words
+
+    rows = run.table(table)
+    if table == "summary" and format is Format.table:
+        rows = rows[["course", "method", *ON_SCREEN]].round(3)
+    print_table(rows, format)
+    for result in run.results:
+        verdicts = words.styles_verdict(result, run.settings), words.winner(result, run.settings)
+        lines = [words.data_card(result), *verdicts, *words.cautions(result, run.settings)]
+        say("\n  ".join([f"\n{result.course}", *filter(None, lines)]))
+    for course in run.skipped:
+        say(f"\n“{course}” was left out: it has no case to test.")
+    say(f"\nupod: {UPOD_ASSUMED}" if "upod" in run.settings.methods else "")
+    if export:
+        from analytics.present.benchmark_exports import result_files
+
+        _write(export, result_files(run))
+
+
+def _export_learners(run: "Run", folder: Path) -> None:
+    from analytics.present.benchmark_exports import learner_files
+
+    here = workspace()
+    courses = [here.course(result.course) for result in run.results]
+    _write(folder, learner_files(run, (course.view(run.settings.as_of) for course in courses)))
+    for course in courses:
+        here.log("export", course.name, "Benchmark rows per learner")
+
+
+def _write(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files:
+        write_file(folder / name, content)

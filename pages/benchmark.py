@@ -1,0 +1,48 @@
+"""Which method wins on this course, and do styles help?"""
+
+import streamlit as st
+
+from analytics.benchmark import records
+from analytics.present import benchmark_words as words
+from pages.parts import benchmark_record, benchmark_results, benchmark_running
+from pages.widgets import context, show
+
+course, view = context.open_course("Benchmark", dated=False, individuals=False)
+benchmark_running.follow()
+
+runs = {
+    benchmark_record.describe(run): (run, result)
+    for run in records.saved_runs(context.workspace())
+    for result in run.results
+    if result.course_id == course.course_id
+}
+if not runs:
+    show.answer("This course has not been benchmarked yet.")
+    show.text("A run tests every method on data it has not seen, and asks whether styles help.")
+    benchmark_running.form(course, view)
+    st.stop()
+
+answer = st.container()
+run, result = runs[st.selectbox("Run", list(runs), width=620)]
+with answer:
+    verdict, winner = words.styles_verdict(result, run.settings), words.winner(result, run.settings)
+    show.answer(verdict or winner)
+    if verdict:
+        show.text(winner)
+    show.note(words.data_card(result))
+    if cautions := words.cautions(result, run.settings):
+        show.caution(" ".join(cautions))
+
+show.tabs(
+    {
+        "Methods": lambda: benchmark_results.methods(run, result),
+        "Differences": lambda: benchmark_results.differences(run, result),
+        "Do styles help?": lambda: benchmark_results.ablation(run, result),
+        "Paper's table": lambda: benchmark_results.papers_table(run, result),
+        "Curves": lambda: benchmark_results.curves(run, result),
+        "Groups": lambda: benchmark_results.groups(run, result),
+        "Record and exports": lambda: benchmark_record.record(course, run, result),
+        "New run": lambda: benchmark_running.form(course, view),
+    },
+    key=f"benchmark {run.run_id}",
+)

@@ -1,0 +1,82 @@
+"""A benchmark run's record, its exports, and repeating it."""
+
+from dataclasses import asdict, replace
+
+import pandas as pd
+import streamlit as st
+
+from analytics import wording
+from analytics.benchmark import Run, background, records, repeat
+from analytics.benchmark.provenance import departures, fingerprint
+from analytics.benchmark.results import CourseResult
+from analytics.benchmark.settings import PROTOCOLS
+from analytics.errors import AnalyticsError, NotAllowed
+from analytics.jobs import portable
+from analytics.present.benchmark_exports import learner_files, result_files, zipped
+from analytics.store.course import Course
+from pages.widgets import context, show
+
+
+def describe(run: Run) -> str:
+    return (
+        f"{wording.day(run.started)}, {run.started:%H:%M} · {PROTOCOLS[run.settings.protocol]} · "
+        f"{wording.counted(len(run.settings.methods), 'method')} · {run.run_id[-4:]}"
+    )
+
+
+def record(course: Course, run: Run, result: CourseResult) -> None:
+    workspace = context.workspace()
+    with st.container(horizontal=True):
+        show.download(
+            "Tables, LaTeX and figures", "Benchmark", "zip", lambda: zipped(result_files(run)),
+            prominent=True,
+        )  # fmt: skip
+        show.download("Run record", "Run", "json", lambda: records.to_json(run), prominent=True)
+        if st.button("Repeat on this course", disabled=background.current(workspace) is not None):
+            one, keep = replace(run, results=[result]), course.access.individuals
+            background.start(
+                workspace,
+                lambda report: repeat(workspace, one, report=report, keep_cases=keep),
+                one,
+            )
+            st.rerun()
+    show.note(
+        "A record holds nothing about any learner. Repeating the run checks its numbers, and then "
+        "offers each learner's rows and lists, and the splits. From the command line:"
+    )
+    st.code(f"studypath benchmark --repeat {run.run_id} --export results --per-learner", "bash")
+    facts = {"data fingerprint": result.fingerprint} | asdict(run.settings) | run.versions
+    table = pd.DataFrame(
+        (name, ", ".join(value) if isinstance(value, tuple) else str(value))
+        for name, value in facts.items()
+        if value not in (None, ())
+    ).set_axis(["name", "value"], axis=1)
+    left, right = st.columns(2)
+    with left:
+        show.table(table, "Settings", {"name": "Setting", "value": "Value"})
+    with right:
+        fits = result.tables["fits"]
+        columns = {"split": "Split", "method": "Method", "tuned": "Chosen on validation data"}
+        show.table(fits[fits["tuned"] != ""], "Tuning", columns)
+
+
+def repeated(first: Run, again: Run) -> None:
+    if found := departures(first, again):
+        show.caution(" ".join(found))
+    else:
+        show.done("The repeat gave the same numbers.")
+    if again.cases.empty:
+        return
+    workspace, (result,) = context.workspace(), again.results
+
+    def rows() -> bytes:
+        course = workspace.course(result.course)
+        if not course.access.individuals:
+            raise NotAllowed("Rows per learner need their own permission.")
+        view = course.view(again.settings.as_of)
+        # Someone may have been erased since these rows were made.
+        if fingerprint(portable(view)) != result.fingerprint:
+            raise AnalyticsError("The course has changed since.", "Repeat the run again.")
+        return zipped(learner_files(again, [view]))
+
+    show.download("Learners' rows, lists and splits", "Benchmark rows", "zip", rows, prominent=True)
