@@ -1,0 +1,59 @@
+"""Diverging bars of a survey's answers."""
+
+import textwrap
+
+import altair as alt
+import pandas as pd
+
+from analytics.present.compare_charts import ROW_LABELS
+from analytics.present.theme import BLUE, GREY, LEGEND, RED, Chart
+from analytics.stats.surveys import BANDS
+
+NAMES = ("Very low", "Low", "Middle", "High", "Very high")
+COLOURS = (RED, "#eeb48a", "#c4c4c4", "#95c0e0", BLUE)
+LONGEST_LABEL = 120
+
+
+def diverging_chart(summary: pd.DataFrame) -> Chart:
+    """From `question_summary`: low answers to the left of the middle, high ones to the right."""
+    shown = summary[summary["answered"].fillna(0) > 0]
+    labels = [
+        f"{row + 1}. {textwrap.shorten(text, LONGEST_LABEL, placeholder='…')}"
+        for row, text in shown["question"].items()
+    ]
+    counts = shown[[f"band_{band}" for band in BANDS]].to_numpy(dtype="float64")
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    ends = shares.cumsum(axis=1)
+    ends -= (ends[:, 1] + shares[:, 2] / 2)[:, None]
+    bars = pd.DataFrame(
+        {
+            "label": pd.Index(labels).repeat(len(BANDS)),
+            "band": NAMES * len(labels),
+            "share": shares.ravel(),
+            "start": (ends - shares).ravel(),
+            "end": ends.ravel(),
+        }
+    )
+    y = alt.Y("label:N", sort=labels, title=None, axis=ROW_LABELS)
+    axis = alt.Axis(labelExpr="format(abs(datum.value), '.0%')", values=[-1, -0.5, 0, 0.5, 1])
+    scale = alt.Scale(domain=[min(-0.5, bars["start"].min()), 1.15], nice=False)
+    title = "Share of answers, and how many are favourable"
+    favourable = pd.DataFrame({"label": labels, "end": ends[:, -1], "share": shares[:, 3:].sum(1)})
+    return alt.layer(
+        alt.Chart(bars)
+        .mark_bar(size=18, stroke="white", strokeWidth=0.5)
+        .encode(
+            alt.X("start:Q", title=title, axis=axis, scale=scale),
+            alt.X2("end:Q"),
+            y,
+            alt.Color("band:N", legend=LEGEND).scale(domain=list(NAMES), range=list(COLOURS)),
+            tooltip=[
+                alt.Tooltip("label:N", title="Question"),
+                alt.Tooltip("band:N", title="Answer"),
+                alt.Tooltip("share:Q", title="Share", format=".0%"),
+            ],
+        ),
+        alt.Chart(favourable)
+        .mark_text(align="left", dx=5, color=GREY, fontWeight="bold")
+        .encode(alt.X("end:Q"), y, alt.Text("share:Q", format=".0%")),
+    ).properties(height=alt.Step(25))

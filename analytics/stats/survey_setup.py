@@ -1,0 +1,45 @@
+"""Saving how a survey is to be read: each question's metric, direction and scale."""
+
+import pandas as pd
+
+from analytics.errors import AnalyticsError
+from analytics.stats.instruments import Instrument
+from analytics.stats.ratings import SETUP, ratings
+from analytics.store.course import Course
+
+
+def save_setup(course: Course, survey: str, questions: pd.DataFrame) -> None:
+    """`questions` is indexed by question, with any of metric, reversed, low and high."""
+    current = ratings(course.view(), survey).questions
+    if len(unknown := questions.index.difference(current.index)):
+        raise AnalyticsError(
+            f"“{survey}” has no question “{unknown[0]}”.", "Write it as the survey's header does."
+        )
+    rows = current.loc[questions.index].assign(**questions)[list(SETUP)]
+    metric = rows["metric"].astype("str").str.strip()
+    rows = rows.assign(metric=metric.mask(metric == ""), reversed=rows["reversed"].eq(True))
+    if len(wrong := rows.index[~(rows["low"] < rows["high"])]):
+        raise AnalyticsError(
+            f"The scale of “{wrong[0]}” does not rise.", "Give its lowest answer, then its highest."
+        )
+    with course.entering() as entries:
+        entries.put("questions", rows.rename_axis("question").reset_index().assign(survey=survey))
+
+
+def apply_template(course: Course, survey: str, instrument: Instrument) -> None:
+    """Read the survey's rating questions, in order, as the template's."""
+    questions = ratings(course.view(), survey).rated.index
+    if len(questions) != len(instrument.questions):
+        raise AnalyticsError(
+            f"“{instrument.name}” has {len(instrument.questions)} questions, "
+            f"and “{survey}” has {len(questions)} with ratings.",
+            "Give each question its metric instead.",
+        )
+    metrics = [question.metric for question in instrument.questions]
+    setup = pd.DataFrame({"metric": metrics, "low": instrument.low, "high": instrument.high})
+    save_setup(course, survey, setup.set_axis(questions))
+
+
+def forget_setup(course: Course, survey: str) -> None:
+    with course.entering() as entries:
+        entries.remove("questions", survey=survey)
