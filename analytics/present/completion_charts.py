@@ -3,11 +3,14 @@
 import altair as alt
 import pandas as pd
 
-from analytics.present.theme import GREY, Chart, colours, dashes
+from analytics.present.theme import BLUE, GREY, LEGEND, PALETTE, Chart, colours, dashes
+from analytics.progress.stalls import BEGUN, DONE
 
 HEIGHT = 280
 MOST_BANDS = 4  # more than this only blur each other
+MOST_GROUPS = 7  # and the plan makes as many lines as there are colours
 MOST_LESSONS = 30
+MOST_STALLS = 8
 COUNTS_SHOWN = 7
 
 
@@ -24,6 +27,7 @@ def finishing_chart(curves: pd.DataFrame, planned_day: int | None = None) -> Cha
     by_group = curves.groupby("group")["completed"]
     steps = alt.Chart(curves[(by_group.diff() != 0) | by_group.shift(-1).isna()])
     share = {"title": "Finished", "scale": alt.Scale(domain=[0, 1]), "axis": alt.Axis(format="%")}
+    fill = alt.Fill("group:N", legend=None).scale(domain=groups, range=list(PALETTE))
     layers = [
         steps.mark_line(interpolate="step-after", strokeWidth=2.5).encode(
             x,
@@ -40,7 +44,6 @@ def finishing_chart(curves: pd.DataFrame, planned_day: int | None = None) -> Cha
     ]
     if len(groups) <= MOST_BANDS:
         band = steps.mark_area(interpolate="step-after", opacity=0.14)
-        fill = alt.Fill("group:N", scale=colours("group", groups)["scale"], legend=None)
         layers.insert(0, band.encode(x, alt.Y("low:Q"), alt.Y2("high:Q"), fill))
     if planned_day is not None:
         plan = alt.Chart(pd.DataFrame({"day": [planned_day]})).encode(x)
@@ -50,14 +53,19 @@ def finishing_chart(curves: pd.DataFrame, planned_day: int | None = None) -> Cha
     # The counts hang below the plot, in its own layer: a stack of charts cannot fit its width.
     counts = curves[curves["day"].isin(ticks)]
     row = counts["group"].map({group: HEIGHT + 72 + 16 * n for n, group in enumerate(groups)})
-    numbers = alt.Chart(counts.assign(row=row)).mark_text(fontWeight="bold")
-    at_row = alt.Y("row:Q", scale=None, axis=None)
-    heading = alt.Chart(pd.DataFrame({"row": [HEIGHT + 55]})).mark_text(align="left", color=GREY)
+    counts, at_row = counts.assign(row=row), alt.Y("row:Q", scale=None, axis=None)
+    numbers = alt.Chart(counts).mark_text(fontWeight="bold")
+    names = pd.concat(
+        [pd.DataFrame({"group": ["Remaining"], "row": HEIGHT + 56}), counts[counts["day"] == 0]]
+    )
+    labels = alt.Chart(names[["group", "row"]]).mark_text(
+        align="right", dx=-18, limit=90, color=GREY
+    )
     return (
         alt.layer(
             alt.layer(*layers),
-            numbers.encode(x, at_row, colours("group", groups), alt.Text("remaining:Q")),
-            heading.encode(at_row, x=alt.value(0), text=alt.value("Remaining, in the key's order")),
+            numbers.encode(x, at_row, fill, alt.Text("remaining:Q")),
+            labels.encode(at_row, alt.Text("group:N"), x=alt.value(0)),
         )
         .resolve_scale(y="independent")
         .properties(height=HEIGHT, autosize=alt.AutoSizeParams(type="fit-x", contains="padding"))
@@ -107,6 +115,57 @@ def lesson_time_chart(table: pd.DataFrame) -> Chart:
     )
     lines = base.mark_line().encode(dashes("group", groups))
     return alt.layer(lines, base.mark_point(filled=True, size=25)).properties(height=HEIGHT + 140)
+
+
+def grid_chart(grid: pd.DataFrame) -> Chart:
+    """Learners down, lessons across: a full square for done, a ring for begun."""
+    cells = grid.rename_axis(index="learner", columns="lesson").stack().dropna()
+    states = [DONE, BEGUN]
+    names = alt.Axis(
+        orient="top",
+        labelAngle=-45,
+        labelLimit=140,
+        labelOverlap=len(grid.columns) > 2 * MOST_LESSONS,
+        grid=True,
+    )
+    return (
+        alt.Chart(cells.rename("state").reset_index())
+        .mark_point(size=90 if len(grid.columns) <= 2 * MOST_LESSONS else 20, opacity=1)
+        .encode(
+            alt.X("lesson:N", title=None, axis=names).scale(domain=list(grid.columns)),
+            alt.Y("learner:N", title=None)
+            .scale(domain=list(grid.index))
+            .axis(grid=True, labelLimit=160),
+            colours("state", states),
+            alt.Fill("state:N", legend=LEGEND).scale(domain=states, range=[BLUE, "transparent"]),
+            alt.Shape("state:N", legend=LEGEND).scale(domain=states, range=["square", "circle"]),
+            tooltip=[
+                alt.Tooltip("learner:N", title="Learner"),
+                alt.Tooltip("lesson:N", title="Lesson"),
+                alt.Tooltip("state:N", title="State"),
+            ],
+        )
+        .properties(height=alt.Step(20))
+    )
+
+
+def stalls_chart(stalls: pd.DataFrame) -> Chart:
+    return (
+        alt.Chart(stalls.head(MOST_STALLS))
+        .mark_bar(color=BLUE)
+        .encode(
+            alt.X("stopped:Q", title="Learners who stopped after it").axis(
+                format="d", tickMinStep=1
+            ),
+            alt.Y("title:N", title=None, sort=None).axis(labelLimit=260),
+            tooltip=[
+                alt.Tooltip("title:N", title="Resource"),
+                alt.Tooltip("stopped:Q", title="Stopped"),
+                alt.Tooltip("reached:Q", title="Got this far"),
+            ],
+        )
+        .properties(height=alt.Step(26))
+    )
 
 
 def _tick_step(last: int) -> int:

@@ -13,8 +13,12 @@ from analytics.view import CourseView, cached
 from analytics.view.course_view import DAY
 
 NEW, CONTINUING = "new", "continuing"
-# The list takes the worst of those with a reason: a fifth of the class, or this many in a small one.
+# The list takes the worst of those with a reason: a fifth of the class, or 8 in a small one.
 LONGEST_SHARE, LONGEST_IN_SMALL_CLASS = 0.2, 8
+CAVEAT = (
+    "The order comes from activity and marks beside the class's own. It is a prompt to look, "
+    "not a judgement: the records cannot see illness, work on paper or trouble at home."
+)
 
 
 @cached
@@ -35,10 +39,7 @@ def attention(view: CourseView, today: date | None = None) -> pd.DataFrame:
     on_list = table.index.isin(listed(view))
     flagged = on_list & ~table.index.isin(holding.index)
     continuing = table["learner_id"].isin(_listed_a_week_before(view) if found else [])
-    sentences = {
-        row: " ".join(f"{reason.kind}: {reason.fact}." for reason in theirs)
-        for row, theirs in found.items()
-    }
+    sentences = {row: " ".join(map(str, theirs)) for row, theirs in found.items()}
     return table.assign(
         rank=scores.rank(method="first", ascending=False).astype("int64"),
         risk=scores.rank(pct=True),
@@ -63,15 +64,20 @@ def listed(view: CourseView, scores: pd.Series | None = None) -> list[int]:
     return [row for row, n in place.items() if n <= room or found[row][0].kind == NEVER_STARTED]
 
 
-def headline(table: pd.DataFrame) -> str:
+def headline(view: CourseView, today: date | None = None) -> str:
     """The list in a sentence."""
+    table = attention(view, today)
     flagged = table[table["flagged"]]
+    if flagged.empty and listed(view):
+        return "You have followed up everyone on this week's list."
     if flagged.empty:
-        answered = (table["follow_up"].notna() & (table["reasons"] != "")).any()
-        return "You have followed up everyone." if answered else "Nobody needs you this week."
+        known = len(view.events) or len(view.scores)
+        return "Nobody stands out this week." if known else "There is no activity to go by yet."
     new = int((flagged["trend"] == NEW).sum())
-    learners = wording.counted(len(table), "learner")
-    return f"{len(flagged):,} of {learners} may need you, {new or 'none'} of them new this week."
+    said = f"{wording.counted(len(flagged), 'learner')} may need you this week"
+    if len(flagged) == 1 or new == len(flagged):
+        return f"{said}."
+    return f"{said}, {new or 'none'} of them new to the list."
 
 
 def stale_warning(view: CourseView, today: date) -> str | None:
@@ -83,7 +89,11 @@ def stale_warning(view: CourseView, today: date) -> str | None:
     return f"{said} Nobody is judged on the days since. If the course is running, add a newer log."
 
 
+def week_before(view: CourseView) -> pd.Timestamp:
+    return data_end(view) - WEEK * DAY
+
+
 @cached
 def _listed_a_week_before(view: CourseView) -> pd.Series:
-    before = view.at(data_end(view) - WEEK * DAY)
+    before = view.at(week_before(view))
     return before.learners["learner_id"].iloc[listed(before)]

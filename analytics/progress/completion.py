@@ -8,8 +8,7 @@ from analytics.progress.calendar import data_end, starts
 from analytics.progress.core import Core, course_core, nth_earliest
 from analytics.view import CourseView, cached
 from analytics.view.activity import codes, seconds_spent
-
-ONE_DAY = np.timedelta64(1, "D")
+from analytics.view.course_view import DAY
 
 
 def require_core(view: CourseView) -> Core:
@@ -51,7 +50,7 @@ def learner_completion(view: CourseView) -> pd.DataFrame:
     """
     core, start, progress = require_core(view), starts(view), pace(view)
     finished_on = pd.Series(nth_earliest(core.done, core.needed)).dt.normalize()
-    last_day = data_end(view) - ONE_DAY
+    last_day = data_end(view) - DAY
     lessons = lesson_completion(view).groupby("learner_id", observed=False)
     staying = view.learners["withdrawn"].isna() | finished_on.notna()
     return view.learners[["learner_id", "withdrawn"]].assign(
@@ -95,7 +94,7 @@ def lesson_completion(view: CourseView) -> pd.DataFrame:
             "learner_id": pd.Categorical.from_codes(learner, view.learners["learner_id"].array),
             "lesson": pd.Categorical.from_codes(lesson, titles),
             "time": when,
-            "day": ((when - starts(view).to_numpy()[learner]) // ONE_DAY).clip(min=0),
+            "day": ((when - starts(view).to_numpy()[learner]) // DAY.to_timedelta64()).clip(min=0),
             "minutes": _minutes(view, titles)[learner, lesson],
         }
     ).iloc[np.lexsort((when, learner))]

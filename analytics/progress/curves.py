@@ -4,6 +4,7 @@
 small for the viewer to see.
 """
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,6 +16,7 @@ from analytics.progress.completion import learner_completion, lesson_completion
 from analytics.stats import hiding
 from analytics.stats.survival import LogRank, kaplan_meier, log_rank, median_time
 from analytics.view import CourseView
+from analytics.view.course_view import DAY
 
 WHOLE_CLASS = "Whole class"
 MOST_CHECKPOINTS = 20
@@ -89,9 +91,10 @@ def lessons_at_checkpoints(view: CourseView, labels: pd.Series | None = None) ->
     return pd.concat(tables, ignore_index=True)
 
 
-def checkpoints(view: CourseView) -> np.ndarray:
-    """Evenly spaced numbers of days gone by, in whole weeks where it can be, and the latest."""
-    gone = max((data_end(view) - view.period.start).days, 1)
+def checkpoints(view: CourseView, until: pd.Timestamp | None = None) -> np.ndarray:
+    """Evenly spaced numbers of days gone by, to the end of the data or of the day `until`."""
+    end = data_end(view) if until is None else until + DAY
+    gone = max((end - view.period.start).days, 1)
     step = 1 if gone <= MOST_CHECKPOINTS else WEEK * -(-gone // (WEEK * MOST_CHECKPOINTS))
     return np.append(np.arange(0, gone, step), gone)
 
@@ -116,6 +119,6 @@ def _groups(view: CourseView, labels: pd.Series | None) -> Iterator[tuple[str, p
         why = hiding.reason(view.min_group) if view.min_group else "Nobody is in a group."
         raise NotEnoughData("There is no group to show.", why)
     groups = dict(list(table.groupby(shown)))
-    # Shorter numbers first, so that cluster 2 comes before cluster 10.
-    for group in sorted(groups, key=lambda name: name.zfill(9) if name.isdigit() else name):
+    # Numbers are padded, so that set 2 comes before set 10.
+    for group in sorted(groups, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name)):
         yield group, groups[group]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import msgspec
 import pandas as pd
 
+from analytics import wording
 from analytics.errors import AnalyticsError
 from analytics.progress.calendar import WEEK
 from analytics.progress.reasons import BEHIND, NEVER_STARTED, QUIET, reasons
@@ -21,6 +22,7 @@ CONTACTED, SNOOZED, NO_CONCERN, WRONG, REOPENED, NOTED = ACTIONS = (
 # How long a name stays off the list. One marked as wrong returns only for a new reason.
 DAYS_OFF = {CONTACTED: WEEK, SNOOZED: 2 * WEEK, NO_CONCERN: 4 * WEEK}
 LONGEST_NOTE = 2000
+RESUMED, WAITING = "Resumed", "Waiting for a newer log"
 
 
 def follow_up(
@@ -91,11 +93,20 @@ def after_contact(view: CourseView) -> pd.DataFrame:
     table["resumed"] = resumed.reindex(table["learner_id"]).to_numpy()
     # Silence means something only once the log has gone past the day of the contact.
     covered = table["contacted"].dt.normalize() < view.events["time"].max().floor("D")
-    table["result"] = pd.Series("Waiting for a newer log", table.index).case_when(
+    table["result"] = pd.Series(WAITING, table.index).case_when(
         [
             (table["withdrawn"].notna(), "Withdrew"),
-            (table["resumed"].notna(), "Resumed"),
+            (table["resumed"].notna(), RESUMED),
             (covered, "Not seen since"),
         ]
     )
     return table[["learner_id", "name", "contacted", "resumed", "result"]]
+
+
+def contact_sentence(contacts: pd.DataFrame) -> str:
+    """Sums up `after_contact`."""
+    results = contacts["result"]
+    if (results == WAITING).all():
+        return "Add a newer log to see who came back"
+    known = wording.counted(int((results != WAITING).sum()), "learner")
+    return f"{(results == RESUMED).sum():,} of {known} came back after contact"

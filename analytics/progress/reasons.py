@@ -35,6 +35,9 @@ class Reason(NamedTuple):
     # new reason, while the same one growing older is not.
     keys: tuple[str, ...]
 
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.fact}."
+
 
 @cached
 def reasons(view: CourseView) -> dict[int, list[Reason]]:
@@ -99,7 +102,7 @@ def _missing(view: CourseView) -> Iterator[Reason]:
             others = f"due {_day(item.due)}; {others}"
         elif item.verb != MARKED:
             others += f", most by {_day(item.when)}"
-        facts.append(f"{item.title} ({others})")
+        facts.append(f"“{item.title}” ({others})")
     for row in np.flatnonzero(missing[:, recent].any(axis=1)):
         theirs = np.flatnonzero(missing[row])
         count = f"{len(theirs)} pieces, the latest being " if len(theirs) > 1 else ""
@@ -138,7 +141,7 @@ def _marks(view: CourseView) -> Iterator[Reason]:
     table = table[table["falling"] | (table["percent"] < LOW_MARK) & (gap <= -MARK_GAP)]
     about = latest[["assessment_id", "title", "time", "dated"]].last().assign(items=latest.size())
     for mark in table.join(about).itertuples():
-        work = mark.title if mark.items == 1 else f"{mark.items} pieces of work"
+        work = f"“{mark.title}”" if mark.items == 1 else f"{mark.items} pieces of work"
         fact = f"{mark.percent:.0f}% in {work}" + (f" on {_day(mark.time)}" if mark.dated else "")
         if mark.falling:
             fact += f", after averaging {mark.percent_before:.0f}%"

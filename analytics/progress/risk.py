@@ -93,11 +93,11 @@ def _missing_work(view: CourseView) -> np.ndarray:
 
 
 def _marks(view: CourseView) -> np.ndarray:
-    """Marks in standard deviations from each item's mean, the latest most."""
+    """Marks in standard deviations from each item's mean."""
     marks = marks_in_class(view)
     by_item = marks.groupby("assessment_id")["percent"]
     standard = (marks["percent"] - by_item.transform("mean")) / (by_item.transform("std") + 1)
-    return _mean(view, marks, standard.clip(-3, 3).fillna(0), FADE ** marks["back"])
+    return _mean(view, marks, standard.clip(-3, 3).fillna(0))
 
 
 def _timeliness(view: CourseView) -> dict[str, np.ndarray]:
@@ -107,15 +107,13 @@ def _timeliness(view: CourseView) -> dict[str, np.ndarray]:
         view.assessments[["assessment_id", "due"]]
     )
     work = work.assign(late=work["time"].dt.normalize() > work["due"])
-    by_item, each = work.groupby("assessment_id"), np.ones(len(work))
+    by_item = work.groupby("assessment_id")
     queue = (by_item["time"].rank() - 0.5) / by_item["time"].transform("size") - 0.5
     late = work["late"] - by_item["late"].transform("mean")
-    return {"queue": _mean(view, work, queue, each), "late": _mean(view, work, late, each)}
+    return {"queue": _mean(view, work, queue), "late": _mean(view, work, late)}
 
 
-def _mean(
-    view: CourseView, rows: pd.DataFrame, values: pd.Series, weights: np.ndarray
-) -> np.ndarray:
-    """Each learner's weighted mean, drawn towards zero as if by one more, average, item."""
+def _mean(view: CourseView, rows: pd.DataFrame, values: pd.Series) -> np.ndarray:
+    """Each learner's mean, drawn towards zero while it rests on only a few pieces of work."""
     learner, size = learner_rows(view, rows), len(view.learners)
-    return np.bincount(learner, values * weights, size) / (np.bincount(learner, weights, size) + 1)
+    return np.bincount(learner, values, size) / (np.bincount(learner, minlength=size) + 1.5)

@@ -1,0 +1,129 @@
+"""Commands for the teacher's week: who needs attention, completion, and the PDFs."""
+
+from datetime import date
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from analytics.cli.shared import (
+    AsOf,
+    CourseName,
+    Format,
+    FormatOption,
+    open_view,
+    print_table,
+    say,
+    write_file,
+)
+from analytics.errors import AnalyticsError
+
+if TYPE_CHECKING:
+    from analytics.view import CourseView
+
+commands = typer.Typer()
+
+
+class Table(StrEnum):
+    curve = "curve"
+    summary = "summary"
+    checkpoints = "checkpoints"
+    lessons = "lessons"
+    learners = "learners"
+    stalls = "stalls"
+
+
+@commands.command()
+def attention(
+    course: CourseName,
+    as_of: AsOf = None,
+    everyone: Annotated[bool, typer.Option("--all", help="Add everyone still enrolled.")] = False,
+    track_record: Annotated[
+        bool, typer.Option("--track-record", help="Print how the list did in past weeks instead.")
+    ] = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """List who needs attention and why, worst first. `risk` is a percentile in the class."""
+    from analytics.progress import attention as listing
+    from analytics.progress import track_record as record
+
+    view = open_view(course, as_of)
+    if track_record:
+        say(record.verdict(view))
+        print_table(record.track_record(view), format)
+        return
+    today = _today(view)
+    table = listing.attention(view, today)
+    say(listing.headline(view, today))
+    if warning := listing.stale_warning(view, today):
+        say(warning)
+    if format is Format.table:
+        table = table[["learner_id", "name", "risk", "flagged", "trend", "follow_up", "reasons"]]
+    print_table(table if everyone else table[table["flagged"]], format)
+
+
+@commands.command()
+def completion(
+    course: CourseName,
+    by: Annotated[
+        str | None, typer.Option(help="A roster column, style, cluster or a style dimension.")
+    ] = None,
+    table: Annotated[Table, typer.Option(help="Which table to print.")] = Table.curve,
+    as_of: AsOf = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Print the share who had finished by each day from their start, with its 95% band."""
+    from analytics.progress import curves, outlook
+    from analytics.progress.completion import require_core
+    from analytics.progress.stalls import stalls
+    from analytics.styles.groupings import is_provisional
+    from analytics.styles.profiles import WEAK_NOTE
+
+    view = open_view(course, as_of)
+    by_group = {
+        Table.curve: curves.completion_curves,
+        Table.summary: curves.completion_summary,
+        Table.checkpoints: curves.lessons_at_checkpoints,
+        Table.lessons: curves.time_per_lesson,
+    }
+    if table in by_group:
+        rows = by_group[table](view, outlook.labels_by(view, by))
+    elif by is None:
+        rows = stalls(view) if table is Table.stalls else outlook.learner_table(view)
+    else:
+        raise AnalyticsError(f"The {table} table is not split into groups.", "Leave out --by.")
+    say(f"{outlook.pace_sentence(view)} {require_core(view).definition}")
+    if by is not None and is_provisional(view, by):
+        say(WEAK_NOTE)
+    print_table(rows, format)
+
+
+@commands.command()
+def report(
+    course: CourseName,
+    out: Annotated[Path, typer.Option(help="The PDF to write.")],
+    learner: Annotated[str | None, typer.Option(help="One learner's page instead.")] = None,
+    each_learner: Annotated[
+        bool, typer.Option("--each-learner", help="A page for everyone enrolled instead.")
+    ] = False,
+    as_of: AsOf = None,
+) -> None:
+    """Write the class's week as a PDF, or a page to hand to a learner or parent."""
+    from analytics.present import reports
+
+    if out.suffix.lower() != ".pdf":  # so that a slip cannot write over a log or a mark sheet
+        raise AnalyticsError(f"{out} is not a name for a PDF.", "End it with .pdf.")
+    if learner is not None and each_learner:
+        raise AnalyticsError("--learner and --each-learner do not go together.", "Choose one.")
+    view = open_view(course, as_of)
+    if learner is None and not each_learner:
+        write_file(out, reports.class_report(view, _today(view)))
+    else:
+        write_file(out, reports.learner_reports(view, None if learner is None else [learner]))
+
+
+def _today(view: "CourseView") -> date:
+    from analytics.teaching.clock import local_now
+
+    return local_now(view.settings).date()

@@ -1,0 +1,114 @@
+"""Are we on pace? The class's curves beside its plan and the previous cohort."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from analytics import wording
+from analytics.errors import NotEnoughData
+from analytics.progress import curves
+from analytics.progress.calendar import data_end
+from analytics.progress.completion import learner_completion, lessons, require_core
+from analytics.styles.groupings import grouping
+from analytics.view import CourseView, cached
+
+PLAN, PREVIOUS, UNKNOWN = "Plan", "Previous cohort", "Unknown"
+
+
+def labels_by(view: CourseView, by: str | None) -> pd.Series | None:
+    """Whoever has no label makes a group of their own, so that the groups add up to the class."""
+    return None if by is None else grouping(view, by).fillna(UNKNOWN)
+
+
+@cached
+def summary(view: CourseView, by: str | None = None) -> pd.DataFrame:
+    return curves.completion_summary(view, labels_by(view, by))
+
+
+@cached
+def pace_sentence(view: CourseView) -> str:
+    [whole], core = summary(view).itertuples(), require_core(view)
+    learners = wording.counted(whole.learners, "learner")
+    if whole.withdrawn:
+        learners += f" (counting {whole.withdrawn:,} who withdrew)"
+    have = "has" if whole.finished == 1 else "have"
+    if core.basis == "class":  # all of such a core is expected by now, so on pace is finished
+        return f"{whole.finished:,} of {learners} {have} {core.verb} enough of the course's core."
+    on_pace = f"{whole.on_pace:,} of {learners} {'is' if whole.on_pace == 1 else 'are'} on pace"
+    finished = f"{whole.finished:,} {have} finished" if whole.finished else "none has finished yet"
+    return f"{on_pace}, and {finished}."
+
+
+@cached
+def finishing_lines(view: CourseView, by: str | None = None) -> pd.DataFrame:
+    """`completion_curves` for a grouping; for the whole class, with the previous cohort's."""
+    return _with_previous(view, by, curves.completion_curves)
+
+
+@cached
+def pace_lines(view: CourseView, by: str | None = None) -> pd.DataFrame:
+    """`lessons_at_checkpoints` likewise, and the lessons due by each checkpoint as the plan."""
+    table, planned = (
+        _with_previous(view, by, curves.lessons_at_checkpoints),
+        lessons(view)["planned"],
+    )
+    if planned.notna().any():
+        days = curves.checkpoints(view, until=planned.max())
+        due = curves.count_by(days, planned, view.period.start)
+        table = pd.concat([table, pd.DataFrame({"group": PLAN, "day": days, "lessons": due})])
+    return table.reset_index(drop=True)
+
+
+@cached
+def lesson_time_lines(view: CourseView, by: str | None = None) -> pd.DataFrame:
+    return curves.time_per_lesson(view, labels_by(view, by))
+
+
+def planned_finish(view: CourseView) -> int | None:
+    """The day by which enough is due to finish, else the last day of teaching if that was set."""
+    core = require_core(view)
+    due = core.resources["planned"].dropna().sort_values()
+    last = due.iloc[core.needed - 1] if len(due) >= core.needed else view.settings.teaching_end
+    return None if last is None else max((pd.Timestamp(last) - view.period.start).days, 0)
+
+
+@cached
+def previous_cohort(view: CourseView) -> CourseView | None:
+    """The earlier run. Where the core grows with the term, only as far as this class has come."""
+    earlier = view.earlier
+    if earlier is None or require_core(view).basis != "class":
+        return earlier
+    same_day = earlier.period.start + (data_end(view) - view.period.start)
+    return earlier.at(same_day) if same_day < earlier.as_of else earlier
+
+
+@cached
+def difference_sentence(view: CourseView, by: str) -> str:
+    """The log-rank test in plain words."""
+    test = curves.finishing_test(view, grouping(view, by))
+    if not test.df or min(test.expected) < 5:  # the usual floor for a chi-square test
+        return "Too few have finished in some of these groups to tell whether they differ."
+    p = "p < 0.001" if test.p < 0.001 else f"p = {test.p:.3f}"
+    if test.p < 0.05:
+        return (
+            f"These groups finish at different rates (log-rank test, {p}). "
+            "That does not show that being in a group is the cause."
+        )
+    return f"The gaps between these groups could well be chance (log-rank test, {p})."
+
+
+def learner_table(view: CourseView) -> pd.DataFrame:
+    """`learner_completion` with names."""
+    return view.learners[["learner_id", "name"]].merge(learner_completion(view))
+
+
+def _with_previous(
+    view: CourseView, by: str | None, lines: Callable[[CourseView, pd.Series | None], pd.DataFrame]
+) -> pd.DataFrame:
+    table = lines(view, labels_by(view, by))
+    if by is not None or (earlier := previous_cohort(view)) is None:
+        return table
+    try:
+        return pd.concat([table, lines(earlier, None).assign(group=PREVIOUS)], ignore_index=True)
+    except NotEnoughData:  # an earlier run with no log, or too small to show
+        return table

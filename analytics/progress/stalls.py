@@ -1,0 +1,57 @@
+"""Where each learner stands in the lessons, and the resources after which they stop."""
+
+import numpy as np
+import pandas as pd
+
+from analytics.progress.calendar import WEEK, class_calendar
+from analytics.progress.completion import (
+    learner_completion,
+    lesson_completion,
+    lessons,
+    require_core,
+)
+from analytics.stats import hiding
+from analytics.view import CourseView, cached
+from analytics.view.activity import codes, first_opens
+
+DONE, BEGUN = "Done", "Begun"
+
+
+@cached
+def lesson_grid(view: CourseView) -> pd.DataFrame:
+    """A row for each enrolled learner, by name and least far first, and a column for each lesson.
+
+    A cell is DONE, BEGUN (something in the lesson was opened) or blank.
+    """
+    titles, completed = pd.Index(lessons(view)["lesson"]), lesson_completion(view)
+    learner, resource = codes(first_opens(view))
+    lesson = titles.get_indexer(view.resources["lesson_title"])[resource]
+    states = np.full((len(view.learners), len(titles)), None)
+    states[learner[lesson >= 0], lesson[lesson >= 0]] = BEGUN
+    states[completed["learner_id"].cat.codes, completed["lesson"].cat.codes] = DONE
+    rows = learner_completion(view)["done"][view.enrolled.index].sort_values(kind="stable").index
+    return pd.DataFrame(states[rows], view.learners["name"][rows], titles, dtype="object")
+
+
+@cached
+def stalls(view: CourseView) -> pd.DataFrame:
+    """resource_id, title, next (the title after it), reached, stopped, share: most stopped first.
+
+    A learner stopped after the last core resource that they did, if they have withdrawn or fallen
+    off pace and done nothing new of the core for a week of class days.
+    """
+    core, table, calendar = require_core(view), learner_completion(view), class_calendar(view)
+    # NaT is the smallest integer; and from the end, so that one day's ties go to the furthest.
+    last = core.done.shape[1] - 1 - core.done[:, ::-1].astype("int64").argmax(axis=1)
+    when = pd.Series(core.done[np.arange(len(last)), last])
+    rested = calendar.class_days_since(calendar.day_of(when)) > WEEK
+    stopped = when.notna() & ~table["on_pace"] & (rested | table["withdrawn"].notna())
+    found = core.resources[["resource_id", "title"]].assign(
+        next=core.resources["title"].shift(-1),
+        reached=(~np.isnat(core.done)).sum(axis=0),
+        stopped=np.bincount(last[stopped], minlength=core.done.shape[1]),
+    )
+    found = found[found["stopped"] > 0]
+    found = found[~hiding.hidden(found["stopped"], view.min_group, rest=int((~stopped).sum()))]
+    found = found.sort_values("stopped", ascending=False, kind="stable", ignore_index=True)
+    return found.assign(share=found["stopped"] / found["reached"])

@@ -1,0 +1,51 @@
+"""One learner: what happened, and what next?"""
+
+import streamlit as st
+
+from analytics.present.attention_charts import timeline_chart
+from analytics.progress.reasons import reasons
+from analytics.progress.timeline import standing_sentence
+from pages.parts import follow_up, learner_details, printing
+from pages.widgets import context, show
+
+course, view = context.open_course("One learner")
+
+
+def pages_for(learner_ids: list[str] | None) -> bytes:
+    from analytics.present.reports import learner_reports
+
+    return learner_reports(view, learner_ids)
+
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    learner_id = context.choose_learner(view.learners)
+    if follow_up.is_open(course, view) and st.button("Follow up", type="primary"):
+        follow_up.dialog(course, view, learner_id)
+    about = "Fit to hand to a learner or a parent: no rank, no style label and none of your notes."
+    printing.offer("Print their page", "Learner's page", lambda: pages_for([learner_id]), about)
+    printing.offer("Print everyone's", "Learners' pages", lambda: pages_for(None), about)
+
+show.answer(standing_sentence(view, learner_id))
+if theirs := reasons(view).get(view.learner(learner_id).name):
+    st.html(follow_up.as_html(theirs))
+
+weeks, aside = st.columns([3, 2], gap="large")
+with weeks:
+    show.chart(timeline_chart(view, learner_id), "Days active each week")
+with aside:
+    show.heading("Next steps")
+    steps = st.container()
+    learner_details.notes(view, learner_id)
+
+show.tabs(
+    {
+        "Work and marks": lambda: learner_details.marks(view, learner_id),
+        "Whole plan": lambda: learner_details.whole_plan(view, learner_id),
+        "Preferences": lambda: learner_details.preferences(view, learner_id),
+        "In their own words": lambda: learner_details.own_words(view, learner_id),
+    },
+    "learner",
+)
+# Last, so that the rest is on screen while the recommender is fitted.
+with steps:
+    learner_details.first_steps(view, learner_id)

@@ -1,0 +1,60 @@
+"""The teacher's home page: who needs me, and why?"""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from analytics.errors import NotEnoughData
+from analytics.progress.attention import attention, headline, stale_warning, week_before
+from analytics.progress.outlook import pace_sentence
+from analytics.teaching.clock import local_now
+from pages.parts import printing, this_week_list, this_week_tables
+from pages.widgets import context, show
+
+course, view = context.open_course("This week")
+if view.events.empty and view.scores.empty:
+    raise NotEnoughData(
+        "There is no activity to go by yet.",
+        "Clear the replay date, or choose a later one."
+        if view.replay
+        else "Add the course's access log under Set up › Add data.",
+    )
+today = local_now(view.settings).date()
+table = attention(view, today)
+
+
+def class_report() -> bytes:
+    from analytics.present import reports
+
+    return reports.class_report(view, today)
+
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(gap="xxsmall"):
+        show.answer(headline(view, today))
+        with suppress(NotEnoughData):
+            show.text(pace_sentence(view))
+    if (earlier := week_before(view)) > view.period.start:
+        held = {"date": earlier.date().isoformat()}
+        st.button("Week before", icon=":material/history:", on_click=context.hold, kwargs=held)
+    if view.replay:
+        st.button("Back to now", on_click=context.hold, kwargs={"date": None})
+    about = "The list with its reasons and next steps, and the class's pace. For staff only."
+    printing.offer("Print", "This week", class_report, about)
+if warning := stale_warning(view, today):
+    show.caution(warning)
+
+slots: this_week_list.Slots = {}
+flagged = table[table["flagged"]]
+show.tabs(
+    {
+        "The list": lambda: slots.update(this_week_list.draw(course, view, flagged)),
+        "Followed up": lambda: this_week_tables.followed_up(course, view, table),
+        "Everyone": lambda: this_week_tables.everyone(table),
+        "Track record": lambda: this_week_tables.record(view),
+    },
+    "this week",
+)
+# Last, so that the list is on screen while the recommender is fitted.
+if slots:
+    this_week_list.fill_next_steps(view, slots)
