@@ -24,17 +24,17 @@ except NotEnoughData as nothing_known:
 else:
     show.note(provenance(view))
     if course.access.individuals:
-        show.tabs(
-            {
-                "The class": lambda: styles_class.draw(view, clusters=True),
-                "Learners": lambda: styles_learners.draw(course, view, editable),
-                "Routines": lambda: styles_lesson.routines(course, view, editable),
-                "Study groups": lambda: styles_groups.draw(course, view, editable),
-                "Material": lambda: styles_lesson.material(view),
-                "Four questions": lambda: styles_questions.draw(course, view, editable),
-            },
-            "styles",
-        )
+        tabs = {
+            "The class": lambda: styles_class.draw(view, clusters=True),
+            "Learners": lambda: styles_learners.draw(course, view, editable),
+            "Routines": lambda: styles_lesson.routines(course, view, editable),
+            "Study groups": lambda: styles_groups.draw(course, view, editable),
+            "Material": lambda: styles_lesson.material(view),
+            "Four questions": lambda: styles_questions.draw(course, view, editable),
+        }
+        if not course.access.names:  # a teacher's task for the groups may well name someone
+            del tabs["Study groups"]
+        show.tabs(tabs, "styles")
     else:
         styles_class.draw(view, clusters=False)
 show.note(EVIDENCE_NOTE)

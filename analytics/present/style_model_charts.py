@@ -28,7 +28,7 @@ def accuracy_chart(result: Evaluation) -> Chart:
     colour = alt.Color("role:N", legend=LEGEND).scale(domain=roles, range=[BLUE, ORANGE])
     shape = alt.Shape("role:N", legend=LEGEND).scale(domain=roles, range=["circle", "diamond"])
     models = alt.Chart(rows).encode(
-        alt.Y("name:N", sort=None, title=None).axis(labelLimit=200),
+        alt.Y("name:N", sort=None, title=None).axis(labelLimit=200, labelFlush=False),
         tooltip=[
             alt.Tooltip("name:N", title="Model"),
             *(alt.Tooltip(f"{name}:Q", format=".1%") for name in ("accuracy", "low", "high")),
@@ -73,7 +73,7 @@ def membership_chart(breakpoints: Breakpoints) -> Chart:
 def _matrix(cells: pd.DataFrame, order: list[str], angle: int, font: int) -> alt.LayerChart:
     """Counts in every cell, with the right answers, on the diagonal, outlined."""
     fill, ink = shading(cells["learners"])
-    plain = {"ticks": False, "domain": False, "labelOverlap": False}
+    plain = {"ticks": False, "domain": False, "labelOverlap": False, "labelFlush": False}
     grid = alt.Chart(cells).encode(
         alt.X("predicted:N", sort=order, title="Predicted").axis(labelAngle=angle, **plain),
         alt.Y("actual:N", sort=order, title="ILS result").axis(**plain),

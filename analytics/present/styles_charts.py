@@ -44,7 +44,7 @@ def scales_chart(view: CourseView) -> Chart:
             alt.Color(
                 "band:N",
                 scale=alt.Scale(domain=bands, range=[BAND_COLOURS[band] for band in bands]),
-                legend=LEGEND,
+                legend=alt.Legend(**LEGEND.to_dict(), columns=3, columnPadding=8),
             ),
             tooltip=[
                 alt.Tooltip("pole:N", title="Side"),
@@ -63,7 +63,7 @@ def scales_chart(view: CourseView) -> Chart:
             _side_labels(totals["second_pole"], totals["second"], "right"),
         )
         .resolve_scale(y="independent")
-        .properties(height=290)
+        .properties(height=310)
     )
 
 
@@ -73,7 +73,12 @@ def grid_chart(view: CourseView) -> Chart:
     cells = cluster_counts(view)
     cells = cells.assign(label=cells["learners"].astype("str").fillna("–"))
     clicked = alt.selection_point(CLICKED, fields=["style"], toggle=False, empty=False)
-    two_lines = {"labelExpr": "split(datum.label, ' ')", "ticks": False, "domain": False}
+    two_lines = {
+        "labelExpr": "split(datum.label, ' ')",
+        "ticks": False,
+        "domain": False,
+        "labelFlush": False,
+    }
     grid = alt.Chart(cells.fillna({"learners": 0})).encode(
         alt.X("column:N", sort=None, title=None).axis(
             orient="top", labelAngle=0, labelPadding=20, labelOverlap=False, **two_lines
@@ -93,7 +98,7 @@ def grid_chart(view: CourseView) -> Chart:
     return (
         alt.layer(boxes.add_params(clicked), numbers.encode(text="label:N", color=ink))
         .configure_scale(rectBandPaddingInner=0.06)
-        .properties(height=290)
+        .properties(height=310)
     )
 
 

@@ -23,9 +23,9 @@ from analytics.styles.profiles import SOURCES
 from analytics.view import CourseView, cached
 from analytics.wording import counted
 
-# From the middle of a scale outwards.
-BALANCED, HINT, UNMEASURED = "Balanced", "Weak hint", "Strength not known"
-BANDS = (BALANCED, HINT, UNMEASURED, "Moderate", "Strong")
+# One answer, or a pole alone, tells the side but not the strength.
+BALANCED, HINT, UNMEASURED = "Balanced", "Weak hint", "Side only"
+BANDS = (BALANCED, HINT, UNMEASURED, "Moderate", "Strong")  # from the middle outwards
 LEANS = 0.6  # a class leans to a pole that this share of those asked are on
 FEWEST_ASKED = 5
 
@@ -125,7 +125,7 @@ def headline(view: CourseView) -> str:
         return "Too few have answered to tell which way this class leans."
     leans = [f"{PREFERS[pole]} ({pole})" for pole in leanings(view)["pole"]]
     if not leans:
-        return "This class shows no clear lean on any of the four scales, so a mix suits it."
+        return "This class shows no clear lean on any of the four scales."
     listed = " and ".join(filter(None, [", ".join(leans[:-1]), leans[-1]]))
     return f"This class leans towards {listed}."
 
@@ -141,5 +141,5 @@ def provenance(view: CourseView) -> str:
     asked = view.styles[view.styles["source"] != "teacher"]
     retook = asked["learner_id"][asked.duplicated(["learner_id", "source"])].nunique()
     if retook >= max(view.min_group, 1):
-        line += f". {counted(retook, 'learner')} answered more than once; the latest counts"
-    return line + "."
+        line += f" · {counted(retook, 'learner')} answered more than once (the latest counts)"
+    return line

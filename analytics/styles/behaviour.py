@@ -1,5 +1,6 @@
 """Checking behaviour hints against questionnaires, and learning better ones where a course can."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -26,6 +27,7 @@ from analytics.view import CourseView, cached
 
 FEWEST_TO_LEARN = 40  # active learners with an ILS result
 BALANCED_WITHIN = 0.25  # of a learned score, which aims at +1 or -1
+MOST_REASONS = 5  # for each dimension
 METHODS = {
     "rules": "Behaviour hints",
     "learned": "Learned from this course's log",
@@ -57,18 +59,18 @@ def behaviour_hints(view: CourseView) -> pd.DataFrame:
 
 def hint_reasons(
     view: CourseView, learner_id: str, dimensions: Iterable[str] = DIMENSIONS
-) -> pd.DataFrame:
-    """dimension, pattern, points_to: where a learner stands out, strongest first."""
-    places, reasons = standings(view).iloc[[row_of(view, learner_id)]], []
-    own = places.iloc[0]
+) -> dict[str, list[str]]:
+    """For each pole, the patterns in which a learner stands out towards it, weightiest first."""
+    places = standings(view).iloc[[row_of(view, learner_id)]]
+    own, reasons = places.iloc[0].dropna(), defaultdict(list)
+    marked = own[hints_of(own.to_numpy(dtype="float64")) != NEITHER].index
     for name in dimensions:
         model = _model(view, name)
-        pulls = own * model[0] if model else towards(places, name).iloc[0]
-        pulls = pulls[hints_of(own[pulls.index].to_numpy(dtype="float64")) != NEITHER].dropna()
-        for pattern in pulls.abs().nlargest(5).index:
-            words = f"{'More' if own[pattern] > 0 else 'Less'} {PATTERNS[pattern].words}"
-            reasons.append((name, words, pole_of(name, pulls[pattern])))
-    return pd.DataFrame(reasons, columns=["dimension", "pattern", "points_to"])
+        pulls = (places * model[0] if model else towards(places, name)).iloc[0].filter(marked)
+        for pattern in pulls.abs().nlargest(MOST_REASONS).index:
+            words = f"{'more' if own[pattern] > 0 else 'less'} {PATTERNS[pattern].words}"
+            reasons[pole_of(name, pulls[pattern])].append(words)
+    return dict(reasons)
 
 
 @cached

@@ -6,19 +6,20 @@ from datetime import datetime
 from analytics.errors import AnalyticsError
 from analytics.store.course import Course
 from analytics.store.entries import Entries
-from analytics.styles.dimensions import DIMENSIONS, POLES
+from analytics.styles.dimensions import DIMENSIONS, POLES, balanced
+from analytics.styles.profiles import profiles
 from analytics.styles.questionnaire import read_letters
 from analytics.styles.results import latest_results, row_of
 from analytics.styles.routines import ACTIVITIES, RoutineSettings
-from analytics.styles.study_groups import StudyGroupSettings
+from analytics.styles.study_groups import UNPLACED, StudyGroupSettings
 from analytics.view import CourseView
 
 # What a teacher can say of each dimension, as a sign and a size.
 CORRECTIONS = {
     name: {
         first: (1, None),
-        f"Balanced (just {first})": (1, 1),
-        f"Balanced (just {second})": (-1, 1),
+        balanced(first): (1, 1),
+        balanced(second): (-1, 1),
         second: (-1, None),
     }
     for name, (first, second) in POLES.items()
@@ -99,7 +100,14 @@ def save_study_groups(
     course: Course, settings: StudyGroupSettings, places: Mapping[str, int], time: datetime
 ) -> None:
     """Fix each of these learners' places. With none, the groups are dealt afresh."""
-    rows = [{"learner_id": key, "place": place, "time": time} for key, place in places.items()]
+    table = profiles(course.view())
+    # Someone who is unplaced only for want of an answer still gets a place when they give one.
+    waiting = set(table["learner_id"][table["processing"].isna()])
+    rows = [
+        {"learner_id": learner_id, "place": place, "time": time}
+        for learner_id, place in places.items()
+        if not (place == UNPLACED and learner_id in waiting)
+    ]
     with course.entering() as entries:
         entries.save(settings)
         entries.remove("study_groups")

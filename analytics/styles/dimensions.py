@@ -57,6 +57,11 @@ def pole_of(dimension: str, sign: float) -> str:
     return POLES[dimension][int(sign < 0)]
 
 
+def balanced(pole: str) -> str:
+    """How a mild lean reads."""
+    return f"Balanced ({pole} side)"
+
+
 def pole_names(signs: pd.Series, dimension: str) -> pd.Series:
     """Each sign as its pole's name; unknown stays blank."""
     return signs.map(dict(zip((1, -1), POLES[dimension], strict=True))).astype("str")

@@ -52,12 +52,12 @@ class Evaluation:
     @property
     def verdict(self) -> str:
         accuracy = self._accuracy()
-        best = self.winner or max(ENSEMBLES, key=accuracy.__getitem__)
-        which = "The paper's ensemble" if best == "ensemble" else "The per-dimension ensemble"
+        which = "The per-dimension ensemble" if self.winner == ENSEMBLES[1] else "The ensemble"
         finding = "beats both baselines" if self.winner else "is no better than the baselines"
         return (
-            f"{which} {finding}: it gets all four dimensions right for {accuracy[best]:.0%} of "
-            f"{counted(len(self.examples), 'held-out learner')}, against "
+            f"{which} {finding}. Of {counted(len(self.examples), 'held-out learner')}, the paper's "
+            f"vote gets {accuracy['ensemble']:.0%} right on all four dimensions and a vote per "
+            f"dimension {accuracy['ensemble-per-dimension']:.0%}, against "
             f"{accuracy['read-the-answers']:.0%} for reading the four answers and "
             f"{accuracy['majority-class']:.0%} for the majority class."
         )

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from analytics.styles.dimensions import DIMENSIONS, POLES, pole_names
+from analytics.styles.dimensions import DIMENSIONS, POLES, balanced, pole_names
 from analytics.styles.profiles import SOURCES, profiles
 from analytics.styles.questionnaire import QUESTIONS
 from analytics.styles.results import latest_results, row_of
@@ -86,5 +86,5 @@ def _worded(table: pd.DataFrame, dimension: str) -> pd.Series:
     """Such as Visual (strong), or with a question mark where it is only a hint."""
     pole, strength = pole_names(table[dimension], dimension), table[f"{dimension}_strength"]
     words = (pole + " (" + strength + ")").fillna(pole)
-    words = words.mask(strength == "balanced", "Balanced (just " + pole + ")")
+    words = words.mask(strength == "balanced", pole.map(balanced, na_action="ignore").astype("str"))
     return words.mask(table[f"{dimension}_source"] == "behaviour", words + "?").fillna("Unknown")

@@ -16,19 +16,20 @@ from analytics.styles.study_groups import (
     study_groups,
 )
 from analytics.view import CourseView
+from pages.parts import printing
+from pages.parts.styles_editing import editor_key, saved
 from pages.widgets import show
 
 
 def draw(course: Course, view: CourseView, editable: bool) -> None:
     show.text(grouping_summary(view))
-    show.download(
-        "Print the groups", "Study groups", "pdf", lambda: study_group_sheet(view), prominent=True
-    )
+    about = "A card for each group with its task, then the solo topic. It names no styles."
+    printing.offer("Print the groups", "Study groups", lambda: study_group_sheet(view), about)
     rows = arrangement(view)
     columns = {
         "title": st.column_config.TextColumn("Where", width=110),
         "learners": st.column_config.NumberColumn("Learners", width=70),
-        "names": st.column_config.TextColumn("Who", width=860),
+        "names": st.column_config.TextColumn("Who", width=780),
     }
     show.table(rows.assign(names=rows["names"].map(", ".join)), "Study groups", columns)
     show.note(
@@ -50,7 +51,7 @@ def _adjust(course: Course, view: CourseView) -> None:
             column_config={"name": "Learner", "prefers": "Leans", "place": where},
             disabled=["name", "prefers"],
             hide_index=True,
-            key=f"places {course.course_id} {course.file.revision}",
+            key=editor_key("places", course, rows),
         )
         with right:
             task = st.text_area("The groups' task", before.group_task, max_chars=600)
@@ -68,8 +69,8 @@ def _adjust(course: Course, view: CourseView) -> None:
     new_rule = (size, within) != (before.size, before.within_roster_groups)
     if again or (save and new_rule and chosen.equals(rows["place"])):
         save_study_groups(course, settings, {}, datetime.now())
-        show.saved("The groups are dealt again. Save them to keep them.")
+        saved("The groups are dealt again. Save them to keep them.")
     elif save:
         fixed = dict(zip(rows["learner_id"], chosen, strict=True))
         save_study_groups(course, settings, fixed, datetime.now())
-        show.saved("The groups are saved.")
+        saved("The groups are saved.")

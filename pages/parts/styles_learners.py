@@ -29,13 +29,13 @@ def draw(course: Course, view: CourseView, editable: bool) -> None:
         show.heading("Leans towards")
         show.text("\n".join(profile["line"]))
         reasons = hint_reasons(view, learner_id, profile["dimension"][profile["provisional"]])
-        if len(reasons):
+        if reasons:
             show.heading("Behind the hints")
             show.note("Compared with classmates who are about as busy. This is weak evidence.")
-            show.text("\n".join(reasons["pattern"] + ": " + reasons["points_to"]))
+            show.text("\n".join(f"{pole}: {'; '.join(why)}." for pole, why in reasons.items()))
     with right:
         show.heading("Suggested activities")
-        show.text("\n".join(routine(view, learner_id)) or "None yet, so offer a mix.")
+        show.text("\n\n".join(routine(view, learner_id)) or "None yet, so offer a mix.")
     if editable:
         _correct(course, view, learner_id)
 

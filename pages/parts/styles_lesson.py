@@ -9,6 +9,7 @@ from analytics.styles.decisions import save_routines
 from analytics.styles.gaps import coverage, gap_summary
 from analytics.styles.routines import RoutineSettings, activities, routine_table
 from analytics.view import CourseView
+from pages.parts import printing
 from pages.widgets import show
 
 ROOM_FOR_THREE_LINES = 84
@@ -26,11 +27,11 @@ def routines(course: Course, view: CourseView, editable: bool) -> None:
         "cluster": st.column_config.NumberColumn("Cluster", width=60),
         "name": st.column_config.TextColumn("Leans towards", width=170),
         "learners": st.column_config.NumberColumn("Learners", width=70),
-        "routine": st.column_config.TextColumn("Suggested activities", width=760),
+        "routine": st.column_config.TextColumn("Suggested activities", width=660),
     }
     rows = routine_table(view).assign(learners=cluster_counts(view)["learners"])
     show.table(rows, "Routines", columns, row_height=ROOM_FOR_THREE_LINES, height=560)
-    show.download("Print the routines", "Routines", "pdf", lambda: routine_sheet(view))
+    printing.offer("Print the routines", "Routines", lambda: routine_sheet(view))
 
 
 def material(view: CourseView) -> None:
@@ -38,10 +39,10 @@ def material(view: CourseView) -> None:
     columns = {
         "material": "Material",
         "pole": "Suits",
-        "leans": "The class leans this way",
+        "leans": "Class leans",
         "resources": "Resources",
         "lacking": "Lessons with none",
-        "lacking_in": "Which",
+        "lacking_in": st.column_config.TextColumn("Which", width=440),
     }
     show.table(coverage(view), "Material by side", columns)
     show.note(

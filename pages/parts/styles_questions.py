@@ -11,6 +11,7 @@ from analytics.styles.listing import short_answers
 from analytics.styles.questionnaire import form_template
 from analytics.view import CourseView
 from analytics.wording import counted
+from pages.parts.styles_editing import editor_key, saved
 from pages.widgets import show
 
 
@@ -45,10 +46,9 @@ def _type_in(course: Course, view: CourseView) -> None:
             disabled=["name", "letters"],
             hide_index=True,
             placeholder="–",
-            # Typing is kept by row, so it must not outlive these rows or these answers.
-            key=f"typed {course.course_id} {hash((*rows['learner_id'], len(view.styles)))}",
+            key=editor_key("letters", course, rows),
         )
         if st.form_submit_button("Save answers"):
             typed = dict(zip(rows["learner_id"], edited["typed"].fillna(""), strict=True))
-            saved = save_sheets(course, typed, datetime.now())
-            show.saved(f"Saved the answers of {counted(saved, 'learner')}.")
+            count = save_sheets(course, typed, datetime.now())
+            saved(f"Saved the answers of {counted(count, 'learner')}.")

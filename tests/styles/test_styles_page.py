@@ -1,0 +1,106 @@
+import csv
+import io
+import re
+
+import pytest
+
+from analytics.present.styles_sheets import question_sheet, routine_sheet, study_group_sheet
+from analytics.styles.profiles import profiles
+from analytics.styles.questionnaire import NAME_QUESTION, QUESTIONS
+from analytics.styles.study_groups import confirmed_group
+from tests.builders import make_course, make_view, page_text, real
+from tests.styles.cohorts import cohort, short, two_habits
+
+TABS = ("The class", "Learners", "Routines", "Study groups", "Material", "Four questions")
+CLAIMS = re.compile(r"learns? (best|better)|(visual|verbal|active) learner|will improve", re.I)
+
+
+def open_tab(app, tab):
+    app.session_state["styles tab"] = tab
+    assert not app.run().exception
+    return app
+
+
+def press(app, tab, label):
+    next(button for button in app.button if button.label == label).click()
+    return open_tab(app, tab)
+
+
+def test_every_tab_draws_and_none_says_that_a_style_helps(workspace, page):
+    make_course(workspace, **cohort(12), **two_habits())
+    app = page("styles")
+    for tab in TABS:
+        text = page_text(open_tab(app, tab))
+        assert "Research has not shown" in text
+        assert not CLAIMS.search(text + "".join(table.value.to_csv() for table in app.dataframe))
+
+
+def test_a_log_alone_is_labelled_weak_and_shows_its_patterns(workspace, page):
+    make_course(workspace, **two_habits())
+    app = page("styles", learner="w0")
+    assert "weak, provisional split" in page_text(app)
+    assert "more use of videos and pictures" in page_text(open_tab(app, "Learners"))
+
+
+def test_a_bare_roster_is_offered_the_four_questions(workspace, page):
+    make_course(workspace, learners=["a"])
+    app = page("styles")
+    assert "Nobody's preferences are known yet" in page_text(app)
+    assert QUESTIONS[0].text in app.code[0].value
+
+
+def test_a_teacher_corrects_a_profile_and_saves_the_groups(workspace, page):
+    course = make_course(workspace, styles=[short(who, "aaaa") for who in "abcd"])
+    app = open_tab(page("styles", learner="b"), "Learners")
+    next(box for box in app.selectbox if box.label == "Active or Reflective").select("Reflective")
+    press(app, "Learners", "Save correction")
+    assert profiles(course.view())["style"].tolist() == ["SqSnViA", "SqSnViR", "SqSnViA", "SqSnViA"]
+    press(open_tab(app, "Study groups"), "Study groups", "Save groups")
+    assert [confirmed_group(course.view(), who) for who in "abcd"] == [1, None, 1, 1]
+
+
+def test_a_replay_offers_no_changes(workspace, page):
+    make_course(workspace, **two_habits())
+    assert not open_tab(page("styles", date="2025-04-01"), "Learners").button
+
+
+def test_the_pole_codes_file_gives_its_counts(cli, page):
+    assert cli("import", real("ils/pole-codes.csv"), "--course", "C").code == 0
+    app = page("styles")
+    assert "Full questionnaire: 461" in page_text(app)
+    counts = dict(app.dataframe[0].value[["first_pole", "first"]].to_numpy())
+    assert counts == {"Active": 356, "Sensing": 331, "Visual": 159, "Sequential": 53}
+
+
+def test_the_signed_scores_file_gives_its_counts(cli, page):
+    assert cli("import", real("ils/signed-scores.csv"), "--course", "C").code == 0
+    text = page_text(page("styles"))
+    assert "Full questionnaire: 509" in text
+    assert "77 learners answered more than once" in text
+
+
+@pytest.mark.parametrize(
+    "own_columns",
+    [
+        {"Timestamp": "2025/03/17 8:49:33 PM GMT"},
+        {"ID": "1", "Start time": "3/17/25 12:51:45", "Completion time": "3/17/25 12:54:25"}
+        | {"Email": "anonymous", "Name": ""},
+    ],
+    ids=["Google", "Microsoft"],
+)
+def test_an_export_of_the_forms_template_needs_no_mapping(workspace, cli, tmp_path, own_columns):
+    course = make_course(workspace, learners=[{"learner_id": "7", "name": "Zoë Test"}])
+    picks = zip(QUESTIONS, (1, 1, 1, 0), strict=True)
+    row = own_columns | {NAME_QUESTION: "Zoë Test"} | {q.text: q.options[n] for q, n in picks}
+    export = io.StringIO()
+    csv.writer(export).writerows([row, row.values()])
+    (tmp_path / "form.csv").write_text(export.getvalue(), encoding="utf-8")
+    assert cli("import", tmp_path / "form.csv", "--course", "Class").code == 0
+    found = profiles(course.view())[["learner_id", "style", "source"]]
+    assert found.to_numpy().tolist() == [["7", "GIVeA", "short"]]
+
+
+def test_the_printables_fit_their_pages():
+    view = make_view(**cohort(28))
+    sheets = question_sheet(), study_group_sheet(view), routine_sheet(view)
+    assert [len(re.findall(rb"/Type\s*/Page\b", sheet)) for sheet in sheets] == [1, 1, 2]
