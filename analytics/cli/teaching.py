@@ -84,3 +84,60 @@ def revoke_links(
         shared.confirm(f"Revoke every link to “{view.course}”?", yes)
     revoke(opened, chosen or view.entries["links"]["learner_id"])
     say("Those links no longer work.")
+
+
+@commands.command()
+def start_trial(
+    course: CourseName,
+    ends: Annotated[datetime, typer.Option(formats=ISO, help="The trial's last day.")],
+    measure: Annotated[
+        str, typer.Option(help="lessons, marks, minutes, days, finishing or satisfaction.")
+    ] = "lessons",
+    share: Annotated[float, typer.Option(help="Who get recommendations: 0.9 is 9 to 1.")] = 0.5,
+    within: Annotated[str | None, typer.Option(help="Also balance by this, such as group.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Else one is drawn.")] = None,
+    yes: shared.Yes = False,
+) -> None:
+    """Say what a trial could detect, then assign learners to recommendations or course order."""
+    from analytics.teaching import trial as trials
+    from analytics.teaching.trial_power import power_sentences
+    from analytics.teaching.trial_result import design_sentence
+
+    opened = shared.open_course(course)
+    say(" ".join(power_sentences(len(opened.view().enrolled), share)))
+    shared.confirm("Fix these choices and draw the lots?", yes)
+    trials.start_trial(opened, ends.date(), measure, share, within=within, seed=seed)
+    say(design_sentence(opened.view()))
+
+
+@commands.command()
+def trial(
+    course: CourseName,
+    groups: Annotated[bool, typer.Option("--groups", help="List who is in which group.")] = False,
+    as_of: shared.AsOf = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Print the trial's tests: the main measure, the others, and the balance at the start."""
+    from analytics.teaching.clock import local_now
+    from analytics.teaching.trial import assign_late_joiners
+    from analytics.teaching.trial_result import assigned, design_sentence, trial_result
+
+    assign_late_joiners(shared.open_course(course))
+    view = shared.open_view(course, as_of)
+    result = trial_result(view, local_now(view.settings).date())
+    table = result.table
+    if format is Format.table:
+        table = table.loc[:, :"verdict"].drop(columns=["interim", "group_a", "group_b"])
+    print_table(assigned(view) if groups else table, format)
+    say("\n".join([result.sentence, *result.cautions, design_sentence(view)]))
+
+
+@commands.command()
+def discard_trial(course: CourseName, yes: shared.Yes = False) -> None:
+    """Forget a course's trial, so that everyone gets recommendations."""
+    from analytics.teaching import trial as trials
+
+    opened = shared.open_course(course)
+    shared.confirm(f"Discard the trial of “{opened.name}” and its groups, for good?", yes)
+    trials.discard_trial(opened)
+    say("The trial is discarded.")

@@ -5,7 +5,10 @@ from dataclasses import replace
 from datetime import date, timedelta
 from itertools import count
 
+import pandas as pd
+
 from analytics.demo.simulate import Scenario, simulate
+from analytics.demo.subjects import MATERIALS
 from analytics.store import imports
 from analytics.store.entries import Entries
 from analytics.store.workspace import Workspace
@@ -58,7 +61,13 @@ def _add(workspace: Workspace, name: str, scenario: Scenario, earlier: str | Non
                     entries.save(replace(simulation.settings, earlier_run=earlier))
                     entries.save(simulation.trial)
                     entries.put("assignments", simulation.assignments)
+                    entries.put("materials", _materials(simulation.catalogue))
                 break
             if course.whole().settings.simulated:
                 break
     return course.name
+
+
+def _materials(catalogue: pd.DataFrame) -> pd.DataFrame:
+    written = pd.DataFrame.from_dict(MATERIALS, orient="index", columns=["body", "quiz"])
+    return catalogue.join(written, on="title", how="inner")[["resource_id", "body", "quiz"]]

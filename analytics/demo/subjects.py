@@ -38,3 +38,23 @@ FAMILY_NAMES = (
     "Pipit", "Plover", "Poplar", "Quartz", "Rowan", "Sequoia", "Slate", "Tamarind", "Topaz",
     "Willow", "Wren",
 )  # fmt: skip
+
+# A text and a quiz by title, so that a preview of the demo's current lesson has something to try.
+MATERIALS = {
+    "Reading: Water in plants": (
+        "Water enters a plant through its root hairs, by osmosis. It climbs the stem in xylem, "
+        "which are long hollow tubes.\n\nIn the leaves it evaporates and escapes through tiny "
+        "pores called stomata. This is transpiration, and it pulls more water up behind it.",
+        "",
+    ),
+    "Think it over: Water in plants": (
+        "A pot plant wilts sooner on a windy windowsill than in a still room. Why might that be?",
+        "",
+    ),
+    "Quiz: Water in plants": (
+        "",
+        "Which tubes carry water up the stem?\nPhloem\n* Xylem\nVeins\n\n"
+        "How does water enter the root hairs?\n* By osmosis\nBy transpiration\nBy respiration\n\n"
+        "When does a plant lose water fastest?\nOn a cold, damp night\n* On a hot, windy day",
+    ),
+}

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 RECOMMENDATIONS, COURSE_ORDER = ARMS = ("recommendations", "course-order")
+LABELS = {RECOMMENDATIONS: "Recommendations", COURSE_ORDER: "Course order"}
 
 
 def allocate(strata: pd.Series, share: float, seed: int | Sequence[int]) -> pd.Series:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -45,7 +45,7 @@ def course_map(view: CourseView, learner_id: str, now: datetime) -> list[Item]:
     done = ended | ids.isin(marks.index) | (opened & ~written_here)
     statuses = np.select([rows["opens"] > now, done, opened], ["locked", "done", "started"], "new")
 
-    def note(row: tuple, status: str) -> str:
+    def note(row: Any, status: str) -> str:
         if status == "locked":
             return f"Opens on {wording.day(row.opens, year=False)}"
         if row.resource_id in marks.index:

@@ -15,7 +15,7 @@ from analytics.recommend.reasons import TEACHER
 from analytics.styles.dimensions import DIMENSIONS, POLES, pole_of
 from analytics.styles.profiles import profiles
 from analytics.styles.routines import activities, routine
-from analytics.styles.study_groups import SOLO, study_groups
+from analytics.styles.study_groups import confirmed_group
 from analytics.teaching.course_map import Item
 from analytics.view import CourseView
 
@@ -54,7 +54,7 @@ def own_plan(
 ) -> OwnPlan:
     """`items` is the learner's course map. A trial's control arm gets course order, unshaped."""
     [row] = enrolled_rows(view, learner_id)
-    group = _study_group(view, learner_id)
+    group = confirmed_group(view, learner_id)
     if in_control_arm(view)[row]:
         poles, group = frozenset(), None
     leans = {pole for pair in POLES.values() for pole in pair if poles & set(pair) == {pole}}
@@ -90,11 +90,6 @@ def own_plan(
         together=_nearest(to_do, "Active", steps) if group or "Active" in poles else None,
         alone=_topic(list(usable.values()), to_do, steps) if "Reflective" in poles else None,
     )
-
-
-def _study_group(view: CourseView, learner_id: str) -> int | None:
-    place = study_groups(view).set_index("learner_id")["place"][learner_id]
-    return int(place) if place > SOLO else None
 
 
 def _routine(view: CourseView, learner_id: str, poles: frozenset[str]) -> list[str]:

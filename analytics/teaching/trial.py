@@ -1,7 +1,7 @@
 """A trial of recommendations against course order: what is fixed beforehand, and who gets which."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 import numpy as np
@@ -20,6 +20,7 @@ MEASURES = {
     "marks": "Mean mark (%)",
     "minutes": "Minutes per lesson",
     "days": "Days per lesson",
+    "finishing": "Days to finish",
     "satisfaction": "Satisfaction (1 to 5)",
 }
 FEWEST_PER_ARM = 2  # a t-test needs that many
@@ -40,13 +41,13 @@ class Trial:
 
 
 def arm_sizes(learners: int, share: float) -> tuple[int, int]:
-    """How many get recommendations, and how many course order, give or take one."""
+    """How many get recommendations, and how many course order."""
     if not 0 < share < 1:
         raise AnalyticsError("The share who get recommendations must lie between 0 and 1.")
     helped = round(learners * share)
-    if min(share, 1 - share) * learners < FEWEST_PER_ARM - 1e-9:
+    if min(helped, learners - helped) < FEWEST_PER_ARM:
         raise AnalyticsError(
-            f"With {wording.counted(learners, 'learner')}, one group could have fewer than "
+            f"With {wording.counted(learners, 'learner')}, one group would have fewer than "
             f"{FEWEST_PER_ARM}, and could not be compared.",
             "Choose a more even split, or add learners first.",
         )
@@ -78,8 +79,9 @@ def start_trial(
     if ends <= now.date():
         raise AnalyticsError("A trial must end after today.", "Choose a later last day.")
     waiting = _waiting(view, now)
-    arm_sizes(len(waiting), trial.share)
-    rows = _drawn(view, waiting, trial, now)
+    helped, _ = arm_sizes(len(waiting), share)
+    # The groups come out at exactly the sizes that the teacher was told.
+    rows = _drawn(view, waiting, replace(trial, share=helped / len(waiting)), now)
     with course.entering() as entries:
         entries.save(trial)
         entries.put("assignments", rows)

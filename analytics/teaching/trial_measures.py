@@ -1,11 +1,13 @@
 """What a trial measures, for every learner, before it and during it."""
 
+from math import nan
+
 import pandas as pd
 
-from analytics.progress.completion import lesson_completion
+from analytics.progress.completion import learner_completion, lesson_completion
 from analytics.progress.core import course_core
 from analytics.stats.instruments import SATISFACTION
-from analytics.teaching.trial import MEASURES, Trial
+from analytics.teaching.trial import Trial
 from analytics.view import CourseView, cached
 from analytics.view.course_view import DAY
 
@@ -27,7 +29,7 @@ def until_end(view: CourseView) -> CourseView:
 
 @cached
 def during(view: CourseView) -> pd.DataFrame:
-    """Indexed by learner_id, with a column for each of MEASURES. Those who withdrew stay in."""
+    """Indexed by learner_id, with a column for each of MEASURES, and `finished`."""
     trial = view.setting(Trial)
     start, end = pd.Timestamp(trial.started), pd.Timestamp(trial.ends) + DAY
     lessons, marks = _lessons(until_end(view)), _first_marks(view)
@@ -42,7 +44,12 @@ def during(view: CourseView) -> pd.DataFrame:
             "satisfaction": satisfaction(view).mean(axis=1),
         }
     )
-    return _for_everyone(view, table)[list(MEASURES)].fillna({"lessons": 0})
+    table = _for_everyone(view, table).fillna({"lessons": 0})
+    if not _has_core(until_end(view)):
+        return table.assign(finishing=nan, finished=False)
+    ending = learner_completion(until_end(view)).set_index("learner_id").reindex(table.index)
+    finished = ending["finished"].eq(True)
+    return table.assign(finishing=ending["day"] if finished.any() else nan, finished=finished)
 
 
 @cached
@@ -78,8 +85,12 @@ def satisfaction(view: CourseView) -> pd.DataFrame:
     return latest.unstack().reindex(columns=list(criteria.values()))
 
 
+def _has_core(view: CourseView) -> bool:
+    return not (view.events.empty or course_core(view).resources.empty)
+
+
 def _lessons(view: CourseView) -> pd.DataFrame:
-    if view.events.empty or course_core(view).resources.empty:
+    if not _has_core(view):
         types = {"learner_id": "str", "time": "datetime64[us]", "days": float, "minutes": float}
         return pd.DataFrame(columns=list(types)).astype(types)
     return lesson_completion(view).astype({"learner_id": "str"})

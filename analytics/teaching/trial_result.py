@@ -7,16 +7,15 @@ import pandas as pd
 
 from analytics import wording
 from analytics.errors import NotEnoughData
-from analytics.stats import hiding
-from analytics.stats.comparison import Comparison, Sample, corrected
+from analytics.stats import hiding, verdicts
+from analytics.stats.reporting import pair_results
 from analytics.stats.shares import with_shares
-from analytics.stats.two_groups import welch
+from analytics.stats.study import Measure, Plan, Study, compare
 from analytics.teaching import trial_measures
-from analytics.teaching.allocation import ARMS
-from analytics.teaching.trial import MEASURES, Trial, arm_sizes
+from analytics.teaching.allocation import LABELS
+from analytics.teaching.trial import MEASURES, Trial
 from analytics.view import CourseView, cached
 
-HELPED, CONTROL = LABELS = ("Recommendations", "Course order")
 SATISFIED = 4  # and above, of 5
 STALE_DAYS = 7
 
@@ -24,79 +23,132 @@ STALE_DAYS = 7
 @dataclass(frozen=True, eq=False)
 class TrialResult:
     trial: Trial
-    arms: pd.Series  # from learner_id to one of LABELS
     interim: bool
-    main: Comparison  # on the measure fixed beforehand, and so not corrected
-    others: tuple[Comparison, ...]  # with Holm's correction
-    balance: tuple[Comparison, ...]
+    main: Study  # on the measure fixed beforehand, and so not corrected
+    others: Study  # with Holm's correction
+    balance: Study | None  # on what was known at the start
     cautions: tuple[str, ...]
 
+    @property
+    def sentence(self) -> str:
+        [main] = self.main.pairs
+        if main.problem:
+            return f"There is no result on “{main.measure}” yet. {main.problem}"
+        said = verdicts.verdict_sentence(main, randomised=not self.interim)
+        return f"Interim. {said}" if self.interim else said
 
-def detectable_effect(learners: int, share: float) -> float:
-    """In standard deviations: the smallest true effect that would be found four times in five."""
-    helped, control = arm_sizes(learners, share)
-    return welch(Sample(HELPED, helped, 0, 1), Sample(CONTROL, control, 0, 1)).detectable
+    @property
+    def table(self) -> pd.DataFrame:
+        """The columns of any comparison, after `role` (main, other or balance) and `interim`."""
+        studies = {"main": self.main, "other": self.others, "balance": self.balance}
+        parts = [
+            pair_results(study.pairs, randomised=role != "balance" and not self.interim).assign(
+                role=role,
+                interim=self.interim,
+                result=list(map(verdicts.verdict_word, study.pairs)),
+            )
+            for role, study in studies.items()
+            if study
+        ]
+        table = pd.concat(parts, ignore_index=True)
+        return table[["role", "interim", *table.columns.drop(["role", "interim"])]]
+
+
+@cached
+def arms(view: CourseView) -> pd.Series:
+    """From each assigned learner's id to the name of their arm."""
+    return view.entries["assignments"].set_index("learner_id")["arm"].map(LABELS).astype("str")
 
 
 @cached
 def trial_result(view: CourseView, today: date) -> TrialResult:
-    trial, assigned = view.setting(Trial), view.entries["assignments"]
+    trial, groups = view.setting(Trial), arms(view)
     if trial.ends is None:
         raise NotEnoughData(f"“{view.course}” has no trial.", "Its teacher can start one.")
-    if assigned.empty:
+    if groups.empty:
         raise NotEnoughData("The trial had not begun by this date.")
-    arms = assigned.set_index("learner_id")["arm"].map(dict(zip(ARMS, LABELS, strict=True)))
-    for size in arms.value_counts():
-        hiding.require(size, view.min_group)
-    outcomes, baseline = trial_measures.during(view), trial_measures.before(view)
-    tests = {name: _test(view, outcomes[name], arms, label) for name, label in MEASURES.items()}
+    if hiding.shown(groups, view.min_group).isna().any():
+        raise NotEnoughData(
+            "The trial's groups are too small to show.", hiding.reason(view.min_group)
+        )
+
+    def study(values: pd.DataFrame, names: dict[str, str]) -> Study:
+        measures = [_measure(values.assign(group=groups), *named) for named in names.items()]
+        return compare(measures, Plan(only=tuple(LABELS.values()), randomised=True), view.min_group)
+
+    during, before = trial_measures.during(view), trial_measures.before(view)
+    others = {name: label for name, label in MEASURES.items() if name != trial.measure}
+    baseline = {name: label for name, label in trial_measures.BASELINE.items() if name in before}
     interim = trial.is_running(min(today, view.as_of.date()) if view.replay else today)
     return TrialResult(
         trial,
-        arms,
         interim,
-        main=tests.pop(trial.measure),
-        others=corrected(tests.values()),
-        balance=corrected(
-            _test(view, values, arms, trial_measures.BASELINE[str(name)])
-            for name, values in baseline.items()
-        ),
-        cautions=_cautions(view, trial.ends, interim, outcomes[trial.measure].reindex(arms.index)),
+        main=study(during, {trial.measure: MEASURES[trial.measure]}),
+        others=study(during, others),
+        balance=study(before, baseline) if baseline else None,
+        cautions=_cautions(view, trial.ends, interim, during[trial.measure][groups.index]),
     )
 
 
-def satisfaction_shares(view: CourseView, arms: pd.Series) -> pd.DataFrame:
-    """group, criterion, satisfied, answered, share, low, high. Empty if any cell is too small."""
+def assigned(view: CourseView) -> pd.DataFrame:
+    """learner_id, name, arm, group (the arm's name), time."""
+    rows = view.learners[["learner_id", "name"]].merge(view.entries["assignments"], on="learner_id")
+    rows = rows.assign(group=rows["arm"].map(LABELS)).sort_values("name", ignore_index=True)
+    return rows[["learner_id", "name", "arm", "group", "time"]]
+
+
+def design_sentence(view: CourseView) -> str:
+    trial, sizes = view.setting(Trial), arms(view).value_counts()
+    assert trial.started and trial.ends
+    helped, control = (sizes.get(label, 0) for label in LABELS.values())
+    strata = "attainment" + (f" and {trial.within}" if trial.within else "")
+    return (
+        f"Fixed on {wording.day(trial.started)}: “{MEASURES[trial.measure]}” by "
+        f"{wording.day(trial.ends)}. Drawn at random within {strata} (seed {trial.seed}): "
+        f"{helped:,} to recommendations, {control:,} to course order. Everyone counts in the "
+        "group they were drawn for, even if they withdrew."
+    )
+
+
+@cached
+def satisfaction_shares(view: CourseView) -> pd.DataFrame:
+    """criterion, group, satisfied, answered, share, low, high."""
     answers = trial_measures.satisfaction(view).rename_axis(columns="criterion").stack().dropna()
     rows = answers.rename("value").reset_index()
-    rows = rows.assign(group=rows["learner_id"].map(arms), glad=rows["value"] >= SATISFIED)
+    rows = rows.assign(group=rows["learner_id"].map(arms(view)), glad=rows["value"] >= SATISFIED)
     cells = rows.groupby(["criterion", "group"], sort=False)["glad"]
     table = cells.agg(satisfied="sum", answered="size").reset_index()
-    hidden = any(hiding.too_small(size, view.min_group) for size in table["answered"])
-    return with_shares(table[:0] if hidden else table, "satisfied", "answered")
+    if table.empty:
+        raise NotEnoughData(
+            "Nobody has answered the satisfaction survey yet.",
+            "Learners' pages ask it in the week before the trial ends.",
+        )
+    hiding.require(table["answered"].min(), view.min_group)
+    return with_shares(table, "satisfied", "answered")
 
 
-def _test(view: CourseView, values: pd.Series, arms: pd.Series, measure: str) -> Comparison:
-    a, b = (Sample.of(values.reindex(arms.index[arms == arm]), arm) for arm in LABELS)
-    if hiding.too_small(a.n, view.min_group) or hiding.too_small(b.n, view.min_group):
-        blank = Sample(HELPED, 0), Sample(CONTROL, 0)
-        return Comparison(measure, "", *blank, problem=hiding.reason(view.min_group))
-    return welch(a, b, measure=measure)
+def _measure(values: pd.DataFrame, name: str, label: str) -> Measure:
+    rows = values.assign(value=values[name])
+    if name == "finishing" and rows["finished"].any():
+        return Measure(label, rows[["value", "group", "finished"]], "time")
+    return Measure(label, rows[["value", "group"]])
 
 
 def _cautions(view: CourseView, ends: date, interim: bool, main: pd.Series) -> tuple[str, ...]:
     found, through = [], view.data_through
     if interim:
         found.append(
-            f"Interim: the trial runs until {wording.day(ends)}. Do not act on this look, since "
-            "stopping when the figures please makes chance pass for an effect."
+            f"The trial runs until {wording.day(ends)}. Do not act on this look: stopping when "
+            "the figures please makes chance pass for an effect."
         )
     elif through is None or (ends - through.date()).days > STALE_DAYS:
         reach = "There is no log" if through is None else f"The log stops on {wording.day(through)}"
         found.append(f"{reach}, but the trial ran until {wording.day(ends)}. Add the rest of it.")
-    if main.notna().any() and (missing := int(main.isna().sum())):
+    if main.notna().any() and main.isna().any():
         found.append(
-            f"The measure is missing for {wording.counted(missing, 'learner')}, so chance alone no "
-            "longer decides who is compared."
+            "Some learners have no value on this measure, so chance alone no longer decides who "
+            "is compared."
         )
+    if view.settings.simulated:
+        found.append("Any effect here was planted by the simulator. It says nothing of real ones.")
     return tuple(found)

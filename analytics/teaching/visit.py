@@ -177,10 +177,9 @@ def _marked(material: Material, form: Form) -> tuple[bool, ...]:
 
 
 def _chosen(form: Form, sizes: list[int]) -> dict[int, int]:
-    sent = {place: form.get(f"q{place}") for place in range(len(sizes))}
-    return {
-        p: int(sent[p] or 0) for p, size in enumerate(sizes) if sent[p] in map(str, range(size))
-    }
+    """From a question's place to its answer's, for those that have a valid one."""
+    sent = [form.get(f"q{place}", "") for place in range(len(sizes))]
+    return {n: int(answer) for n, answer in enumerate(sent) if answer in map(str, range(sizes[n]))}
 
 
 def _all_chosen(form: Form, sizes: list[int]) -> list[int]:

@@ -32,8 +32,14 @@ def start_empty() -> None:
     with st.form("new course", width=560):
         show.heading("Start an empty course")
         name = st.text_input("Name of the course", placeholder="Such as Science 8B, spring")
+        typed = st.text_area("Its learners, one name a line", help="Or add a roster later.")
         if st.form_submit_button("Start the course"):
-            _open(new_course(context.workspace(), name))
+            from analytics.ingest.class_list import add_learners
+
+            course = new_course(context.workspace(), name)
+            if typed.strip():
+                add_learners(course, [line for line in typed.splitlines() if line.strip()])
+            _open(course)
 
 
 def _open(course: Course) -> None:

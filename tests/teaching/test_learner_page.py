@@ -70,6 +70,8 @@ def test_opposite_answers_give_opposite_pages_of_the_same_material(room):
     assert visit_now(room.course, "ada").first_screen == "questions"
     for who, answers in {"ada": ALL_A, "bo": ALL_B, "cy": ALL_A, "di": ALL_A}.items():
         room.press(who, "send questions", answers=answers)
+    with room.course.entering() as entries:
+        entries.put("study_groups", [{"learner_id": "ada", "place": 1}])
     ada, bo = room.plan("ada"), room.plan("bo")
     assert (ada.layout, titles(ada.steps)) == (
         "steps",
