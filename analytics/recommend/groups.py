@@ -10,6 +10,7 @@ from analytics.styles.profiles import profiles
 from analytics.view import CourseView, cached
 
 CLUSTER = "cluster"
+BY_CLUSTER = (CLUSTER, "style")
 WHOLE_CLASS = "Whole class"
 
 
@@ -30,16 +31,22 @@ def groups(view: CourseView, by: str | None = CLUSTER, shuffle: int | None = Non
     everyone = np.arange(len(view.learners))
     if by is None or len(everyone) < FEWEST_PEERS:
         found = [Group(WHOLE_CLASS, everyone, everyone)]
-    elif by in (CLUSTER, "style"):
+    elif by in BY_CLUSTER:
         found = [Group(g.label, g.members, g.served) for g in peer_groups(profiles(view))]
     else:
         found = _by_label(view, by)
-    dealt = everyone if shuffle is None else np.random.default_rng(shuffle).permutation(everyone)
+    dealt = deal(view, shuffle)
     return [
         Group(group.label, np.sort(dealt[group.members]), np.sort(dealt[group.served]))
         for group in found
         if len(group.served)
     ]
+
+
+def deal(view: CourseView, shuffle: int | None) -> np.ndarray:
+    """For each learner's row, the row of whoever takes their place in the shuffle."""
+    rows = np.arange(len(view.learners))
+    return rows if shuffle is None else np.random.default_rng(shuffle).permutation(rows)
 
 
 def _by_label(view: CourseView, by: str) -> list[Group]:

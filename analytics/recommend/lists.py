@@ -14,6 +14,7 @@ from analytics.recommend.ranking import TOP, best
 from analytics.recommend.ratings import lesson_of_resource
 from analytics.recommend.reasons import Picks, still_enrolled
 from analytics.view import CourseView, cached
+from analytics.view.course_view import DAY
 
 CONTROL = "course-order"  # both the trial's other arm and its method
 # A method that rests on one fact gives that fact as its reason.
@@ -82,9 +83,11 @@ def caveats(
 
 
 def in_control_arm(view: CourseView) -> np.ndarray:
+    """While a trial runs, that is everyone not drawn for recommendations, late joiners included."""
     arms = view.entries.get("assignments")
-    control = [] if arms is None else arms["learner_id"][arms["arm"] == CONTROL]
-    return view.learners["learner_id"].isin(control).to_numpy()
+    if arms is None or not (view.as_of <= arms["ends"] + DAY).any():
+        return np.zeros(len(view.learners), dtype=bool)
+    return ~view.learners["learner_id"].isin(arms["learner_id"][arms["arm"] != CONTROL]).to_numpy()
 
 
 @cached

@@ -50,11 +50,14 @@ def first_steps(view: CourseView) -> pd.DataFrame:
 
 def plan_with_routine(view: CourseView, learner_id: str, top: int = TOP) -> pd.DataFrame:
     """The plan, then a `routine` line for each activity that suits the learner's preferences."""
-    [source] = profiles(view)["source"][view.learners["learner_id"].array == learner_id]
+    table, rows = plan(view, learner_id, top), enrolled_rows(view, learner_id)
+    if in_control_arm(view)[rows].all():  # the routine is part of what a trial tests
+        return table
+    [source] = profiles(view)["source"].iloc[rows]
     steps = pd.DataFrame({"title": routine(view, learner_id)}, dtype="str")
     steps = steps.assign(learner_id=learner_id, section="routine", rank=steps.index + 1)
     steps = steps.assign(reason=f"A preference, from: {SOURCES[source]}", group="Own preferences")
-    return pd.concat([plan(view, learner_id, top), steps], ignore_index=True)
+    return pd.concat([table, steps], ignore_index=True)
 
 
 def _catch_ups(view: CourseView, rows: np.ndarray, ahead: pd.DataFrame) -> pd.DataFrame:

@@ -25,9 +25,14 @@ def rounded(predicted: np.ndarray) -> np.ndarray:
 @cached
 def percents(view: CourseView) -> np.ndarray:
     """`view.learners` × `view.assessments`: the latest mark, or NaN."""
-    marks = view.scores.pivot(index="learner_id", columns="assessment_id", values="percent")
-    grid = marks.reindex(view.learners["learner_id"], columns=view.assessments["assessment_id"])
-    return grid.to_numpy(dtype="float64")
+    return percent_matrix(view, view.scores)
+
+
+def percent_matrix(view: CourseView, marks: pd.DataFrame) -> np.ndarray:
+    rows, columns, known = _cells(view, marks)
+    matrix = np.full((len(view.learners), len(view.assessments)), np.nan)
+    matrix[rows, columns] = marks["percent"][known]
+    return matrix
 
 
 @cached
@@ -42,8 +47,13 @@ def rated_lessons(view: CourseView) -> pd.DataFrame:
 @cached
 def lesson_ratings(view: CourseView) -> pd.DataFrame:
     """A row for each of `view.learners` and a column per lesson: the rating of its mean mark."""
+    return rate_lessons(view, percents(view))
+
+
+def rate_lessons(view: CourseView, marks: np.ndarray) -> pd.DataFrame:
+    """Like `lesson_ratings`, for any matrix shaped like `percents`."""
     lessons = rated_lessons(view)["lesson"].to_numpy()
-    means = pd.DataFrame(percents(view).T).groupby(lessons, sort=False).mean().T
+    means = pd.DataFrame(marks.T).groupby(lessons, sort=False).mean().T
     return pd.DataFrame(rating(means), columns=means.columns)
 
 
@@ -72,10 +82,8 @@ def rating_errors(seen: CourseView, predicted: np.ndarray, marks: pd.DataFrame) 
     `marks` are rows of a fuller view's `scores`; `predicted` is from a method fitted on `seen`.
     The mean of `error` is the MAE, with predictions rounded.
     """
-    rows = pd.Index(seen.learners["learner_id"]).get_indexer(marks["learner_id"])
-    columns = pd.Index(seen.assessments["assessment_id"]).get_indexer(marks["assessment_id"])
-    known = (rows >= 0) & (columns >= 0) & marks["percent"].notna().to_numpy()
-    actual, guess = rating(marks["percent"][known]), rounded(predicted[rows[known], columns[known]])
+    rows, columns, known = _cells(seen, marks)
+    actual, guess = rating(marks["percent"][known]), rounded(predicted[rows, columns])
     errors = marks.loc[known, ["learner_id", "assessment_id"]].reset_index(drop=True)
     return errors.assign(rating=actual, predicted=guess, error=np.abs(guess - actual))
 
@@ -89,3 +97,11 @@ def score_table(view: CourseView) -> pd.DataFrame:
     first = ["learner_id", "resource_id", "score", "max_score", "rating"]
     table = marks[[*first, "total", "title", "linked_to", "time"]]
     return table.sort_values(["learner_id", "total"], kind="stable", ignore_index=True)
+
+
+def _cells(view: CourseView, marks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The row and column of each mark that the view has a cell for, and which marks those are."""
+    rows = pd.Index(view.learners["learner_id"]).get_indexer(marks["learner_id"])
+    columns = pd.Index(view.assessments["assessment_id"]).get_indexer(marks["assessment_id"])
+    known = (rows >= 0) & (columns >= 0) & marks["percent"].notna().to_numpy()
+    return rows[known], columns[known], known

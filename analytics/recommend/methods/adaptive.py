@@ -1,4 +1,4 @@
-"""The default method."""
+"""The default: a ranker that learns from the course's own earlier weeks."""
 
 from dataclasses import dataclass
 
@@ -8,21 +8,62 @@ from analytics.recommend import ratings
 from analytics.recommend.attainment import predict_percents
 from analytics.recommend.groups import CLUSTER
 from analytics.recommend.methods.base import Method
+from analytics.recommend.methods.ease import Ease
 from analytics.recommend.methods.markov import Markov
-from analytics.recommend.methods.simple import Trending
-from analytics.recommend.opens import divide
+from analytics.recommend.methods.simple import CourseOrder, Popular, Trending
+from analytics.recommend.opens import opened
+from analytics.recommend.ranker.fitting import LEARNED, Fit, fit
+from analytics.recommend.ranker.moment import Moment
+from analytics.recommend.ranker.network import softmax
+from analytics.recommend.ranker.signals import Signals
+
+IF_ASKED = "if-asked"
+SIMPLER = {
+    "trending": Trending,
+    "popular": Popular,
+    "markov": Markov,
+    "ease": Ease,
+    "course-order": CourseOrder,
+}
+LEARNERS_AT_ONCE = 256
 
 
 @dataclass
 class Adaptive(Method):
-    """`by` and `shuffle` choose the groups: see `groups`."""
+    """`by` and `shuffle` choose the groups: see `groups`.
 
-    by: str | None = CLUSTER
+    By default those are the style clusters if anyone has answered a questionnaire. Clusters
+    guessed from behaviour would only repeat what the ranker reads from the log itself.
+    """
+
+    by: str | None = IF_ASKED
     shuffle: int | None = None
 
+    def serving(self) -> str:
+        """LEARNED, or the simpler method that stands in for the ranker on this course."""
+        return self.fitted().serving if opened(self.view).any() else "course-order"
+
+    def fitted(self) -> Fit:
+        return fit(self.view, self._grouping(), self.shuffle)
+
     def scores(self) -> np.ndarray:
-        parts = [method.fit(self.view).scores() for method in (Trending(), Markov())]
-        return sum(divide(part, part.max(axis=1, keepdims=True, initial=0)) for part in parts)
+        """From the ranker, each resource's expected share of what the learner opens next week."""
+        if (serving := self.serving()) != LEARNED:
+            return SIMPLER[serving]().fit(self.view).scores()
+        moment, network = Moment(self.view), self.fitted().network
+        signals = Signals(moment, self._grouping(), self.shuffle)
+        scores = np.zeros(opened(self.view).shape)
+        unfinished = np.flatnonzero(~moment.opened.all(axis=1))
+        for start in range(0, len(unfinished), LEARNERS_AT_ONCE):
+            rows = unfinished[start : start + LEARNERS_AT_ONCE]
+            found = signals.of(rows).scored(network.scores, ~moment.opened[rows])
+            scores[np.ix_(rows, moment.columns)] = softmax(found)
+        return scores
 
     def predicted_ratings(self) -> np.ndarray:
         return ratings.rating(predict_percents(ratings.percents(self.view)))
+
+    def _grouping(self) -> str | None:
+        if self.by != IF_ASKED:
+            return self.by
+        return CLUSTER if len(self.view.styles) else None

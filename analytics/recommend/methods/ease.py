@@ -13,11 +13,12 @@ class Ease(Method):
     l2: float = 100
 
     def scores(self) -> np.ndarray:
-        return ease(opened(self.view).astype("float64"), self.l2)
+        links = opened(self.view).astype("float64")
+        return links @ ease_weights(links, self.l2)
 
 
-def ease(links: np.ndarray, l2: float) -> np.ndarray:
+def ease_weights(links: np.ndarray, l2: float) -> np.ndarray:
     inverse = np.linalg.inv(links.T @ links + l2 * np.eye(links.shape[1], dtype=links.dtype))
     weights = -inverse / inverse.diagonal()
     np.fill_diagonal(weights, 0)
-    return links @ weights
+    return weights

@@ -1,0 +1,99 @@
+"""Fit the ranker to one course, testing it on each week before it learns from that week."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from analytics.recommend.opens import WEEK
+from analytics.recommend.ranker.examples import Examples, examples
+from analytics.recommend.ranker.moment import Moment
+from analytics.recommend.ranker.network import Network, starting_network
+from analytics.recommend.ranker.weeks import Week, busy_weeks, week_from
+from analytics.recommend.ranking import TOP, best, ndcg
+from analytics.view import CourseView, cached, kept
+from analytics.view.course_view import DAY
+
+LEARNED = "learned"
+MOST_WEEKS = 8
+CASES_A_WEEK, ENOUGH_CASES = 200, 800
+MOST_WORK = 6_000_000  # cells of the weeks' matrices, so that a huge catalogue gets fewer weeks
+BATCH, PASSES, MOST_STEPS, RATE = 48, 2, 25, 0.0005
+CLEARLY = 1.65  # standard errors by which a simpler method must lead, to serve instead
+FEWEST_CASES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    network: Network
+    backtest: pd.DataFrame  # nDCG@5: a row per learner and week, a column per method
+
+    @property
+    def serving(self) -> str:
+        """LEARNED, or the name of a simpler method that clearly did better on this course."""
+        if len(self.backtest) < FEWEST_CASES:
+            return LEARNED
+        leads = self.backtest.sub(self.backtest[LEARNED], axis=0)
+        margins = leads.mean() - CLEARLY * leads.sem()
+        return str(margins.idxmax()) if margins.max() > 0 else LEARNED
+
+
+@cached
+def fit(view: CourseView, by: str | None, shuffle: int | None) -> Fit:
+    """Leaves out the last day, so that a learner's click today finds the fit already kept."""
+    table = _fit_table(view.at(view.as_of - DAY), by, shuffle)
+    start = starting_network()
+    arrays = table["values"].iloc[: len(start.parameters)]
+    parameters = [
+        np.array(values, dtype="float32").reshape(like.shape)
+        for values, like in zip(arrays, start.parameters, strict=True)
+    ]
+    backtest = pd.DataFrame(table["values"].iloc[len(parameters) :].to_dict())
+    return Fit(replace(start, parameters=parameters), backtest)
+
+
+@kept
+def _fit_table(view: CourseView, by: str | None, shuffle: int | None) -> pd.DataFrame:
+    """A row of `values` for each of the network's arrays, then for each method's backtest."""
+    network, rng = starting_network(), np.random.default_rng(0)
+    seen: list[Examples] = []
+    results = []
+    for week in reversed(_recent_weeks(view, by, shuffle)):
+        results.append(_tested(network, week))
+        seen.append(examples(week.block, week.candidates, week.truth, rng))
+        data = Examples.joined(seen)
+        steps = min(PASSES * len(data) // BATCH + 1, MOST_STEPS)
+        network = network.trained(data, rng, steps=steps, batch=BATCH, rate=RATE)
+    rows = {f"array {n}": array.ravel() for n, array in enumerate(network.parameters)}
+    if results:
+        rows |= {name: column.to_numpy("float32") for name, column in pd.concat(results).items()}
+    return pd.DataFrame({"values": pd.Series(rows)})
+
+
+def _recent_weeks(view: CourseView, by: str | None, shuffle: int | None) -> list[Week]:
+    """Latest first. They start on the same weekday as the week to come, so the latest is short."""
+    weeks: list[Week] = []
+    work = 0
+    for days_ago in islice(busy_weeks(view, WEEK - 1), MOST_WEEKS):
+        moment = Moment(view, days_ago)
+        if week := week_from(moment, CASES_A_WEEK, by, shuffle):
+            weeks.append(week)
+            work += len(moment.columns) ** 2
+        if sum(map(len, weeks)) >= ENOUGH_CASES or work >= MOST_WORK:
+            break
+    return weeks
+
+
+def _tested(network: Network, week: Week) -> pd.DataFrame:
+    """The simpler methods are among the ranker's signals, so testing them costs next to nothing."""
+    block, place = week.block, np.arange(week.truth.shape[1])
+    methods = {
+        LEARNED: block.scored(network.scores, week.candidates),
+        "trending": block.resources["trend 7"],
+        "popular": block.resources["popularity"],
+        "markov": block.pairs["after latest"],
+        "ease": block.pairs["ease"],
+    }
+    lists = {name: best(scores, week.candidates, place, TOP) for name, scores in methods.items()}
+    return pd.DataFrame({name: ndcg(listed, week.truth) for name, listed in lists.items()})

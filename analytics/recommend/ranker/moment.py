@@ -1,0 +1,116 @@
+"""A course as it stood some days ago, as arrays. Far cheaper than a view of that day."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from analytics.recommend.offers import announced
+from analytics.recommend.opens import days_since_opened
+from analytics.view import CourseView, cached
+from analytics.view.activity import codes, first_opens
+from analytics.view.course_view import DAY
+
+NEVER = np.float32(1e6)  # the age, in days, of what has not happened
+ACTIVE_DAYS = 21
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """Rows are those of `view.learners`. Columns are the resources known then: see `columns`."""
+
+    view: CourseView
+    days_ago: int = 0
+
+    @cached_property
+    def day(self) -> pd.Timestamp:
+        return self.view.as_of - self.days_ago * DAY
+
+    @cached_property
+    def columns(self) -> np.ndarray:
+        """The row numbers in `view.resources` of those opened or announced, in listed order."""
+        known = (days_since_opened(self.view) > self.days_ago).any(axis=0) | announced(self.view)
+        order = _listed_order(self.view)
+        return order[known[order]]
+
+    @cached_property
+    def resources(self) -> pd.DataFrame:
+        return self.view.resources.iloc[self.columns]
+
+    @cached_property
+    def kind(self) -> np.ndarray:
+        """A number for each combination of kind and format."""
+        return self.resources.groupby(["kind", "format"], dropna=False).ngroup().to_numpy()
+
+    @cached_property
+    def age(self) -> np.ndarray:
+        """Days since each learner first opened each resource, or NEVER."""
+        days = _days(self.view).take(self.columns, axis=1) - np.float32(self.days_ago)
+        return np.where(days > 0, days, NEVER)
+
+    @cached_property
+    def opened(self) -> np.ndarray:
+        return self.age < NEVER
+
+    @cached_property
+    def opens(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The row, column and age of every first open, oldest first."""
+        return self._arrays(first_opens(self.view), None)
+
+    @cached_property
+    def visits(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The same for every event of the last ACTIVE_DAYS. Column -1 is outside any resource."""
+        return self._arrays(self.view.events, ACTIVE_DAYS)
+
+    @cached_property
+    def visit_age(self) -> np.ndarray:
+        """Like `age`, for the latest of `visits`, with a last column for outside any resource."""
+        row, column, age = self.visits
+        latest = np.full((len(self.view.learners), len(self.columns) + 1), NEVER)
+        np.minimum.at(latest, (row, column), age)
+        return latest
+
+    @cached_property
+    def idle(self) -> np.ndarray:
+        """Days since each learner's last event, or NEVER beyond ACTIVE_DAYS."""
+        return self.visit_age.min(axis=1)
+
+    @cached_property
+    def active(self) -> np.ndarray:
+        return self.idle < NEVER
+
+    def days_until(self, dates: pd.Series) -> np.ndarray:
+        return ((dates - self.day) / DAY).to_numpy(dtype="float64")
+
+    def opened_next(self, days: int) -> np.ndarray:
+        """What was first opened in the following days. This is the answer, never a signal."""
+        since = _days(self.view).take(self.columns, axis=1)
+        return (since <= self.days_ago) & (since > self.days_ago - days)
+
+    def _arrays(
+        self, events: pd.DataFrame, days: int | None
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        times = events["time"]
+        first = 0 if days is None else times.searchsorted(self.day - days * DAY)
+        events = events.iloc[first : times.searchsorted(self.day)]
+        row, resource = codes(events)
+        column = np.full(len(self.view.resources) + 1, -1)
+        column[self.columns] = np.arange(len(self.columns))
+        return row, column[resource], -self.days_until(events["time"]).astype("float32")
+
+
+@cached
+def _days(view: CourseView) -> np.ndarray:
+    return days_since_opened(view).astype("float32")
+
+
+@cached
+def _listed_order(view: CourseView) -> np.ndarray:
+    """By position, else by id, since platforms number resources as they are added.
+
+    The order in which the class got there will not do: it would tell a past moment its future.
+    """
+    ids = [re.sub(r"\d+", lambda n: n[0].zfill(12), id_) for id_ in view.resources["resource_id"]]
+    return np.lexsort((np.array(ids, dtype="str"), view.resources["position"].to_numpy("float64")))

@@ -1,0 +1,99 @@
+"""A small neural network that scores one learner and resource, trained on whole lists."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from analytics.recommend.ranker.examples import Examples
+
+STARTING_WEIGHTS = Path(__file__).with_name("starting_weights.json")
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    centre: np.ndarray  # each signal's usual value
+    scale: np.ndarray  # and spread
+    parameters: list[np.ndarray]  # weights and biases of each layer in turn
+
+    @classmethod
+    def untrained(
+        cls, data: Examples, sizes: tuple[int, ...], rng: np.random.Generator
+    ) -> "Network":
+        lines = data.signals[rng.choice(len(data), 2_000), :12].reshape(-1, data.signals.shape[-1])
+        widths, parameters = (lines.shape[1], *sizes, 1), []
+        for inputs, outputs in pairwise(widths):
+            parameters += [rng.normal(0, inputs**-0.5, (inputs, outputs)), np.zeros(outputs)]
+        scale = lines.std(axis=0).clip(min=0.2)
+        return cls(lines.mean(axis=0), scale, [array.astype("float32") for array in parameters])
+
+    def scores(self, lines: np.ndarray) -> np.ndarray:
+        return self._activations(lines)[-1][:, 0]
+
+    def trained(
+        self,
+        data: Examples,
+        rng: np.random.Generator,
+        *,
+        steps: int,
+        batch: int,
+        rate: float,
+        decay: float = 0,
+    ) -> "Network":
+        """A copy after some steps of Adam on the softmax cross-entropy of each case's list."""
+        network = Network(self.centre, self.scale, [array.copy() for array in self.parameters])
+        means = [np.zeros_like(array) for array in self.parameters]
+        squares = [np.zeros_like(array) for array in self.parameters]
+        for step in range(1, steps + 1):
+            gradients = network.gradients(data, rng.integers(len(data), size=batch))
+            pace = rate * (1 - (step - 1) / steps)
+            for array, gradient, mean, square in zip(
+                network.parameters, gradients, means, squares, strict=True
+            ):
+                mean += 0.1 * (gradient - mean)
+                square += 0.01 * (gradient**2 - square)
+                spread = np.sqrt(square / (1 - 0.99**step)) + 1e-5
+                array -= pace * (mean / (1 - 0.9**step) / spread + decay * array)
+        return network
+
+    def gradients(self, data: Examples, cases: np.ndarray) -> list[np.ndarray]:
+        target = data.target[cases]
+        *inputs, output = self._activations(data.signals[cases].reshape(target.size, -1))
+        chance = softmax(output.reshape(target.shape) + data.log_weight[cases])
+        error = (chance * target.sum(axis=1, keepdims=True) - target).reshape(-1, 1) / len(cases)
+        found: list[np.ndarray] = []
+        for depth in reversed(range(len(inputs))):
+            found[:0] = inputs[depth].T @ error, error.sum(axis=0)
+            if depth:
+                error = error @ self.parameters[2 * depth].T * (inputs[depth] > 0)
+        found[0] = (found[0] - np.outer(self.centre, found[1])) / self.scale[:, None]
+        return found
+
+    def _activations(self, lines: np.ndarray) -> list[np.ndarray]:
+        weights, biases = self.parameters[::2], self.parameters[1::2]
+        # Standardising the first layer's few weights saves standardising the many lines.
+        weights[0] = weights[0] / self.scale[:, None]
+        biases[0] = biases[0] - self.centre @ weights[0]
+        found = [lines]
+        for depth, (weight, bias) in enumerate(zip(weights, biases, strict=True), start=1):
+            values = found[-1] @ weight
+            values += bias
+            found.append(np.maximum(values, 0, out=values) if depth < len(weights) else values)
+        return found
+
+
+@cache
+def starting_network() -> Network:
+    """Trained on other courses, real and simulated, by `benchmarks/fit_ranker.py`."""
+    saved = msgspec.json.decode(STARTING_WEIGHTS.read_bytes())
+    centre, scale, *parameters = (np.array(array, dtype="float32") for array in saved["arrays"])
+    return Network(centre, scale, parameters)
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    """Each row as shares of 1. A row must have a finite score."""
+    shares = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(min=-50))
+    return shares / shares.sum(axis=1, keepdims=True)

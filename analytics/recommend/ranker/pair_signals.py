@@ -1,0 +1,145 @@
+"""What a moment says about one learner and one resource together."""
+
+import numpy as np
+
+from analytics.recommend.methods.ease import ease_weights
+from analytics.recommend.methods.markov import transitions
+from analytics.recommend.opens import WEEK, divide
+from analytics.recommend.ranker.class_signals import (
+    NEAR,
+    ClassSignals,
+    Named,
+    following,
+    log,
+    of_best,
+)
+from analytics.recommend.ranker.moment import NEVER
+
+MOST_PEERS = 600  # to compare each learner with, so that time grows only in step with the class
+MOST_HISTORIES = 1_200  # to count transitions in
+LAGS = (7, 14, 21)  # days back at which a peer may have stood where a learner stands now
+
+
+class PairSignals:
+    """Learns from the class once, and then describes any rows of learners."""
+
+    def __init__(self, common: ClassSignals) -> None:
+        self.common, self.moment = common, common.moment
+        moment = self.moment
+        histories = moment.age[spread(np.flatnonzero(common.breadth > 1), MOST_HISTORIES)]
+        seen = _floats(histories < NEVER)
+        moves = _floats(transitions(np.where(seen, histories, np.nan)))
+        self.onward = moves / (seen.sum(axis=0)[:, None] + 3)
+        self.backward = moves.T / (seen.sum(axis=0)[:, None] + 3)
+        self.ease = ease_weights(seen, 10 + len(seen) / 10)
+
+        self.peers = spread(np.flatnonzero(moment.active & (common.breadth > 0)), MOST_PEERS)
+        ages = moment.age[self.peers]
+        self.peers_opened = _floats(ages < NEVER)
+        self.peers_fresh = {days: _floats(ages <= days) for days in (2, WEEK)}
+        self.peers_place = _unit(trail(ages, WEEK))
+        self.peers_taste = self._taste(self.peers_opened)
+        # Each peer again, as they stood in earlier weeks, with what they opened in the next.
+        then = np.concatenate([np.where(ages < NEVER, ages - lag, NEVER) for lag in LAGS])
+        self.next_opened = _floats((then <= 0) & (then > -WEEK))
+        self.next_open = _floats((then <= 0) | (then >= NEVER))
+        self.then_place = _unit(trail(np.where(then > 0, then, NEVER), WEEK))
+        self.then_place *= self.next_opened.any(axis=1, keepdims=True)
+
+        self.after = following(common.width, 0.6)
+        self.kinds = _floats(moment.kind[:, None] == np.unique(moment.kind))
+
+    def of_resources(self) -> Named:
+        """Where the class is heading, from what it opened in the last few days."""
+        lately = {days: self.common.first_opens(days) for days in (2, WEEK)}
+        return {f"flow {days}": of_best(count @ self.onward) for days, count in lately.items()}
+
+    def of(self, rows: np.ndarray) -> Named:
+        age = self.moment.age[rows]
+        seen = _floats(age < NEVER)
+        recent = trail(age, WEEK)
+        found = self._paths(rows, age, recent) | self._peers(rows, seen, _unit(recent))
+        # These also count by how they compare with the learner's other candidates.
+        for name in ("after latest", "after recent", "peers this week", "forerunners"):
+            found[f"{name}, of best"] = of_best(found[name] * (1 - seen))
+        found = {name: v if name.endswith("best") else log(v) for name, v in found.items()}
+        return found | self._habits(seen, recent)
+
+    def _paths(self, rows: np.ndarray, age: np.ndarray, recent: np.ndarray) -> Named:
+        latest, recent = _shares(trail(age, 0.02)), _shares(recent)
+        revisited = _shares(
+            trail(self.moment.visit_age[rows, :-1], 2) / _floats(self.common.reach + 0.1)
+        )
+        return {
+            "after latest": latest @ self.onward,
+            "after recent": recent @ self.onward,
+            "after revisited": revisited @ self.onward,
+            "before recent": recent @ self.backward,
+            "listed after latest": latest @ self.after,
+            "listed after recent": recent @ self.after,
+            "listed before recent": recent @ self.after.T,
+        }
+
+    def _peers(self, rows: np.ndarray, seen: np.ndarray, place: np.ndarray) -> Named:
+        others = rows[:, None] != self.peers
+        near = _sharpened(place @ self.peers_place.T * others)
+        alike = _sharpened(self._taste(seen) @ self.peers_taste.T * others)
+        ahead = _sharpened(place @ self.then_place.T * np.tile(others, len(LAGS)))
+        found = {"forerunners": ahead @ self.next_opened / (ahead @ self.next_open + 0.5)}
+        for name, weights in (("peers", near), ("alike", alike)):
+            total, have = weights.sum(axis=1, keepdims=True), weights @ self.peers_opened
+            fresh = weights @ self.peers_fresh[WEEK]
+            found[f"{name} opened"] = have / (total + 0.5)
+            found[f"{name} this week"] = fresh / (total - have + fresh + 0.5)
+        found["peers lately"] = near @ self.peers_fresh[2] / (near.sum(axis=1, keepdims=True) + 0.5)
+        return found
+
+    def _habits(self, seen: np.ndarray, recent: np.ndarray) -> Named:
+        reach, usual_age = _floats(self.common.reach), _floats(self.common.usual_age)
+        expected = divide(seen.sum(axis=1, keepdims=True), reach.sum()) * (reach @ self.kinds)
+        lately = recent @ self.kinds / (recent.sum(axis=1, keepdims=True) + 0.5)
+        behind = usual_age - (_shares(recent) @ usual_age)[:, None]
+        return {
+            "ease": (seen @ self.ease).clip(-0.5, 1.5),
+            "likes its kind": np.log((seen @ self.kinds + 1) / (expected + 1))[:, self.moment.kind],
+            "its kind lately": np.sqrt(lately)[:, self.moment.kind],
+            "left behind": np.arcsinh(behind / WEEK),
+            "unopened before": np.log1p((1 - seen).cumsum(axis=1).clip(max=NEAR)),
+            "opened just before": seen @ self.after,
+            "opened just after": seen @ self.after.T,
+        }
+
+    def _taste(self, seen: np.ndarray) -> np.ndarray:
+        """What sets a learner apart from the class, among the resources now in use."""
+        in_use = np.sqrt(self.common.first_opens(4 * WEEK) / (self.common.openers + 1))
+        return _unit((seen - _floats(self.common.reach)) * _floats(in_use))
+
+
+def trail(age: np.ndarray, days: float) -> np.ndarray:
+    """Weights that fade over about this many days, from 1 for each learner's latest."""
+    behind = (age - age.min(axis=1, keepdims=True, initial=NEVER)) / np.float32(days)
+    return np.exp(-behind.clip(max=10)) * ((behind < 10) & (age < NEVER))
+
+
+def spread(rows: np.ndarray, most: int) -> np.ndarray:
+    """At most this many, evenly spaced."""
+    return rows if len(rows) <= most else rows[np.arange(most) * len(rows) // most]
+
+
+def _sharpened(similar: np.ndarray) -> np.ndarray:
+    """Weights of peers: 1 for the nearest, and falling fast."""
+    relative = divide(similar, similar.max(axis=1, keepdims=True, initial=0))
+    relative *= relative > 0.1
+    return np.square(np.square(relative))
+
+
+def _floats(values: np.ndarray) -> np.ndarray:
+    return values.astype("float32")
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    return divide(rows, np.linalg.norm(rows, axis=1, keepdims=True))
+
+
+def _shares(rows: np.ndarray) -> np.ndarray:
+    return divide(rows, rows.sum(axis=1, keepdims=True))

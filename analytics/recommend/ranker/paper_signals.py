@@ -1,0 +1,70 @@
+"""The second paper's signals: the learner's group, its routes, a predicted rating, the routine.
+
+Each is 0 where it has nothing to say, so a course without styles or marks loses nothing.
+"""
+
+import numpy as np
+
+from analytics.recommend import ratings
+from analytics.recommend.attainment import predict_percents
+from analytics.recommend.groups import BY_CLUSTER, deal, groups
+from analytics.recommend.methods.markov import latest_step, transitions
+from analytics.recommend.opens import divide
+from analytics.recommend.ranker.class_signals import Named
+from analytics.recommend.ranker.moment import Moment
+from analytics.styles.dimensions import DIMENSIONS, POLES
+from analytics.styles.profiles import profiles
+
+PAPER_SIGNALS = ("group favours it", "group's next step", "fits routine", "predicted rating")
+# The format or kind of material that each pole's routine calls for.
+ROUTINE_MATERIAL = {
+    "Active": "group", "Reflective": "solo", "Sensing": "concrete", "Intuitive": "abstract",
+    "Visual": "visual", "Verbal": "verbal", "Global": "overview",
+}  # fmt: skip
+PRIOR_OPENS = 4  # a group must differ from the class by more than a few opens
+
+
+class PaperSignals:
+    def __init__(self, moment: Moment, by: str | None, shuffle: int | None) -> None:
+        self.moment, view = moment, moment.view
+        self.groups = [g for g in groups(view, by, shuffle) if len(g.members) < len(view.learners)]
+        self.leanings = np.zeros((len(view.learners), len(DIMENSIONS)))
+        if by in BY_CLUSTER:
+            signs = profiles(view)[list(DIMENSIONS)].to_numpy(dtype="float64")
+            self.leanings[deal(view, shuffle)] = np.nan_to_num(signs)
+
+    def of_everyone(self) -> Named:
+        favoured, onward = np.zeros((2, *self.moment.age.shape), dtype="float32")
+        opened, days = self.moment.opened, np.where(self.moment.opened, self.moment.age, np.nan)
+        # What a group would have opened if its members had the class's taste at their own pace.
+        breadth, taste = opened.sum(axis=1), divide(opened.sum(axis=0), opened.sum())
+        for group in self.groups:
+            counts = opened[group.members].sum(axis=0)
+            expected = breadth[group.members].sum() * taste
+            favoured[group.served] = np.log((counts + PRIOR_OPENS) / (expected + PRIOR_OPENS))
+            moves = transitions(days[group.members]) / (counts[:, None] + PRIOR_OPENS)
+            latest = latest_step(days[group.served])
+            onward[group.served] = np.sqrt(divide(latest @ moves, latest.sum(axis=1)[:, None]))
+        found = favoured, onward, self.leanings @ self._suits(), self._predicted_rating()
+        return dict(zip(PAPER_SIGNALS, found, strict=True))
+
+    def _suits(self) -> np.ndarray:
+        """Dimensions × resources: +1 for material of the first pole, -1 for the second's."""
+        resources = self.moment.resources
+        words = [
+            f"{a} {b}".split() for a, b in zip(resources["format"], resources["kind"], strict=True)
+        ]
+        poles = [[ROUTINE_MATERIAL.get(pole) for pole in POLES[name]] for name in DIMENSIONS]
+        return np.array([[(a in own) - (b in own) for own in words] for a, b in poles], "float64")
+
+    def _predicted_rating(self) -> np.ndarray:
+        """For each resource's lesson, from the marks known by then, less the middle rating."""
+        view, moment = self.moment.view, self.moment
+        if not (ratings.lesson_of_resource(view) >= 0).any():
+            return np.zeros(moment.age.shape)
+        marks = view.submissions[view.submissions["time"] < moment.day]
+        predicted = predict_percents(ratings.percent_matrix(view, marks))
+        by_lesson = ratings.rate_lessons(view, predicted).to_numpy(dtype="float64")
+        return np.nan_to_num(ratings.per_resource(view, by_lesson) - ratings.MIDDLE)[
+            :, moment.columns
+        ]
