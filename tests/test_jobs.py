@@ -13,6 +13,7 @@ from analytics.errors import AnalyticsError
 from analytics.jobs import Workers, portable, spread, with_real_ids
 from analytics.view import CourseSettings
 from analytics.view.activity import first_opens
+from tests.benchmark.courses import tracks
 from tests.browser import ROOT, free_port, running
 from tests.builders import make_course, make_view
 
@@ -116,7 +117,7 @@ def cluster(tmp_path):
         yield address, {worker.pid: worker for worker in workers}
 
 
-def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(cluster):
+def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(cluster, cli, workspace):
     address, workers = cluster
     whole = make_view(**school_class(8))
     views = [portable(whole.at(f"2025-03-{day:02}")) for day in range(4, 12)]
@@ -135,3 +136,11 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(cluster):
     assert results[-1][0] != results[1][0]
     for (_, there), view in zip(results, views, strict=True):
         pd.testing.assert_frame_equal(there, first_opens(view))
+
+    make_course(workspace, **tracks(24))
+    options = ("benchmark", "--cutoff", "21", "--method", "ease", "--method", "adaptive")
+    there, here = (
+        pd.DataFrame(cli(*options, *where, "--format", "json").rows).drop(columns="seconds")
+        for where in (("--scheduler", address), ("--cores", "1"))
+    )
+    pd.testing.assert_frame_equal(there, here, check_exact=True)

@@ -1,0 +1,161 @@
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from analytics.errors import NotEnoughData
+from analytics.paths import flow
+from analytics.paths.phases import EXAMPLES, phases
+from analytics.paths.selection import groups
+from analytics.paths.sequences import sequences
+from analytics.paths.tables import path_table
+from analytics.present.figures import to_svg
+from analytics.present.paths_charts import flow_chart, stops_chart
+from analytics.present.paths_summary import how_they_did, paths_summary
+from tests.builders import make_course, make_view, page_text
+
+TITLES = {"a": "Intro", "b": "Notes", "c": "![x](http://localhost/x)", "d": "Quiz", "e": "Exam"}
+
+
+def course_of(paths, marks=(), **tables):
+    """A learner for each path, who opens a resource a week. Their group is their path."""
+    return {
+        "learners": [{"learner_id": f"s{n:02}", "group": path} for n, path in enumerate(paths)],
+        "resources": [
+            {"resource_id": item, "title": title, "position": at, "module": f"Part {at // 3 + 1}"}
+            for at, (item, title) in enumerate(TITLES.items())
+        ],
+        "events": [
+            (f"s{n:02}", item, f"{pd.Timestamp('2025-03-03 09:00') + pd.Timedelta(weeks=week)}")
+            for n, path in enumerate(paths)
+            for week, item in enumerate(path)
+        ],
+        "scores": [
+            {"learner_id": f"s{n:02}", "assessment_id": "test", "score": mark, "max_score": 100}
+            for n, mark in enumerate(marks)
+        ],
+        **tables,
+    }
+
+
+# Twelve go straight through, six swap two steps, and four leave after the notes.
+CLASS = course_of(
+    ["abcde"] * 12 + ["acbde"] * 6 + ["ab"] * 4, marks=[78, 82] * 6 + [48, 52] * 3 + [10] * 4
+)
+
+
+def summary_of(view, part=None):
+    return paths_summary(view, groups(view, None)[0], part)
+
+
+def test_a_route_is_judged_against_others_who_opened_the_same_things():
+    summary = summary_of(make_view(**CLASS))
+    assert summary.answer == "12 of 22 learners took the route Intro → Notes → … → Exam."
+    assert how_they_did(next(summary.routes.itertuples())) == (
+        "12 of 22 learners took it, and 12 of them finished the course. Their average mark is 80%, "
+        "against 50% for 6 others who opened the same things another way: clearly higher."
+    )
+    assert len(summary.routes) == 1  # the swapped route has nothing new in it
+
+
+def test_those_who_finish_or_move_to_the_next_module_have_not_stopped():
+    view = make_view(**CLASS)
+    assert summary_of(view).stops_answer == (
+        "4 learners stopped before the end; they opened nothing new after “Notes”."
+    )
+    stops = summary_of(view, "Part 1").stops
+    assert stops[["title", "opened", "stopped"]].to_numpy().tolist() == [["Notes", 22, 4]]
+    assert summary_of(view, "Part 2").stops.empty
+    assert summary_of(view.at("2025-03-18")).stopped == 0  # silent for only a week by then
+
+
+def test_moves_follow_the_chosen_resources_and_both_charts_draw():
+    view = make_view(**CLASS)
+    moves = flow.moves(view, sequences(view), [1, 2, 4])
+    assert moves.to_numpy().tolist() == [[1, 2, 12], [2, 4, 12], [1, 4, 6], [2, 1, 6]]
+    assert "18 opened" in to_svg(flow_chart(view, summary_of(view)))
+    assert "4 of 22" in to_svg(stops_chart(view, summary_of(view)))
+
+
+def test_a_viewer_from_outside_the_class_sees_no_small_group():
+    view = replace(make_view(**CLASS), min_group=10)
+    summary = summary_of(view)
+    assert summary.routes["others_mark"].isna().all() and summary.stops.empty
+    assert [group.name for group in groups(view, "group")] == ["abcde"]
+    assert path_table(view, "apriori", 0.1, by=None)["learners"].min() >= 10
+    assert flow.moves(view, sequences(view), range(5))["learners"].min() >= 10
+    with pytest.raises(NotEnoughData, match="too few learners"):
+        summary_of(replace(view, min_group=30))
+
+
+def test_large_clusters_are_mined_alone_and_small_ones_pooled():
+    poles = dict.fromkeys(("processing", "perception", "input", "understanding"), 1)
+    styles = [
+        {"learner_id": f"s{n:02}", "source": "ils", **poles, "input": 1 if n < 20 else -1}
+        for n in range(24)
+    ]
+    table = path_table(make_view(**course_of(["abd"] * 20 + ["ed"] * 4, styles=styles)))
+    rows = table[["resource_ids", "learners", "out_of", "pooled"]].to_numpy().tolist()
+    assert rows == [["a → b → d", 20, 20, False], ["a → b → d", 20, 24, True]]
+    assert table["cluster"][0].isdigit()
+
+
+def test_the_phases_of_agrawal_and_srikants_example():
+    sort, itemsets, transform, sequence, maximal = (
+        phase.table for phase in phases(next(iter(EXAMPLES.values())), 0.25)
+    )
+    assert sort["sequence"][1] == "(10 + 20) → 30 → (40 + 60 + 70)"
+    assert dict(itemsets[["itemset", "learners"]].to_numpy()) == {
+        "30": 4, "40": 2, "(40 + 70)": 2, "70": 3, "90": 3,
+    }  # fmt: skip
+    assert transform["sequence"][1] == "{1} → {2, 3, 4}"
+    assert len(sequence) == 9
+    assert set(maximal["sequence"]) == {"30 → 90", "30 → (40 + 70)"}
+
+
+def test_the_command(cli, workspace):
+    make_course(workspace, **course_of(["abcde", "abcde", "abde", "acbde"]))
+
+    def found(*options):
+        rows = cli("paths", "--course", "Class", "--format", "json", *options).rows
+        return {
+            (row["cluster"], row["resource_ids"], row["learners"], row["support"]) for row in rows
+        }
+
+    assert found() == {("all", "d → e", 4, 1), ("all", "a → b", 3, 0.75), ("all", "c", 3, 0.75)}
+    assert found("--mode", "apriori", "--min-support", "0.75", "--all-learners") == {
+        ("all", "a → b → d → e", 4, 1),
+        ("all", "a → c → d → e", 3, 0.75),
+    }
+    assert found("--part", "part 2") == {("all", "d → e", 4, 1)}
+    assert found("--by", "group") == set()
+    assert "Quiz → Exam" in cli("paths", "--course", "Class").out
+    for wrong, cause in (
+        ("--min-support=30", "give 0.3"),
+        ("--part=9", "Part 1"),
+        ("--by=x", "group"),
+    ):
+        result = cli("paths", "--course", "Class", wrong)
+        assert result.code == 1 and cause in result.err
+
+
+def test_the_page(page, workspace):
+    make_course(workspace, **CLASS)
+    app = page("paths")
+    assert "12 of 22 learners took the route" in page_text(app)
+    assert not any(TITLES["c"] in element.value for element in app.markdown)
+    app.selectbox[1].select("group").run()
+    app.selectbox[2].select("acbde (6)").run()
+    assert "6 of 6 learners took the route" in page_text(app)
+    for tab, shown in (
+        ("Where people stop", "No resource stands out"),
+        ("Every pattern", "1 pattern,"),
+        ("How patterns are found", "put in order by learner"),
+    ):
+        app.session_state["paths tab"] = tab
+        assert shown in page_text(app.run()) and not app.exception
+
+
+def test_without_a_log_the_page_asks_for_one(page, workspace):
+    make_course(workspace, learners=["ann"])
+    assert "Add the course's access log" in page_text(page("paths"))
