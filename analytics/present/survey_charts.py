@@ -1,25 +1,34 @@
-"""Diverging bars of a survey's answers."""
-
-import textwrap
+"""Diverging bars of a survey's answers, and its metrics' scores."""
 
 import altair as alt
 import pandas as pd
 
-from analytics.present.compare_charts import ROW_LABELS
+from analytics.present.compare_charts import ROW_LABELS, spread_chart
 from analytics.present.theme import BLUE, GREY, LEGEND, RED, Chart
-from analytics.stats.surveys import BANDS
+from analytics.stats.surveys import BANDS, metric_summary, question_summary
+from analytics.view import CourseView, cached
 
 NAMES = ("Very low", "Low", "Middle", "High", "Very high")
 COLOURS = (RED, "#eeb48a", "#c4c4c4", "#95c0e0", BLUE)
 LONGEST_LABEL = 120
 
 
-def diverging_chart(summary: pd.DataFrame) -> Chart:
-    """From `question_summary`: low answers to the left of the middle, high ones to the right."""
+@cached
+def metrics_chart(view: CourseView, survey: str) -> Chart:
+    scores = metric_summary(view, survey).dropna(subset="mean")
+    scores = scores.rename(columns={"metric": "group", "respondents": "n"})
+    title = f"Score, from {' or '.join(scores['scale'].unique())}, with its 95% interval"
+    return spread_chart(scores[["group", "n", "mean", "low", "high"]], title)
+
+
+@cached
+def answers_chart(view: CourseView, survey: str) -> Chart:
+    """Low answers lie to the left of the middle, and high ones to the right."""
+    summary = question_summary(view, survey)
     shown = summary[summary["answered"].fillna(0) > 0]
     labels = [
-        f"{row + 1}. {textwrap.shorten(text, LONGEST_LABEL, placeholder='…')}"
-        for row, text in shown["question"].items()
+        f"Q{number}  {text[:LONGEST_LABEL]}"
+        for number, text in zip(shown["number"], shown["question"], strict=True)
     ]
     counts = shown[[f"band_{band}" for band in BANDS]].to_numpy(dtype="float64")
     shares = counts / counts.sum(axis=1, keepdims=True)

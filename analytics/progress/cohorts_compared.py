@@ -8,10 +8,19 @@ import pandas as pd
 from analytics import wording
 from analytics.errors import AnalyticsError, NotEnoughData
 from analytics.progress import measures
-from analytics.progress.calendar import WEEK, data_end
+from analytics.progress.calendar import WEEK
+from analytics.progress.cohorts_summary import days_gone, is_over
 from analytics.progress.measures import Source
 from analytics.stats import hiding
-from analytics.stats.study import Measure, Plan, Study, compare, compare_paired, in_order
+from analytics.stats.study import (
+    Measure,
+    Plan,
+    Study,
+    chosen_groups,
+    compare,
+    compare_paired,
+    in_order,
+)
 from analytics.styles.groupings import BY_STYLE, grouping, groupings, is_provisional
 from analytics.view import CourseView, cached
 from analytics.view.course_view import DAY
@@ -36,7 +45,8 @@ def group_names(view: CourseView, by: str) -> list[str]:
     return in_order(names)
 
 
-def within_course(view: CourseView, by: str, chosen: Sequence[Source], plan: Plan) -> Study:
+@cached
+def within_course(view: CourseView, by: str, chosen: tuple[Source, ...], plan: Plan) -> Study:
     labels = _labels(view, by)
     shown, visible = hiding.shown(labels, view.min_group), group_names(view, by)
     if len(visible) < 2 and labels.nunique() > 1:
@@ -60,6 +70,7 @@ def within_course(view: CourseView, by: str, chosen: Sequence[Source], plan: Pla
     return study
 
 
+@cached
 def before_and_after(view: CourseView, first: Source, second: Source, plan: Plan) -> Study:
     """Two measures of the same learners. Anonymous answers cannot be paired."""
     a, b = (measures.measure(view, source) for source in (first, second))
@@ -67,7 +78,7 @@ def before_and_after(view: CourseView, first: Source, second: Source, plan: Plan
         replace(one, rows=one.rows.dropna(subset="learner_id").set_index("learner_id"))
         for one in (a, b)
     )
-    return compare_paired(a, b, plan, view.min_group)
+    return compare_paired({"": (a, b)}, plan, view.min_group)
 
 
 def require_few(courses: int) -> None:
@@ -76,6 +87,21 @@ def require_few(courses: int) -> None:
             f"That is {courses:,} courses, and at most {MOST_COURSES} can be compared at once.",
             "Choose one subject.",
         )
+
+
+def sides_of(views: Sequence[CourseView], by: str) -> dict[str, list[CourseView]]:
+    """The courses one by one, or gathered by term or by subject."""
+    if by not in ("course", "term", "subject"):
+        raise AnalyticsError(
+            f"Courses cannot be compared by “{by}”.", "Use course, term or subject."
+        )
+    sides: dict[str, list[CourseView]] = {}
+    for view in {view.course: view for view in views}.values():
+        if not (name := view.course if by == "course" else getattr(view.settings, by)):
+            raise AnalyticsError(f"“{view.course}” has no {by}.", "Give it one in Course settings.")
+        sides.setdefault(name, []).append(view)
+    chosen_groups(sides, ())
+    return sides
 
 
 def shared_sources(sides: Mapping[str, Sequence[CourseView]]) -> list[Source]:
@@ -129,27 +155,17 @@ def _rows(view: CourseView, title: str | None) -> pd.DataFrame:
     return own[0].read(view) if own else pd.DataFrame({"value": [float("nan")]})
 
 
-def _days(view: CourseView) -> int:
-    return (data_end(view) - view.period.start).days
-
-
 def _common_days(views: Sequence[CourseView]) -> int | None:
     """How far the least advanced course has come, unless all are over or about level."""
     begun = [view for view in views if len(view.events)]
-    running = [_days(view) for view in begun if not _is_over(view)]
-    if not running or all(_days(view) - min(running) < WEEK for view in begun):
+    running = [days_gone(view) for view in begun if not is_over(view)]
+    if not running or all(days_gone(view) - min(running) < WEEK for view in begun):
         return None
     return max(min(running), 1)
 
 
-def _is_over(view: CourseView) -> bool:
-    if view.settings.teaching_end is not None:
-        return data_end(view) + WEEK * DAY > view.period.end
-    return len(view.outcomes) > len(view.learners) - len(view.enrolled)
-
-
 @cached
 def _after(view: CourseView, days: int | None) -> CourseView:
-    if days is None or view.events.empty or _days(view) <= days:
+    if days is None or view.events.empty or days_gone(view) <= days:
         return view
     return view.at(view.period.start + days * DAY)

@@ -17,6 +17,7 @@ from analytics.stats.study import Measure
 from analytics.stats.surveys import metric_scores
 from analytics.view import CourseView, cached
 
+MARK = "Mark: "
 USUAL = ("marks", "lessons", "time_to_complete", "activity")
 
 
@@ -52,10 +53,10 @@ def sources(view: CourseView) -> list[Source]:
     for key, title in (("prior_score", "Prior score"), ("age", "Age")):
         if view.learners[key].notna().any():
             found.append(Source(key, title, partial(_roster, key)))
-    for table in ("totals", "scores"):
-        items = getattr(view, table).drop_duplicates("assessment_id")
+    for table in ("scores", "totals"):
+        items = getattr(view, table).sort_values("time").drop_duplicates("assessment_id")
         found += [
-            Source(key, f"Mark: {title}", partial(_mark, table, key))
+            Source(key, MARK + title, partial(_mark, table, key))
             for key, title in zip(items["assessment_id"], items["title"], strict=True)
         ]
     for survey in survey_names(view):
@@ -64,6 +65,7 @@ def sources(view: CourseView) -> list[Source]:
     return list({source.title: source for source in found}.values())
 
 
+@cached
 def survey_sources(
     view: CourseView, survey: str, *, questions: bool, prefix: str = ""
 ) -> list[Source]:

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from math import inf, isinf, isnan, nan, sqrt
+from math import inf, isnan, nan, sqrt
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from analytics.errors import AnalyticsError
 from analytics.stats.holm import holm
 
 ALPHA = 0.05
 POWER = 0.8
 MARGIN = 0.25  # of a standard deviation: a smaller difference is taken not to matter
+PAIRED = "Paired t-test"
 
 Verdict = Literal["different", "equivalent", "inconclusive"]
 Kind = Literal["number", "share", "time"]
@@ -28,13 +28,6 @@ class Sample:
     n: int
     mean: float = nan
     variance: float = nan  # of the sample, so divided by n − 1
-
-    def __post_init__(self) -> None:
-        if self.n < 0 or self.variance < 0 or isinf(self.mean) or isinf(self.variance):
-            raise AnalyticsError(
-                f"The figures for “{self.name}” cannot be right.",
-                "Each must be an ordinary number, and a size or a variance is never negative.",
-            )
 
     @classmethod
     def of(cls, values: ArrayLike, name: str) -> Self:
@@ -82,6 +75,10 @@ class Comparison:
     @property
     def difference(self) -> float:
         return self.a.mean - self.b.mean
+
+    @property
+    def is_paired(self) -> bool:
+        return self.test == PAIRED
 
     @property
     def p_holm(self) -> float:

@@ -33,12 +33,13 @@ def require(size: int, min_group: int) -> None:
 def hidden(sizes: pd.Series, min_group: int, *, rest: int = 0) -> pd.Series:
     """Which groups to hide, of those that make up one total along with `rest` ungrouped learners.
 
-    The smallest go first, and equal sizes in row order.
+    The smallest go first, and equal sizes in row order. The rest takes its turn like any group,
+    since another screen may show it as "Unknown".
     """
-    counts = sizes.to_numpy(dtype="int64")
+    counts = np.append(sizes.to_numpy(dtype="int64"), rest)
     mask = np.zeros(len(counts), dtype=bool)
-    if any(too_small(size, min_group) for size in (*counts, rest)):
-        learners, groups = rest, int(rest > 0)
+    if any(too_small(size, min_group) for size in counts):
+        learners = groups = 0
         for row in np.argsort(counts, kind="stable"):
             # With as many learners as groups, each group would be known to hold exactly one.
             safe = groups > 1 and learners >= min_group and learners > groups
@@ -46,7 +47,7 @@ def hidden(sizes: pd.Series, min_group: int, *, rest: int = 0) -> pd.Series:
                 break
             mask[row] = True
             learners, groups = learners + counts[row], groups + (counts[row] > 0)
-    return pd.Series(mask, index=sizes.index, name="hidden")
+    return pd.Series(mask[:-1], index=sizes.index, name="hidden")
 
 
 def hide(
@@ -63,10 +64,11 @@ def hide(
     The rows make up one total, or one for each value of `within`. Do not sort them by a figure
     beforehand: their order would tell what the blanks do not.
     """
-    parts = table.groupby(within, sort=False, dropna=False).indices.values() if within else None
     mask = np.zeros(len(table), dtype=bool)
-    for rows in parts or [np.arange(len(table))]:
-        mask[rows] = hidden(table[size].iloc[rows], min_group, rest=rest)
+    if min_group:
+        totals = table.groupby(within or mask.copy(), sort=False, dropna=False)
+        for rows in totals.indices.values():
+            mask[rows] = hidden(table[size].iloc[rows], min_group, rest=rest)
     figures = [name for name in table if name not in (*keep, within)]
     blanked = {name: _nullable(table[name]).mask(mask) for name in figures if mask.any()}
     return table.assign(**blanked, hidden=mask)

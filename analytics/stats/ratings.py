@@ -36,15 +36,23 @@ def survey_names(view: CourseView) -> list[str]:
     return list(view.answers["survey"].unique())
 
 
+def require_surveys(view: CourseView) -> list[str]:
+    if view.answers.empty:
+        raise NotEnoughData(
+            f"“{view.course}” has no survey answers yet.",
+            "Add a Google or Microsoft Forms export, or ask a survey on learners' own pages.",
+        )
+    return survey_names(view)
+
+
 @cached
 def ratings(view: CourseView, survey: str) -> Ratings:
     """A learner who answered twice counts once, with their later answers."""
     answers = view.answers[view.answers["survey"] == survey]
     if answers.empty:
-        known = ", ".join(survey_names(view))
         raise NotEnoughData(
             f"“{view.course}” has no answers to “{survey}”.",
-            f"Choose one of: {known}." if known else "Add a Google or Microsoft Forms export.",
+            f"Choose one of: {', '.join(require_surveys(view))}.",
         )
     answers = answers.assign(who=("learner " + answers["learner_id"]).fillna(answers["response"]))
     answers = answers.dropna(subset="answer").drop_duplicates(["who", "question"], keep="last")
@@ -56,7 +64,7 @@ def ratings(view: CourseView, survey: str) -> Ratings:
     given = given.reindex(index=respondents.index, columns=order)
     given = given.mask(given.isin(NO_ANSWER))
 
-    values, steps = _numbers(given)
+    values, steps = read_answers(given)
     questions = _setup(view, survey, values, steps, given.count())
     values = values.where(values.ge(questions["low"]) & values.le(questions["high"]))
     questions["unread"] = given.count() - values.count()
@@ -65,8 +73,8 @@ def ratings(view: CourseView, survey: str) -> Ratings:
     return Ratings(survey, questions, values.loc[:, questions["metric"].notna()], respondents)
 
 
-def _numbers(given: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
-    """Each answer's number, and for each question answered in words, its number of steps."""
+def read_answers(given: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+    """Each tidied answer's number, and for each question answered in words, its steps."""
     counts = {question: Counter(column.dropna()) for question, column in given.items()}
     everywhere: Counter[str] = sum(counts.values(), Counter())
     numbers = {answer: n for answer in everywhere if (n := number_in(answer)) is not None}

@@ -13,6 +13,7 @@ from analytics.stats.study import Study
 from analytics.stats.verdicts import figure
 
 ALL_GROUPS = "All groups"
+SIDE_BY_SIDE = 3
 COLUMNS = (
     "measure", "group_a", "group_b", "n_a", "n_b", "mean_a", "mean_b", "t", "df", "p", "p_holm",
     "effect", "low", "high", "verdict", "difference", "sd_a", "sd_b", "test", "statistic",
@@ -37,7 +38,7 @@ def pair_results(pairs: Iterable[Comparison], *, randomised: bool = False) -> pd
 
 def t_test_table(one: Comparison) -> pd.DataFrame:
     """figure, a, b, as text: the layout of Table 7 in Troussas and others (2020), and of Excel."""
-    pooled = one.test.startswith("Student")
+    pooled = not one.is_paired
     rows: list[tuple[Any, ...]] = [
         ("Mean", one.a.mean, one.b.mean),
         ("Variance", one.a.variance, one.b.variance),
@@ -53,6 +54,37 @@ def t_test_table(one: Comparison) -> pd.DataFrame:
     ]
     cells = [[label, *map(_six_places, values), ""][:3] for label, *values in rows]
     return pd.DataFrame(cells, columns=["figure", "a", "b"])
+
+
+def t_test_tables(study: Study, measure: str) -> pd.DataFrame:
+    """A few t-tests side by side, else that measure's alone. Empty if it has no t-test."""
+    tests = [one for one in study.pairs if one.symbol == "t" and not one.problem]
+    own = [one for one in tests if one.measure == measure]
+    if len(own) != 1:
+        return pd.DataFrame()
+    shown = tests if len(tests) <= SIDE_BY_SIDE else own
+    parts = [
+        t_test_table(one)
+        .set_index("figure")
+        .set_axis(
+            [f"{one.measure}: {s.name}" if len(shown) > 1 else s.name for s in (one.a, one.b)],
+            axis=1,
+        )
+        for one in shown
+    ]
+    table = pd.concat(parts, axis=1)
+    return table.rename_axis(own[0].test).reset_index(allow_duplicates=True)
+
+
+def key_figures(one: Comparison) -> str:
+    """The interval and the named effect size, in a line."""
+    gap, low, high = (figure(n, one.kind, gap=True) for n in (one.difference, one.low, one.high))
+    holm = f", or {_p(one.p_holm)[2:].removeprefix('= ')} after Holm's correction"
+    return (
+        f"Difference {gap} (95% interval {low} to {high}, unadjusted) · {one.effect.name} "
+        f"{one.effect.value:.2f} ({one.effect.low:.2f} to {one.effect.high:.2f}) · "
+        f"{one.test}, {_p(one.p)}{holm if one.family > 1 else ''}"
+    )
 
 
 def report_sentence(one: Comparison) -> str:

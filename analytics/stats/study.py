@@ -1,7 +1,7 @@
 """Groups compared on several measures at once: hiding, the right test for each, and Holm."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from math import isnan
@@ -34,7 +34,7 @@ class Measure:
 class Plan:
     """The choices to make before looking at the result."""
 
-    test: Test = "welch"  # for numbers; shares and times have their own
+    test: Test | None = None  # for numbers, else Welch's; shares and times have their own
     margin: float = MARGIN
     only: tuple[str, ...] = ()  # these groups, in this order; else all
     randomised: bool = False
@@ -81,7 +81,9 @@ def compare(measures: Sequence[Measure], plan: Plan | None = None, min_group: in
     plan = plan or Plan()
     if plan.test == "paired":
         raise AnalyticsError("A paired test compares two measures of the same learners.")
-    names = _chosen(pd.concat(one.rows["group"] for one in measures).dropna().unique(), plan.only)
+    names = chosen_groups(
+        pd.concat(one.rows["group"] for one in measures).dropna().unique(), plan.only
+    )
     pairs, overall, compared, notes = [], [], {}, []
     for measure in measures:
         groups = _visible(measure, names, min_group)
@@ -103,19 +105,25 @@ def compare(measures: Sequence[Measure], plan: Plan | None = None, min_group: in
     return Study(plan, *_corrected(pairs, overall), compared).noting(*notes)
 
 
-def compare_paired(a: Measure, b: Measure, plan: Plan | None = None, min_group: int = 0) -> Study:
-    """Two measures of the same learners, such as before and after, matched by their index."""
+def compare_paired(
+    measures: Mapping[str, tuple[Measure, Measure]], plan: Plan | None = None, min_group: int = 0
+) -> Study:
+    """Under each name, two values of the same learners, matched by their index."""
     plan = replace(plan or Plan(), test="paired")
-    if a.name == b.name or not a.kind == b.kind == "number":
-        raise AnalyticsError("A paired test needs two different measures, both of them numbers.")
-    both = pd.DataFrame({"a": a.rows["value"], "b": b.rows["value"]}).dropna()
-    # Each measure's own mean can be seen elsewhere, so those left out are a group too.
-    for size in (len(both), *(one.rows["value"].count() - len(both) for one in (a, b))):
-        hiding.require(size, min_group)
-    names, title = (a.name, b.name), f"{a.name} against {b.name}"
-    pair = two_groups.paired(both["a"], both["b"], names=names, measure=title, margin=plan.margin)
-    rows = both.set_axis(names, axis=1).melt(var_name="group")
-    return Study(plan, corrected([pair]), compared={title: Measure(title, rows)})
+    pairs, compared = [], {}
+    for name, (a, b) in measures.items():
+        if a.name == b.name or not a.kind == b.kind == "number":
+            raise AnalyticsError("A paired test needs two different measures, both numbers.")
+        both = pd.DataFrame({a.name: a.rows["value"], b.name: b.rows["value"]}).dropna()
+        # Each measure's own mean can be seen elsewhere, so those left out are a group too.
+        for size in (len(both), *(one.rows["value"].count() - len(both) for one in (a, b))):
+            hiding.require(size, min_group)
+        x, y = both.to_numpy().T
+        names = (a.name, b.name)
+        pairs.append(two_groups.paired(x, y, names=names, measure=name, margin=plan.margin))
+        rows = pd.DataFrame({"group": pd.Index(names).repeat(len(both)), "value": [*x, *y]})
+        compared[name] = Measure(name, rows)
+    return Study(plan, corrected(pairs), compared=compared)
 
 
 def compare_summaries(
@@ -123,11 +131,11 @@ def compare_summaries(
 ) -> Study:
     """From each measure's name and its two groups' sizes, means and variances."""
     plan = plan or Plan()
-    if plan.test not in ("welch", "student"):
+    if plan.test not in (None, "welch", "student"):
         raise AnalyticsError(
             "That test needs every learner's value.", "With summaries, use Welch's or Student's."
         )
-    test = getattr(two_groups, plan.test)
+    test = _t_test(plan)
     pairs = (test(a, b, measure=name, margin=plan.margin) for name, a, b in summaries)
     return Study(plan, corrected(pairs))
 
@@ -137,7 +145,7 @@ def in_order(names: Iterable[str]) -> list[str]:
     return sorted(names, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name.casefold()))
 
 
-def _chosen(present: Iterable[str], only: Sequence[str]) -> list[str]:
+def chosen_groups(present: Iterable[str], only: Sequence[str]) -> list[str]:
     names = in_order(present)
     listed = ", ".join(names[:MOST_GROUPS]) + (", …" if len(names) > MOST_GROUPS else "")
     if unknown := [name for name in only if name not in names]:
@@ -201,10 +209,14 @@ def _pairs(measure: Measure, groups: Groups, plan: Plan) -> list[Comparison]:
         if measure.kind == "number" and plan.test == "mann-whitney":
             x, y = groups[a]["value"], groups[b]["value"]
             return two_groups.mann_whitney(x, y, names=(a, b), measure=name, margin=margin)
-        test = fisher if measure.kind == "share" else getattr(two_groups, plan.test)
+        test = fisher if measure.kind == "share" else _t_test(plan)
         return test(summaries[a], summaries[b], measure=name, margin=margin)
 
     return [tested(a, b) for a, b in combinations(groups, 2)]
+
+
+def _t_test(plan: Plan) -> Callable[..., Comparison]:
+    return two_groups.student if plan.test == "student" else two_groups.welch
 
 
 def _corrected(

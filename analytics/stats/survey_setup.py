@@ -1,10 +1,13 @@
 """Saving how a survey is to be read: each question's metric, direction and scale."""
 
+import re
+from collections.abc import Sequence
+
 import pandas as pd
 
 from analytics.errors import AnalyticsError
 from analytics.stats.instruments import Instrument
-from analytics.stats.ratings import SETUP, ratings
+from analytics.stats.ratings import OVERALL, SETUP, ratings
 from analytics.store.course import Course
 
 
@@ -40,6 +43,39 @@ def apply_template(course: Course, survey: str, instrument: Instrument) -> None:
     save_setup(course, survey, setup.set_axis(questions))
 
 
+def save_typed(
+    course: Course, survey: str, metrics: Sequence[str], reverse: str, scale: str
+) -> None:
+    """From texts that name questions by number, such as "Ease=1-4,7", "2,5" and "1-7"."""
+    found = ratings(course.view(), survey)
+    setup = found.questions[list(SETUP)].copy()
+    if metrics:
+        setup["metric"] = None
+    for typed in metrics:
+        name, _, numbers = typed.rpartition("=")
+        setup.loc[_numbered(setup.index, numbers), "metric"] = name or OVERALL
+    if reverse:
+        setup["reversed"] = setup.index.isin(_numbered(setup.index, reverse))
+    if scale:
+        if not (ends := re.fullmatch(r"(-?\d+)\s*(?:-|to)\s*(\d+)", scale.strip())):
+            raise AnalyticsError(f"“{scale}” is not a scale.", "Write it like 1-7.")
+        setup[["low", "high"]] = float(ends[1]), float(ends[2])
+    save_setup(course, survey, setup)
+
+
 def forget_setup(course: Course, survey: str) -> None:
     with course.entering() as entries:
         entries.remove("questions", survey=survey)
+
+
+def _numbered(questions: pd.Index, numbers: str) -> list[str]:
+    chosen: list[str] = []
+    for part in numbers.replace(" ", "").split(","):
+        span = re.fullmatch(r"(\d+)(?:-(\d+))?", part)
+        if not span or not 1 <= int(span[1]) <= int(span[2] or span[1]) <= len(questions):
+            raise AnalyticsError(
+                f"“{numbers}” does not name questions.",
+                f"Use numbers from 1 to {len(questions)}, like 1-4,7.",
+            )
+        chosen += list(questions[int(span[1]) - 1 : int(span[2] or span[1])])
+    return chosen

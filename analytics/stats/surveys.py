@@ -19,6 +19,11 @@ BANDS = ("very_low", "low", "middle", "high", "very_high")
 BAND_EDGES = (0.125, 0.34, 0.66, 0.875)
 
 
+def is_favourable(values: pd.Series, low: float, high: float) -> pd.Series:
+    """Whether each rating is in the top two bands: 4 or 5 of 5, and 7 to 10 of 10."""
+    return (values - low) / (high - low) >= BAND_EDGES[2]
+
+
 def rated(view: CourseView, survey: str) -> Ratings:
     """The ratings, if there are any and this viewer may have them summed up."""
     found = ratings(view, survey)
@@ -33,13 +38,14 @@ def rated(view: CourseView, survey: str) -> Ratings:
 
 @cached
 def question_summary(view: CourseView, survey: str) -> pd.DataFrame:
-    """question, metric, scale, answered, mean, sd, `band_` counts, favourable, and its share with
-    low and high. A reversed question is turned, so that high is always good."""
+    """question, number, metric, scale, answered, mean, sd, `band_` counts, favourable, and its
+    share with low and high. A reversed question is turned, so that high is always good."""
     found = rated(view, survey)
     questions, values = found.rated, found.values
     band = pd.DataFrame(np.digitize(_positions(found), BAND_EDGES), values.index, values.columns)
     counts = {f"band_{name}": (values.notna() & (band == n)).sum() for n, name in enumerate(BANDS)}
     table = questions[["metric", "reversed"]].assign(
+        number=found.questions.index.get_indexer(questions.index) + 1,
         scale=_scale(questions),
         answered=values.count(),
         mean=values.mean(),
@@ -48,7 +54,7 @@ def question_summary(view: CourseView, survey: str) -> pd.DataFrame:
         favourable=counts["band_high"] + counts["band_very_high"],
     )
     table = with_shares(table.reset_index(), "favourable", "answered")
-    keep = ["question", "metric", "reversed", "scale"]
+    keep = ["question", "number", "metric", "reversed", "scale"]
     return hiding.hide(table, view.min_group, size="answered", keep=keep, within="question")
 
 

@@ -11,6 +11,7 @@ from scipy import special
 from analytics.stats.comparison import (
     ALPHA,
     MARGIN,
+    PAIRED,
     Comparison,
     Effect,
     Sample,
@@ -65,7 +66,7 @@ def paired(
     both = ~np.isnan(x - y)
     x, y = x[both], y[both]
     first, second, gaps = Sample.of(x, names[0]), Sample.of(y, names[1]), Sample.of(x - y, "")
-    blank = Comparison(measure, "Paired t-test", first, second)
+    blank = Comparison(measure, PAIRED, first, second)
     if gaps.n < 2:
         return replace(blank, problem="Fewer than two learners have both values.")
     if gaps.variance == 0 or first.variance == second.variance == 0:

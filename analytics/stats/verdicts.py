@@ -37,8 +37,8 @@ def verdict_sentence(one: Comparison, *, randomised: bool = False) -> str:
     means = f"{figure(one.a.mean, one.kind)} against {figure(one.b.mean, one.kind)}"
     margin = figure(one.margin, one.kind, gap=True)
     if one.verdict == "different":
-        link = "led to" if randomised else "is associated with"
-        said = f"{lead} compared with {b}, {a} {link} {direction(one)} ({means})."
+        link = "led to" if randomised else "has" if one.is_paired else "is associated with"
+        said = f"{lead} {a} {link} {_direction(one)} than {b} ({means})."
         slight = f" The gap is real but slight: under {margin}."
         return said + (slight if one.p_equivalent < ALPHA else "")
     if one.verdict == "equivalent":
@@ -54,11 +54,15 @@ def verdict_sentence(one: Comparison, *, randomised: bool = False) -> str:
     return said + (lucky if one.p < ALPHA else "")
 
 
-def direction(one: Comparison) -> str:
+def _direction(one: Comparison) -> str:
     """How group a stands to group b, as the test that was made sees it."""
     no_effect = {"U": 0.5, "χ²": 1}.get(one.symbol, 0)
     ahead = one.effect.value > no_effect if no_effect else one.difference > 0
     return _AHEAD[one.kind][0 if ahead else 1]
+
+
+def measure_word(study: Study, measure: str) -> str:
+    return UNTESTED if study.leading(measure).problem else WORDS[study.verdict(measure)]
 
 
 def measure_sentence(study: Study, measure: str) -> str:
@@ -90,10 +94,7 @@ def measure_sentence(study: Study, measure: str) -> str:
 
 def tally(study: Study, noun: str = "measure") -> str:
     """All the measures in a line."""
-    words = [
-        UNTESTED if study.leading(measure).problem else WORDS[study.verdict(measure)]
-        for measure in study.measures
-    ]
+    words = [measure_word(study, measure) for measure in study.measures]
     kinds = [word for word in (*WORDS.values(), UNTESTED) if word in words]
     parts = ", ".join(f"{word.lower()} on {words.count(word)}" for word in kinds)
     return f"Of {counted(len(words), noun)} compared: {parts}."
@@ -117,6 +118,8 @@ def cautions(study: Study) -> list[str]:
             "These groups are whole classes, so a gap may come from the teacher, the timetable or "
             "the intake. Classmates also resemble each other, which makes tests overconfident."
         )
+    elif study.plan.test == "paired" and not study.plan.randomised:
+        found.append("A change from one measure to the other does not show what caused it.")
     elif not study.plan.randomised:
         found.append("Nobody was assigned at random, so a gap does not show what caused it.")
     flat = {
@@ -133,6 +136,6 @@ def _on(measure: str) -> str:
 
 
 def _sizes(one: Comparison) -> str:
-    if one.test.startswith("Paired"):
+    if one.is_paired:
         return counted(one.a.n, "pair")
     return f"{one.a.n:,} and {one.b.n:,} learners"

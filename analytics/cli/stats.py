@@ -1,0 +1,198 @@
+"""Commands that compare: cohorts side by side, groups on any measure, and surveys."""
+
+from dataclasses import replace
+from datetime import date, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from analytics.cli.shared import (
+    AsOf,
+    CourseName,
+    Format,
+    FormatOption,
+    open_course,
+    open_view,
+    print_table,
+    say,
+    workspace,
+    write_file,
+)
+from analytics.errors import AnalyticsError
+
+if TYPE_CHECKING:
+    from analytics.stats.study import Plan, Study
+
+commands = typer.Typer()
+
+Test = StrEnum("Test", {name: name for name in ("welch", "student", "mann-whitney", "paired")})  # type: ignore[misc]
+Decimal = StrEnum("Decimal", ["comma", "point"])
+# A terminal has no room for every column; CSV and JSON have them all.
+COHORTS_BRIEF = (
+    "course", "status", "data_through", "week", "learners", "started", "active", "on_pace",
+    "on_pace_earlier", "completed", "withdrawn", "waiting", "behind",
+)  # fmt: skip
+COMPARE_BRIEF = 15
+
+
+@commands.command()
+def cohorts(
+    term: Annotated[str | None, typer.Option(help="Only this term's courses.")] = None,
+    subject: Annotated[str | None, typer.Option(help="Only this subject's courses.")] = None,
+    group: Annotated[str | None, typer.Option(help="Only this roster group of each.")] = None,
+    week: Annotated[int | None, typer.Option(min=1, help="Each at this course week.")] = None,
+    running: Annotated[bool, typer.Option("--running", help="Leave out those that ended.")] = False,
+    out: Annotated[Path | None, typer.Option(help="Write the board's PDF here instead.")] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Put every course beside its earlier term, at the same course week.
+
+    Example: studypath cohorts --running --out board.pdf
+    """
+    from analytics.progress import cohorts_table
+    from analytics.progress.cohorts import cohorts as every_cohort
+
+    chosen = cohorts_table.Selection(term, subject, group, week, running)
+    if out:
+        from analytics.present.cohorts_report import board_report
+
+        write_file(out, board_report(workspace(), chosen, date.today()))
+        return
+    table = cohorts_table.cohort_table(every_cohort(workspace()), chosen, date.today())
+    say(cohorts_table.headline(table))
+    if table["simulated"].any():
+        say("Some of these courses are simulated: theirs are not real learners.")
+    for problem in table["problem"].dropna():
+        say(problem)
+    print_table(table[list(COHORTS_BRIEF)] if format is Format.table else table, format)
+
+
+@commands.command()
+def compare(
+    file: Annotated[Path | None, typer.Argument(help="Any table, a row per learner.")] = None,
+    course: Annotated[list[str] | None, typer.Option(help="A course, or several.")] = None,
+    by: Annotated[
+        str | None, typer.Option(help="The column of groups; for several courses, course or term.")
+    ] = None,
+    measure: Annotated[list[str] | None, typer.Option(help="What to compare them on.")] = None,
+    test: Annotated[Test | None, typer.Option(help="For numbers. Else Welch's.")] = None,
+    group: Annotated[list[str] | None, typer.Option(help="Only these groups, a first.")] = None,
+    survey: Annotated[str | None, typer.Option(help="Compare on each of its questions.")] = None,
+    summary: Annotated[
+        list[str] | None, typer.Option(help="A group's “MEAN VARIANCE SIZE”. Give two.")
+    ] = None,
+    finished: Annotated[
+        str | None, typer.Option(help="A file's yes/no column that makes the measures times.")
+    ] = None,
+    margin: Annotated[float, typer.Option(help="Of equivalence, in standard deviations.")] = 0.25,
+    randomised: Annotated[bool, typer.Option("--randomised", help="Assigned at random.")] = False,
+    whole_classes: Annotated[
+        bool, typer.Option("--whole-classes", help="Each group is a whole class.")
+    ] = False,
+    decimal: Annotated[Decimal | None, typer.Option(help="A file's decimal mark.")] = None,
+    as_of: AsOf = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Test whether groups differ, with Holm's correction across all that is compared.
+
+    Example: studypath compare marks.csv --by class --measure exam
+    """
+    from analytics.stats import reporting, verdicts
+    from analytics.stats.study import Plan, compare_summaries
+    from analytics.stats.typed import typed_samples
+
+    if sum(map(bool, (file, course, summary))) != 1:
+        raise AnalyticsError(
+            "Say what to compare.", "Give a file, or --course, or --summary twice."
+        )
+    plan = Plan(test and test.value, margin, tuple(group or ()), randomised, whole_classes)  # type: ignore[arg-type]
+    if file:
+        from analytics.ingest.any_table import compare_table
+        from analytics.ingest.reading.plain_table import read_table
+
+        table = read_table(file)
+        table.options = replace(table.options, decimal=decimal and decimal.value)  # type: ignore[arg-type]
+        study = compare_table(table, by, measure or (), plan, finished)
+    elif summary:
+        study = compare_summaries([("", *typed_samples(summary))], plan)
+    else:
+        study = _from_courses(course or [], by, measure or [], survey, plan, as_of)
+    if len(study.measures) > 1:
+        say(verdicts.tally(study))
+    say(verdicts.measure_sentence(study, verdicts.clearest(study)))
+    for caution in verdicts.cautions(study):
+        say(caution)
+    results = reporting.results(study)
+    print_table(results.iloc[:, :COMPARE_BRIEF] if format is Format.table else results, format)
+
+
+@commands.command()
+def surveys(
+    course: CourseName,
+    survey: Annotated[str | None, typer.Option(help="Only this survey.")] = None,
+    questions: Annotated[bool, typer.Option("--questions", help="A row per question.")] = False,
+    metric: Annotated[
+        list[str] | None, typer.Option(help="Save a metric and its questions, as “Ease=1-4,7”.")
+    ] = None,
+    reverse: Annotated[
+        str, typer.Option(help="Save which questions are worded the other way, as “2,5”.")
+    ] = "",
+    scale: Annotated[str, typer.Option(help="Save the scale's ends, as “1-7”.")] = "",
+    as_of: AsOf = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Score a course's surveys by metric, with Cronbach's alpha.
+
+    Example: studypath surveys --course 9B --questions
+    """
+    import pandas as pd
+
+    from analytics.stats import survey_setup
+    from analytics.stats import surveys as summaries
+    from analytics.stats.ratings import require_surveys
+
+    names = [survey] if survey else require_surveys(open_course(course).view(as_of))
+    if metric or reverse or scale:
+        if len(names) > 1:
+            raise AnalyticsError("Say which survey, with --survey.", f"Choose: {', '.join(names)}.")
+        survey_setup.save_typed(open_course(course), names[0], metric or [], reverse, scale)
+    view, tables = open_view(course, as_of), {}
+    for name in names:
+        summarise = summaries.question_summary if questions else summaries.metric_summary
+        tables[name] = summarise(view, name)
+        say(
+            " ".join(
+                [f"{name}:", summaries.headline(view, name), *summaries.reading_notes(view, name)]
+            )
+        )
+    print_table(pd.concat(tables, names=["survey"]).reset_index(level="survey"), format)
+
+
+def _from_courses(
+    names: list[str],
+    by: str | None,
+    wanted: list[str],
+    survey: str | None,
+    plan: "Plan",
+    as_of: datetime | None,
+) -> "Study":
+    from analytics.progress import cohorts_compared as compared
+    from analytics.progress import measures
+
+    compared.require_few(len(names))
+    views = [open_view(name, as_of) for name in names]
+    sides = compared.sides_of(views, by or "course") if len(views) > 1 else {}
+    available = compared.shared_sources(sides) if sides else measures.sources(views[0])
+    chosen = [measures.find(available, name) for name in wanted]
+    if survey:
+        chosen += measures.survey_sources(views[0], survey, questions=True, prefix=f"{survey}: ")
+    chosen = list({source.title: source for source in chosen}.values()) or measures.usual(available)
+    if sides:
+        return compared.between_courses(sides, chosen, plan)
+    if plan.test == "paired":
+        if len(chosen) != 2 or by:
+            raise AnalyticsError("A paired test takes --measure twice, and no --by.")
+        return compared.before_and_after(views[0], chosen[0], chosen[1], plan)
+    return compared.within_course(views[0], by or "group", tuple(chosen), plan)
