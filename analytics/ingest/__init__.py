@@ -1,1 +1,1 @@
-"""From the bytes of a teacher's file to our records and a receipt."""
+"""Reading the files that teachers have: bytes, a table of text, a known source, our records."""

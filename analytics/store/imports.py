@@ -19,7 +19,9 @@ OF_PEOPLE = ("people", "traits", "events", "scores", "styles", "answers")
 @dataclass(frozen=True)
 class Added:
     import_id: int
-    erased_lines: int  # dropped, because they are about someone who was erased
+    erased_lines: list[int]  # dropped, because they are about someone who was erased
+    first_event: datetime | None
+    last_event: datetime | None
 
 
 def add(con: Connection, batches: Sequence[Batch]) -> list[Added]:
@@ -77,10 +79,10 @@ def _store(con: Connection, batch: Batch, now: datetime) -> Added:
             erased_lines.update(rows["line"][theirs].dropna() if "line" in rows else ())
             rows = rows[~theirs]
         tables.insert(con, f"import_{name}", rows, import_id=import_id)
-    con.execute(
+    [span] = con.execute(
         f"""INSERT INTO imports (import_id, imported_at, {", ".join(FACTS)}, first_event, last_event)
             SELECT ?, ?, {"?, " * len(FACTS)} min(time), max(time)
-            FROM import_events WHERE import_id = ?""",
+            FROM import_events WHERE import_id = ? RETURNING first_event, last_event""",
         [import_id, now, *(getattr(batch, name) for name in FACTS), import_id],
-    )
-    return Added(import_id, len(erased_lines))
+    ).fetchall()
+    return Added(import_id, sorted(erased_lines), *span)

@@ -49,9 +49,16 @@ def new_lines(con: Connection, import_id: int) -> int:
     if _has_lines(con, "import_events", import_id):
         queries.append(_more_events(con, import_id))
     if not queries:
-        return 0
+        return _first_of_its_kind(con, import_id)
     every = " UNION ALL ".join(f"({query})" for query in queries)
     return con.execute(f"SELECT count(DISTINCT line) FROM ({every})", [import_id]).fetchall()[0][0]
+
+
+def _first_of_its_kind(con: Connection, import_id: int) -> int:
+    """For a file whose one line gives the course's term and dates."""
+    query = """SELECT (count(*) = 1)::INTEGER FROM imports this
+               JOIN imports other USING (term, teaching_start) WHERE this.import_id = ?"""
+    return con.execute(query, [import_id]).fetchall()[0][0]
 
 
 def _has_lines(con: Connection, table: str, import_id: int) -> bool:

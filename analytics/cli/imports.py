@@ -1,0 +1,233 @@
+"""Commands that bring files in, take them back, and correct who is who."""
+
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from analytics.cli.shared import (
+    CourseName,
+    Format,
+    FormatOption,
+    Yes,
+    confirm,
+    open_course,
+    print_table,
+    progress_bar,
+    say,
+    workspace,
+    write_file,
+)
+from analytics.errors import AnalyticsError
+
+if TYPE_CHECKING:
+    from analytics.ingest.receipt import Receipt
+
+commands = typer.Typer()
+WORTH_A_BAR_BYTES = 500_000
+
+
+class Decimal(StrEnum):
+    point = "point"
+    comma = "comma"
+
+
+class IlsScores(StrEnum):
+    a_positive = "a-positive"
+    b_positive = "b-positive"
+    counts = "counts"
+
+
+def _option(help: str, *names: str) -> Any:
+    return typer.Option(*names, help=help)
+
+
+@commands.command("import")
+def import_(
+    files: Annotated[list[Path], typer.Argument(help="Files, folders or zips, in any order.")],
+    course: Annotated[str | None, _option("The course, unless the files name their own.")] = None,
+    year: Annotated[int | None, _option("The year of the first event, if dates lack it.")] = None,
+    date_format: Annotated[str | None, _option("dmy, mdy, ymd or such as %d/%m/%Y.")] = None,
+    decimal: Annotated[Decimal | None, _option("What marks decimals, as in 1,234.")] = None,
+    max_score: Annotated[list[str] | None, _option("ITEM=N, N for all, or highest.")] = None,
+    ils_scores: Annotated[IlsScores | None, _option("What bare ILS scores mean.")] = None,
+    ils_a: Annotated[list[str] | None, _option("ILS answer a: CODE, or ITEM=WORDS.")] = None,
+    title: Annotated[str | None, _option("Of a quiz or survey; else the file's name.")] = None,
+    keep_all: Annotated[
+        bool, _option("Keep guest, job and logged-in-as rows.", "--keep-all")
+    ] = False,
+    kind: Annotated[
+        str | None, _option("log, scores, marks, roster, catalogue, styles or survey.")
+    ] = None,
+    map_: Annotated[list[str] | None, _option("OURS=THEIRS, such as time=When.", "--map")] = None,
+    sheet: Annotated[str | None, _option("A sheet's name or number, or all.")] = None,
+    header_row: Annotated[int | None, _option("Counted from 1; 0 if there is none.")] = None,
+    dropped: Annotated[Path | None, _option("List every row left out in this CSV file.")] = None,
+    yes: Yes = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """Add files as they were exported, and print the receipt.
+
+    Example: studypath import log.csv grades.xlsx --course "Biology 9A"
+    """
+    from analytics.ingest.importing import NothingUsable, import_files
+    from analytics.ingest.receipt import as_table, dropped_rows
+    from analytics.present.exports import to_csv
+
+    try:
+        with _bar(files) as progress:
+            receipts = import_files(
+                workspace(),
+                files,
+                course=course,
+                progress=progress,
+                year=year,
+                date_format=date_format,
+                decimal=decimal,
+                max_scores=_pairs(max_score, str.rpartition),
+                ils_scores=ils_scores,
+                ils_a=_pairs(ils_a, str.partition),
+                title=title,
+                keep_all=keep_all,
+                kind=kind,
+                columns=_pairs(map_, str.partition),
+                sheet=sheet,
+                header_row=header_row,
+                yes=yes,
+            )
+    except NothingUsable as error:
+        print_table(as_table([error.receipt]), format)
+        raise
+    print_table(as_table(receipts), format)
+    _remark(receipts)
+    if dropped:
+        write_file(dropped, to_csv(dropped_rows(receipts)).encode("utf-8-sig"))
+
+
+@commands.command()
+def imports(course: CourseName, format: FormatOption = Format.table) -> None:
+    """List a course's imports, oldest first."""
+    from analytics.ingest.history import past_imports
+
+    print_table(past_imports(open_course(course)), format)
+
+
+@commands.command()
+def undo(
+    course: CourseName,
+    ids: Annotated[list[int] | None, typer.Argument(help="From `imports`; else the last.")] = None,
+    yes: Yes = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """Take back an import. What teachers and learners entered stays."""
+    from analytics.ingest import history
+
+    opened = open_course(course)
+    confirm(f"Take this back from “{opened.name}”?", yes or not sys.stdin.isatty())
+    undone = history.undo(opened, *ids or ())
+    print_table(undone, format)
+    say(f"Took back {', '.join(undone['file'])}.")
+
+
+@commands.command()
+def match(
+    course: CourseName,
+    ids: Annotated[list[str] | None, typer.Argument(help="Two ids that are one person.")] = None,
+    separate: Annotated[
+        int | None, _option("With one id: the import that means someone else.")
+    ] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """List the people whom files could not be joined on, or join two of them.
+
+    Example: studypath match --course 9A "Bob Jones" S017
+    """
+    from analytics.ingest import class_list
+
+    opened, ids = open_course(course), ids or []
+    if separate is not None and len(ids) == 1:
+        class_list.separate(opened, ids[0], separate)
+    elif separate is None and len(ids) == 2:
+        class_list.match(opened, [(ids[0], ids[1])])
+    elif ids or separate is not None:
+        raise AnalyticsError("Give two ids to join, or one id with --separate.")
+    print_table(class_list.unmatched(opened), format)
+
+
+@commands.command()
+def correct(
+    course: CourseName,
+    learner: Annotated[list[str], _option("An id from `learners`. Repeat it for several.")],
+    role: Annotated[str | None, _option("learner or staff.")] = None,
+    group: Annotated[str | None, _option('The group, or "" for none.')] = None,
+    withdrawn: Annotated[
+        datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The day that they left.")
+    ] = None,
+    enrolled: Annotated[bool, _option("They have not left after all.", "--enrolled")] = False,
+) -> None:
+    """Correct someone's role, group or withdrawal.
+
+    Example: studypath correct --course 9A --learner 229 --role staff
+    """
+    from analytics.ingest import class_list
+
+    given = {"role": role, "group": group, "withdrawn": withdrawn and withdrawn.date()}
+    change: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if (enrolled and withdrawn) or not (change or enrolled):
+        raise AnalyticsError("Give --role, --group, or one of --withdrawn and --enrolled.")
+    opened = open_course(course)
+    change |= {"withdrawn": None} if enrolled else {}
+    class_list.correct(opened, dict.fromkeys(learner, change))
+    if enrolled:
+        class_list.keep(opened, learner)
+    say("Saved.")
+
+
+@commands.command()
+def withdrawals(course: CourseName, format: FormatOption = Format.table) -> None:
+    """List learners whom the latest roster leaves out. `correct` settles each."""
+    from analytics.ingest.class_list import proposed_withdrawals
+
+    print_table(proposed_withdrawals(open_course(course)), format)
+
+
+def _bar(files: list[Path]) -> AbstractContextManager[Callable[[float, str], None]]:
+    large = any(
+        path.is_dir() or (path.is_file() and path.stat().st_size > WORTH_A_BAR_BYTES)
+        for path in files
+    )
+    return progress_bar() if large else nullcontext(lambda done, doing: None)
+
+
+def _pairs(
+    given: list[str] | None, split: Callable[[str, str], tuple[str, str, str]]
+) -> dict[str, str]:
+    """From KEY=VALUE. A value by itself is for every item."""
+    from analytics.ingest.options import EVERY_ITEM
+
+    pairs = (split(text, "=")[::2] if "=" in text else (EVERY_ITEM, text) for text in given or ())
+    return {key.strip(): value.strip() for key, value in pairs}
+
+
+def _remark(receipts: list["Receipt"]) -> None:
+    from analytics.ingest.receipt import screens, standing
+
+    courses = {receipt.course: receipt.holdings for receipt in receipts if receipt.holdings}
+    for receipt in receipts:
+        where = f"{receipt.course}, " if len(courses) > 1 else ""
+        for sentence in (*receipt.remarks(), *receipt.left_out()):
+            say(f"{where}{receipt.file}: {sentence}")
+    for name, held in courses.items():
+        ready, wanting = screens(held)
+        say(standing(name, held) + (f" Ready: {', '.join(ready)}." if ready else ""))
+        for sentence in wanting if len(courses) == 1 else ():
+            say(f"  {sentence}")
+        if held.unmatched:
+            say(f"  {held.unmatched:,} could not be matched across files: see `studypath match`.")
+        if held.leaving:
+            say(f"  {held.leaving:,} may have left: see `studypath withdrawals`.")

@@ -1,0 +1,1 @@
+"""The kinds of column that many sources share: people, marks, styles and answers."""

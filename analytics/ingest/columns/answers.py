@@ -1,0 +1,76 @@
+"""Survey answers, kept as they were given."""
+
+import re
+from collections import Counter
+
+import pandas as pd
+
+from analytics.ingest.columns.roster import labels
+from analytics.ingest.reading.table import Table
+from analytics.ingest.vocabulary import PRIVATE
+from analytics.stats.instruments import INSTRUMENTS
+from analytics.store.names import fold
+
+_AGREEMENT = r"agree|satisfied|neutral|de acuerdo|desacuerdo|d’accord|d'accord|concordo|stimme"
+_NUMBERED = re.compile(r"(q|question|item) ?\d+")
+LONGEST_SCALE = 10
+LONGEST_LABEL = 6  # words: "What is your phone number?" is private, a statement about phones is not
+
+
+def asks_questions(table: Table, columns: set[int]) -> bool:
+    """Whether most of these columns read like questions, or hold answers on a scale."""
+
+    def is_question(column: int) -> bool:
+        header, cells = table.headers[column], table.text(column).dropna()
+        on_scale = cells.isin([str(point) for point in range(1, LONGEST_SCALE + 1)]).mean() > 0.8
+        sentence = len(header.split()) >= 4 and not re.search(r"\d|[(\[]", header[4:])
+        return bool(
+            header.endswith("?")
+            or (sentence and header.endswith("."))
+            or ((sentence or _NUMBERED.fullmatch(fold(header))) and on_scale)
+            or cells.str.contains(_AGREEMENT, case=False).mean() > 0.5
+        )
+
+    return sum(map(is_question, columns)) > len(columns) / 2
+
+
+def read_answers(table: Table, columns: set[int], time: pd.Series) -> pd.DataFrame:
+    questions = _questions(table, columns)
+    if not questions:
+        return pd.DataFrame()
+    about = pd.DataFrame(
+        {
+            "survey": _survey(table, set(questions.values()), time),
+            "response": table.cells.index,
+            "group": labels(table, table.column("group")),
+            "time": time,
+        }
+    )
+    answers = [
+        about.assign(position=position, question=question, answer=table.text(column))
+        for position, (column, question) in enumerate(questions.items())
+    ]
+    return pd.concat(answers).dropna(subset="answer")
+
+
+def _questions(table: Table, columns: set[int]) -> dict[int, str]:
+    seen: Counter[str] = Counter()
+    questions = {}
+    for column in sorted(columns):
+        header = table.headers[column]
+        label = len(header.split()) <= LONGEST_LABEL and not header.endswith(".")
+        if header and not (label and PRIVATE.search(fold(header))):
+            seen[header] += 1
+            questions[column] = header if seen[header] == 1 else f"{header} ({seen[header]})"
+    return questions
+
+
+def _survey(table: Table, questions: set[str], time: pd.Series) -> str:
+    """Undated sittings of one questionnaire can be told apart only by their files' names."""
+    if named := table.options.title or table.known.surveys.get(table.digest):
+        return named
+    for name, instrument in INSTRUMENTS.items():
+        same = questions == {question.text for question in instrument.questions}
+        if same and (time.notna().any() or fold(table.stem) == fold(name)):
+            return name
+    return table.stem

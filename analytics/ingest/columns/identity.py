@@ -1,0 +1,109 @@
+"""Whom each row is about."""
+
+import pandas as pd
+
+from analytics.ingest.reading.sheet import by_value
+from analytics.ingest.reading.table import Table
+from analytics.ingest.vocabulary import IDENTITY
+from analytics.store.names import alike, fold
+
+SUMMARIES = {
+    "total", "totals", "grand total", "average", "averages", "avg", "class average", "class mean",
+    "overall average", "group average", "median", "maximum", "minimum", "highest", "lowest",
+    "count", "standard deviation", "std dev", "stdev", "summary", "statistics", "weight",
+    "weights", "weighting", "promedio", "promedio general", "media", "media global", "media geral",
+    "moyenne", "moyenne globale", "moyenne generale", "durchschnitt", "gesamtdurchschnitt",
+    "mittelwert", "summe", "gesamt",
+}  # fmt: skip
+ALSO_NAMES = {"max", "min", "mean", "sum", "mode", "sd"}
+
+
+def names_people(table: Table) -> bool:
+    return bool(identity_columns(table))
+
+
+def identity_columns(table: Table) -> set[int]:
+    return {column for ours in IDENTITY if (column := table.column(ours)) is not None}
+
+
+def who(table: Table, **instead: pd.Series | str | None) -> pd.DataFrame:
+    """source_id, other_ids, name and email from the usual headers, unless given `instead`."""
+    found = {ours: table.text(c) for ours in IDENTITY if (c := table.column(ours)) is not None}
+    _exclude_summaries(table, pd.DataFrame(found))
+    if "who" in found:
+        found.setdefault("name" if _holds_names(found) else "learner_id", found["who"])
+    ids = [found[ours] for ours in ("id_number", "username") if ours in found]
+    columns = {
+        "source_id": found.get("learner_id"),
+        "other_ids": joined(ids, "\n"),
+        "name": _name(found),
+        "email": found.get("email"),
+    } | instead
+    people = pd.DataFrame({k: v for k, v in columns.items() if v is not None}, table.cells.index)
+    if "email" in people and len(people.columns) > 1:  # "-" and "none" would join strangers
+        people["email"] = people["email"].where(people["email"].str.contains("@", regex=False))
+    return people
+
+
+def nobody(people: pd.DataFrame) -> pd.Series:
+    naming = people.columns.intersection(["source_id", "other_ids", "name", "email"])
+    return people[naming].isna().all(axis=1)
+
+
+def listed(table: Table, people: pd.DataFrame) -> pd.DataFrame:
+    """For a file with a row for each person."""
+    people = people.assign(listed=True, line=people.index)
+    live = people[table.live].reindex(columns=["source_id", "other_ids", "name", "email"])
+    live = live.astype("str")
+    first = live.groupby(live["source_id"].str.lower())["name"].transform("first")
+    both = live[live["name"].notna() & (first != live["name"]) & first.notna()]
+    taken = [line for line, name in both["name"].items() if not alike(name, first[line])]
+    table.reject(table.at(taken), "Its id belongs to someone else further up")
+    names = live["name"][live.drop(columns="name").isna().all(axis=1)].dropna().str.lower()
+    if names.duplicated().any():
+        twins = names[names.duplicated(keep=False)]
+        people["twin"] = f"{table.digest[:8]}-" + twins.groupby(twins).cumcount().astype("str")
+        table.note(
+            "Some rows have the same name and nothing else. They were kept as different people."
+        )
+    return people
+
+
+def joined(parts: list[pd.Series], separator: str) -> pd.Series | None:
+    """The parts that are not blank, side by side."""
+    whole = None
+    for part in parts:
+        whole = part if whole is None else (whole + separator + part).fillna(whole).fillna(part)
+    return whole
+
+
+def _holds_names(found: dict[str, pd.Series]) -> bool:
+    if "learner_id" in found or "name" in found or "last_name" in found:
+        return "learner_id" in found
+    return found["who"].dropna().head(200).str.contains(r"\d").mean() < 0.5
+
+
+def _name(found: dict[str, pd.Series]) -> pd.Series | None:
+    first, last, name = (found.get(ours) for ours in ("first_name", "last_name", "name"))
+    if name is not None and (first is None) != (last is None):
+        # "Nombre" beside "Apellido(s)" is a first name; "Nom" beside "Prénom", a last one.
+        half = last if first is None else first
+        pairs = pd.concat([name, half], axis=1).dropna().head(200).to_numpy()
+        if sum(part in whole for whole, part in pairs) <= len(pairs) / 2:
+            first, last, name = (name, last, None) if first is None else (first, name, None)
+    parts = joined([part for part in (first, last) if part is not None], " ")
+    return parts if name is None else name if parts is None else name.fillna(parts)
+
+
+def _exclude_summaries(table: Table, people: pd.DataFrame) -> None:
+    """Rows such as “Class average”. Max and Min are children, where others go by one name too."""
+    for _, cells in people.items():
+        labels = {cell: fold(cell) for cell in cells.dropna().unique().tolist()}
+        one_word = [label.isalpha() for label in labels.values() if label not in ALSO_NAMES]
+        words = SUMMARIES if sum(one_word) > len(one_word) / 2 else SUMMARIES | ALSO_NAMES
+        found = [cell for cell, label in labels.items() if label in words]
+        if found:
+            others = people.drop(columns=cells.name)
+            said = others.apply(lambda other: by_value(other, fold).fillna("na"))
+            alone = said.isin({"na", "", *words}).all(axis=1) if others.shape[1] else True
+            table.exclude(cells.isin(found) & alone, "A summary row")

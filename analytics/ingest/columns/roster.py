@@ -1,0 +1,141 @@
+"""What a class list says about each person."""
+
+import re
+
+import pandas as pd
+
+from analytics.ingest.reading.numbers import BLANKS, numbers, parse_numbers
+from analytics.ingest.reading.sheet import by_value
+from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.times import times_together
+from analytics.ingest.vocabulary import PRIVATE
+from analytics.store.names import fold
+
+FACTS = (
+    "role",
+    "group",
+    "age",
+    "gender",
+    "prior_score",
+    "joined",
+    "withdrawn",
+    "status",
+    "outcome",
+)
+LEARNER = re.compile(
+    r"student(?! teacher)|learner|pupil|alumn|estudi?ante|alun[oa]|eleve|etudiant|schuler|teilnehmer|participant"
+)
+STAFF = re.compile(
+    r"staff|teacher|instructor|tutor|lecturer|admin|manager|assistant|\bta\b|aide|designer|"
+    r"observer|guardian|parent|relative|proctor|guest|test|prof|docente|enseignant|lehr|trainer|"
+    r"dozent|faculty|grader|mentor|principal|counselor|creator"
+)
+GONE = {"withdrawn", "left", "suspended", "inactive", "dropped", "unenrolled", "tobedeleted"}
+YES = {"yes", "y", "true", "1", "x", "si", "sim", "oui", "ja"}
+NO = {"no", "n", "false", "0", "nao", "non", "nein"}
+GENDERS = {
+    **dict.fromkeys(("f", "female", "girl", "woman", "femenino", "feminino", "weiblich", "w"), "female"),
+    **dict.fromkeys(("m", "male", "boy", "man", "masculino", "mannlich"), "male"),
+}  # fmt: skip
+LEVELS = {word: word[0].upper() for word in ("b", "i", "a", "beginner", "intermediate", "advanced")}
+MOST_CATEGORIES = 20
+# Not private, but they describe one person and cannot group a class.
+NOT_TRAITS = re.compile(
+    r"\b(names?|initials?|notes?|comments?|remarks?|feedback|parents?|guardians?|mother|father|"
+    r"contact|email|id|identifier|medical|health|allerg\w+|teacher|tutor)\b"
+)
+
+
+def fact_columns(table: Table) -> set[int]:
+    return {column for ours in FACTS if (column := table.column(ours)) is not None}
+
+
+def facts(table: Table) -> dict[str, pd.Series | bool]:
+    """Columns of `import_people`, for those of FACTS that the table has."""
+    at = {ours: column for ours in FACTS if (column := table.column(ours)) is not None}
+    found: dict[str, pd.Series | bool] = {
+        ours: labels(table, at[ours]) for ours in ("group", "outcome") if ours in at
+    }
+    if "role" in at:
+        found["role"] = roles(table, at["role"])
+    if "gender" in at:
+        gender = labels(table, at["gender"])
+        found["gender"] = by_value(gender, lambda word: GENDERS.get(fold(word), word.lower()))
+    if "age" in at:
+        found["age"] = numbers(table, at["age"], 0, 120)
+    if "prior_score" in at:
+        found |= _prior(table, at["prior_score"])
+    return found | _dates(table, at)
+
+
+def roles(table: Table, column: int | None) -> pd.Series:
+    def role(word: str) -> str | None:
+        return (
+            "staff"
+            if STAFF.search(fold(word))
+            else "learner"
+            if LEARNER.search(fold(word))
+            else None
+        )
+
+    words = table.text(column)
+    found = by_value(words, role)
+    if unknown := sorted(set(words[found.isna()].dropna()))[:3]:
+        table.note(f"The role “{'”, “'.join(unknown)}” is not known, so they count as learners.")
+    return found
+
+
+def labels(table: Table, column: int | None) -> pd.Series:
+    """Categories, where “Set 1” and “set 1” take the commoner spelling."""
+    cells = table.text(column)
+    counts = cells.value_counts().sort_index().sort_values(kind="stable")
+    spelling = {label.casefold(): label for label in counts.index if label not in ("-", "?")}
+    return by_value(cells, lambda label: spelling.get(label.casefold()))
+
+
+def traits(table: Table, columns: set[int]) -> pd.DataFrame:
+    """Those of the columns that sort people into a few groups. The rest are never stored."""
+    found = {}
+    for column in sorted(columns):
+        header = table.headers[column]
+        if not header or PRIVATE.search(fold(header)) or NOT_TRAITS.search(fold(header)):
+            continue
+        values = labels(table, column)
+        distinct = values.dropna().drop_duplicates()
+        few = 2 <= len(distinct) <= min(MOST_CATEGORIES, values.count() / 2)
+        if few and not distinct.str.contains(r"@|\d{5}|\d{3}[ -]\d{3}|.{50}").any():
+            found[header] = values
+    return stacked(found, "trait", "value")
+
+
+def stacked(columns: dict[str, pd.Series], name: str, value: str) -> pd.DataFrame:
+    """A row for each cell that is not blank, still indexed by line."""
+    long = pd.DataFrame(columns).melt(var_name=name, value_name="_", ignore_index=False)
+    return long.dropna().rename(columns={"_": value})
+
+
+def _prior(table: Table, column: int) -> dict[str, pd.Series]:
+    level = by_value(table.text(column), lambda word: LEVELS.get(fold(word)))
+    parsed = parse_numbers(table, column)
+    score = (100 * parsed["value"] / parsed["out_of"]).fillna(parsed["value"])
+    unfit = (parsed["unreadable"] & level.isna()) | (score < 0) | (score > 100)
+    table.reject(unfit, "Not a score from 0 to 100, nor B, I or A", column)
+    return {"prior_score": score, "prior_level": level}
+
+
+def _dates(table: Table, at: dict[str, int]) -> dict[str, pd.Series | bool]:
+    """Joining and leaving. A “yes” in place of a date is left for the teacher to date."""
+    found: dict[str, pd.Series | bool] = {}
+    dated = [ours for ours in ("joined", "withdrawn") if ours in at]
+    if "status" in at:
+        found["inactive"] = by_value(table.text(at["status"]), fold).isin(GONE)
+    if "withdrawn" in at:
+        said = by_value(table.text(at["withdrawn"]), fold)
+        if said.isin(YES | NO | GONE).any() and said.dropna().isin(YES | NO | GONE | BLANKS).all():
+            found["inactive"] = said.isin(YES | GONE)
+            dated.remove("withdrawn")
+        else:
+            found["tells_withdrawals"] = True
+    if dated:
+        found |= zip(dated, times_together(table, [at[ours] for ours in dated]), strict=True)
+    return found

@@ -1,0 +1,156 @@
+"""Importing files: the one way in for the page, the command and Python."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from analytics.errors import AnalyticsError
+from analytics.ingest.mappings import RememberedMappings
+from analytics.ingest.options import Options, Question
+from analytics.ingest.reading.files import File
+from analytics.ingest.reading.table import Table
+from analytics.ingest.receipt import Receipt
+from analytics.ingest.upload import Part, Upload, look_at
+from analytics.store import imports
+from analytics.store.batch import Batch
+from analytics.store.holdings import holdings
+from analytics.store.known import Known, Overlap, known, overlaps
+from analytics.store.novelty import new_lines
+from analytics.store.workspace import Workspace
+from analytics.teaching.upkeep import after_import
+from analytics.wording import counted
+
+Progress = Callable[[float, str], None]
+Read = tuple[Table, Batch]
+READING, CHECKING = 0.15, 0.3  # how far the bar has come after each
+FEW_PEOPLE = 5  # fewer newcomers than this are late joiners, not another class
+SAME_CLASS_SHARE = 0.25
+
+
+class NothingUsable(AnalyticsError):
+    """Every row of a file was rejected."""
+
+    def __init__(self, receipt: Receipt) -> None:
+        problem = f"No row of {receipt.file} could be used, so nothing was changed."
+        super().__init__(
+            " ".join([problem, *receipt.left_out()]), "Put that right, then add it again."
+        )
+        self.receipt = receipt
+
+
+def import_files(
+    workspace: Workspace,
+    files: Iterable[Path | str | File],
+    *,
+    course: str | None = None,
+    for_file: Mapping[str, Mapping[str, Any]] | None = None,
+    progress: Progress = lambda done, doing: None,
+    **options: Any,
+) -> list[Receipt]:
+    """Add files, folders or zips to a course, or to the courses that they name.
+
+    `options` are the fields of `Options`; `for_file` sets them for one file, by its name. Nothing
+    changes until all have been read. A `Question` is raised for whatever a file cannot settle.
+    """
+    remembered = workspace.setting(RememberedMappings)
+    upload = look_at(
+        files,
+        Options(**options),
+        for_file or {},
+        remembered,
+        lambda done, doing: progress(done * READING, doing),
+    )
+    courses = upload.by_course(course)
+    if len(courses) > 1:  # read twice, so that only one course is in memory at a time
+        progress(READING, "Checking")
+        check(workspace, upload, course)
+    receipts = []
+    for number, (name, parts) in enumerate(courses.items()):
+        progress(CHECKING + (1 - CHECKING) * number / len(courses), f"Saving {name}")
+        receipts += _save(workspace, name, _read(workspace, name, parts))
+    for found in upload.found:
+        if found.by_hand:
+            workspace.save(remembered := remembered.adding(found.table, found.source.kind))
+    progress(1, "Done")
+    return [replace(receipts[0], notes=(*receipts[0].notes, *upload.skipped)), *receipts[1:]]
+
+
+def check(workspace: Workspace, upload: Upload, course: str | None) -> None:
+    """Raise whatever an import would, and change nothing."""
+    for name, parts in upload.by_course(course).items():
+        _read(workspace, name, parts)
+
+
+def _read(workspace: Workspace, name: str, parts: list[Part]) -> list[Read]:
+    tidy = " ".join(name.split()).casefold()
+    course = next((c for c in workspace.courses() if c.name.casefold() == tidy), None)
+    if course and course.access.teaches:
+        with course.file.read() as con:
+            already = known(con)
+    else:
+        course, already = None, Known()
+    read = [part.read(already) for part in parts]
+    for table, batch in read:
+        if not table.live.any() and (receipt := _receipt(name, table, batch)).rows_rejected:
+            raise NothingUsable(receipt)
+    if course and not all(table.options.yes for table, _ in read):
+        with course.file.read() as con:
+            found = overlaps(con, [batch for _, batch in read])
+        for (table, _), overlap in zip(read, found, strict=True):
+            if (doubt := _doubt(overlap)) and not table.options.yes:
+                raise Question(
+                    f"{table.file} looks like another class's, not “{course.name}”: {doubt}.",
+                    "Check --course, or add --yes if it does belong here.",
+                    file=table.file,
+                    option="yes",
+                )
+    return read
+
+
+def _doubt(overlap: Overlap) -> str | None:
+    smaller = min(overlap.in_course, overlap.in_file)
+    if smaller >= FEW_PEOPLE and overlap.shared < SAME_CLASS_SHARE * smaller:
+        few = f"only {overlap.shared}" if overlap.shared else "none"
+        return f"{few} of its {overlap.in_file:,} people can be found there"
+    if overlap.renumbered:
+        return (
+            f"it gives {counted(overlap.renumbered, 'learner')} an id that is someone else's there"
+        )
+    return "it comes from a different Moodle course" if overlap.other_course else None
+
+
+def _save(workspace: Workspace, name: str, read: list[Read]) -> list[Receipt]:
+    receipts = []
+    with workspace.filling(name) as course, course.changing() as con:
+        if zone := next((batch.time_zone for _, batch in read if batch.time_zone), None):
+            imports.move_to_zone(con, zone)
+        added = imports.add(con, [batch for _, batch in read])
+        held = holdings(con)
+        for (table, batch), one in zip(read, added, strict=True):
+            table.exclude(table.at(one.erased_lines), "About someone who was erased")
+            receipt = _receipt(course.name, table, batch, new_lines(con, one.import_id))
+            imports.save_counts(con, one.import_id, receipt.counts)
+            span = {"first_event": one.first_event, "last_event": one.last_event}
+            receipts.append(replace(receipt, id=one.import_id, holdings=held, **span))
+    rows = counted(sum(receipt.rows_read for receipt in receipts), "row")
+    workspace.log("import", course.name, f"{', '.join(r.kind for r in receipts)}: {rows}")
+    after_import(workspace.course(course.name))
+    return receipts
+
+
+def _receipt(course: str, table: Table, batch: Batch, new: int = 0) -> Receipt:
+    dropped = table.dropped()
+    rejected = int((dropped["fate"] == "rejected").sum())
+    return Receipt(
+        course,
+        batch.file_name,
+        batch.kind,
+        rows_read=len(table.cells),
+        rows_new=new,
+        rows_held=len(table.cells) - len(dropped) - new,
+        rows_excluded=len(dropped) - rejected,
+        rows_rejected=rejected,
+        dropped=dropped,
+        notes=tuple(table.notes),
+    )

@@ -1,0 +1,61 @@
+"""What a teacher can tell the importer, and the questions that it asks when it must."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from analytics.errors import AnalyticsError
+
+EVERY_ITEM = "*"
+HIGHEST = "highest"
+ALL_SHEETS = "all"
+
+
+@dataclass(frozen=True)
+class Options:
+    year: int | None = None  # of the first event, in a file whose dates have none
+    date_format: str | None = None  # dmy, mdy, ymd, or a pattern such as %d/%m/%Y
+    decimal: Literal["point", "comma"] | None = None
+    # By the item's title or EVERY_ITEM; HIGHEST takes the best mark given.
+    max_scores: Mapping[str, float | str] = field(default_factory=dict)
+    ils_scores: Literal["a-positive", "b-positive", "counts"] | None = None
+    ils_a: Mapping[str, str] = field(default_factory=dict)  # answer a, by item number or EVERY_ITEM
+    title: str | None = None  # of a survey or a quiz; else its file's name
+    keep_all: bool = False  # guests', scheduled jobs' and logged-in-as rows too
+    yes: bool = False  # add it even if it looks like another class's
+    # The mapping, for a file that is not recognised.
+    sheet: str | None = None
+    header_row: int | None = None  # counted from 1; 0 if there is none
+    kind: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)  # our column to the file's header
+
+    def __post_init__(self) -> None:
+        for maximum in self.max_scores.values():
+            if maximum != HIGHEST and not re.fullmatch(r"(?=.*[1-9])\d*\.?\d+", str(maximum)):
+                raise AnalyticsError(
+                    f"“{maximum}” cannot be a maximum mark.",
+                    f"Give a number above 0, or {HIGHEST}.",
+                )
+
+
+class Question(AnalyticsError):
+    """The file cannot settle something. The field of `Options` called `option` answers it.
+
+    `choices` are the possible answers, with a label for each. Where the option takes an answer
+    for each of several things, `items` has the choices, or a suggested number, for each.
+    """
+
+    def __init__(
+        self,
+        problem: str,
+        remedy: str,
+        *,
+        file: str,
+        option: str,
+        choices: Mapping[Any, str] | None = None,
+        items: Mapping[str, Any] | None = None,
+    ) -> None:
+        super().__init__(problem, remedy)
+        self.file, self.option = file, option
+        self.choices, self.items = choices or {}, items or {}

@@ -1,0 +1,145 @@
+"""Files, folders and zips, opened into sheets."""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analytics.errors import AnalyticsError
+from analytics.ingest import limits
+from analytics.ingest.reading import delimited, json_files, workbooks
+from analytics.ingest.reading.sheet import Sheet
+
+ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+DIGESTED_BYTES = limits.MEGABYTE  # enough to know a survey again; a huge log never needs it
+NOT_TABLES = {".md", ".pdf", ".html", ".htm", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".names"}
+
+
+@dataclass(frozen=True)
+class Contents:
+    sheets: list[Sheet]
+    digest: str
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    load: Callable[[], bytes]
+    parent: str | None = None  # the zip or folder that it came in
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> "File":
+        return cls(name, lambda: data)
+
+    @property
+    def label(self) -> str:
+        return f"{self.parent}/{self.name}" if self.parent else self.name
+
+    @cached_property
+    def contents(self) -> Contents:
+        data = self.load()
+        with _unzipping(self.label):
+            sheets = [sheet for sheet in _sheets(data, self.label) if sheet.cells.size]
+        for sheet in sheets:
+            for _, column in sheet.cells.items():
+                if column.array.nbytes > limits.CELL_CHARACTERS:
+                    limits.check_cell(_longest(column), self.label)
+        digest = hashlib.sha256(data[:DIGESTED_BYTES] + str(len(data)).encode()).hexdigest()
+        return Contents(sheets, digest)
+
+
+def gather(given: Iterable[Path | str | File]) -> list[File]:
+    """Every file among these, and in the zips and folders among them."""
+    files = [file for one in given for file in _files(one)]
+    remedy = "Add them in smaller lots."
+    limits.check(len(files), limits.FILES, "The upload", "more than {} files", remedy)
+    return files
+
+
+def _files(given: Path | str | File) -> Iterator[File]:
+    if isinstance(given, File):
+        yield from _unpacked(given, io.BytesIO(given.load())) if not given.parent else [given]
+    elif (path := Path(given)).is_dir():
+        for inner in sorted(path.iterdir()):
+            if inner.is_file() and _wanted(inner.name):
+                file = File(inner.name, partial(_read, inner), path.resolve().name)
+                yield from _unpacked(file, inner)
+    elif path.is_file():
+        limits.check_size(path.stat().st_size, limits.FILE_BYTES, path.name)
+        yield from _unpacked(File(path.name, partial(_read, path)), path)
+    else:
+        raise AnalyticsError(f"There is no file or folder at {path}.", "Check the path.")
+
+
+def _read(path: Path) -> bytes:
+    limits.check_size(path.stat().st_size, limits.FILE_BYTES, path.name)
+    return path.read_bytes()
+
+
+def _unpacked(file: File, source: Path | io.BytesIO) -> list[File]:
+    if not zipfile.is_zipfile(source):
+        return [file]
+    with _unzipping(file.label), zipfile.ZipFile(source) as archive:
+        if workbooks.is_workbook(archive):
+            return [file]
+        members = [m for m in archive.infolist() if not m.is_dir() and _wanted(m.filename)]
+    # zipfile stops at the size that a member declares, so a false one gains nothing.
+    unpacked = sum(member.file_size for member in members)
+    packed = sum(member.compress_size for member in members)
+    limit = min(limits.UNPACKED_BYTES, max(packed * limits.PACKING_RATIO, 20 * limits.MEGABYTE))
+    limits.check_size(unpacked, limit, file.label, "more than {} MB when unpacked")
+
+    def load(member: zipfile.ZipInfo) -> bytes:
+        limits.check_size(member.file_size, limits.FILE_BYTES, member.filename)
+        with _unzipping(file.label), zipfile.ZipFile(source) as archive:
+            return archive.open(member).read(member.file_size)
+
+    return [File(member.filename, partial(load, member), file.label) for member in members]
+
+
+def _wanted(name: str) -> bool:
+    """Not a document, nor the clutter that macOS and Excel leave beside a file."""
+    path = PurePosixPath(name)
+    clutter = path.name.startswith((".", "~$")) or "__MACOSX" in path.parts
+    return not clutter and path.suffix.lower() not in NOT_TABLES
+
+
+@contextmanager
+def _unzipping(file: str) -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        raise AnalyticsError(
+            f"{file} is damaged, or is locked with a password.",
+            "Download it again, or unpack it and add the files inside.",
+        ) from None
+
+
+def _sheets(data: bytes, file: str) -> list[Sheet]:
+    limits.check_size(len(data), limits.FILE_BYTES, file)
+    if data.startswith((ZIP, OLD_OFFICE)):
+        return workbooks.read_workbook(data, file)
+    encoding = delimited.encoding_of(data, file)
+    opening = delimited.opening(data, encoding)
+    if not opening.strip():
+        return []
+    if opening.lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "<table", "%pdf")):
+        raise AnalyticsError(f"{file} is a web page or a document, not a table.", delimited.SAVE_AS)
+    if json_files.OPENING.match(opening):
+        return [json_files.read_json(data, encoding, file)]
+    return [delimited.read_delimited(data, encoding, file)]
+
+
+def _longest(column: pd.Series) -> int:
+    # Counting bytes is free, and only a cell with too many of those can have too many characters.
+    sizes = pc.binary_length(pa.array(column.array)).to_numpy()
+    return max(map(len, column[sizes > limits.CELL_CHARACTERS]), default=0)

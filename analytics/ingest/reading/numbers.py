@@ -1,0 +1,109 @@
+"""Numbers as people type them: 7,5 and 1,234.5, 85% and 7/10."""
+
+import math
+import re
+
+import numpy as np
+import pandas as pd
+
+from analytics.ingest.options import Question
+from analytics.ingest.reading.table import Table
+from analytics.store.names import fold
+
+# No value, as opposed to a mistyped one. A cell of nothing but punctuation is one too.
+BLANKS = {"", "na", "n a", "nan", "null", "none", "unknown", "never"}
+_NUMBER = r"[+-]?(?:\d+(?:[.,]\d+)*\.?|[.,]\d+)(?:e[+-]?\d+)?"
+_CELL = re.compile(rf"({_NUMBER}) ?(?:(%)|(?:/|out of|of) ?({_NUMBER})|pts?|points|marks)?")
+_SPACED = re.compile(r"(?<=\d)[ '’](?=\d{3}\b)")
+_GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ".,"}
+
+
+def parse_numbers(table: Table, column: int | None, *, whole: bool = False) -> pd.DataFrame:
+    """For each row: `value`, `out_of` (from 7/10 or 85%), `percent`, and `unreadable`.
+
+    One decimal mark holds for the column. In `whole` numbers, 1.234 is over a thousand.
+    """
+    cells = table.text(column)
+    codes, distinct = pd.factorize(cells)
+    texts = [_SPACED.sub("", text.lower().replace("−", "-")) for text in distinct.tolist()]
+    found = [_CELL.fullmatch(text) for text in texts]
+    decimal = _decimal_mark(table, column, [match[1] for match in found if match], whole)
+    rows = []
+    for text, match in zip(texts, found, strict=True):
+        value = _value(match[1], decimal) if match else math.nan
+        out_of = 100 if match and match[2] else _value(match[3], decimal) if match else math.nan
+        unreadable = not math.isfinite(value) and fold(text) not in BLANKS
+        rows.append((math.nan if unreadable else value, out_of, "%" in text, unreadable))
+    parsed = np.array([*rows, (math.nan, math.nan, False, False)], dtype="float64")[codes]
+    frame = pd.DataFrame(parsed, cells.index, ["value", "out_of", "percent", "unreadable"])
+    return frame.astype({"percent": "bool", "unreadable": "bool"})
+
+
+def numbers(
+    table: Table,
+    column: int | None,
+    low: float = -math.inf,
+    high: float = math.inf,
+    *,
+    whole: bool = False,
+) -> pd.Series:
+    """A column's numbers. Rows that hold something else, or one out of range, are rejected."""
+    if column is None:
+        return pd.Series(math.nan, table.cells.index)
+    parsed = parse_numbers(table, column, whole=whole)
+    values = parsed["value"]
+    table.reject(parsed["unreadable"], "Not a number", column)
+    table.reject(values < low, f"Less than {low:,.0f}", column)
+    table.reject(values > high, f"More than {high:,.0f}", column)
+    if whole:
+        table.reject(values % 1 > 0, "Not a whole number", column)
+    return values.where(table.live)
+
+
+def number_in(text: str | None) -> float | None:
+    """A lone number, such as the maximum in a header."""
+    match = _CELL.fullmatch((text or "").strip().lower())
+    return _value(match[1], _only_mark(match[1]) or ".") if match else None
+
+
+def _decimal_mark(table: Table, column: int | None, texts: list[str], whole: bool) -> str | None:
+    """None where whatever could be a thousands separator is one."""
+    if table.options.decimal:
+        return "," if table.options.decimal == "comma" else "."
+    marks = {_only_mark(text) for text in texts} - {None}
+    if whole or len(marks) == 1:
+        return None if whole else marks.pop()
+    for text in texts:
+        if _GROUPED[","].fullmatch(text) and column is not None:
+            raise Question(
+                f"In {table.file}, “{text}” under “{table.headers[column]}” could be a decimal "
+                "or a number over a thousand.",
+                "Say which with --decimal comma or --decimal point.",
+                file=table.file,
+                option="decimal",
+                choices={"comma": "Commas mark decimals", "point": "Commas mark thousands"},
+            )
+    return "."
+
+
+def _only_mark(text: str) -> str | None:
+    """The decimal mark, if this number can be read in only one way."""
+    marks = re.findall("[.,]", text)
+    if len(set(marks)) == 2:
+        return marks[-1]
+    if len(marks) > 1:
+        return "." if marks[0] == "," else ","
+    return marks[0] if marks and not _GROUPED[marks[0]].fullmatch(text) else None
+
+
+def _value(text: str | None, decimal: str | None) -> float:
+    if text is None:
+        return math.nan
+    decimal = _only_mark(text) or decimal
+    integer, _, fraction = text.partition(decimal or " ")
+    if re.search("[.,]", integer) and not any(g.fullmatch(integer) for g in _GROUPED.values()):
+        return math.nan  # such as the date 3.4.25
+    try:
+        return float(re.sub("[.,]", "", integer) + (f".{fraction}" if fraction else ""))
+    except ValueError:
+        return math.nan

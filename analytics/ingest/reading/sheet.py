@@ -1,0 +1,51 @@
+"""A rectangle of text, before anyone has said which row is its header."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analytics.ingest import limits
+from analytics.ingest.vocabulary import MARK_WORDS, known_headers, squash
+from analytics.store.names import fold
+
+HEADER_WITHIN = 40  # rows
+_data_like = re.compile(r"[\d\s.,:/%+-]*\d[\d\s.,:/%+-]*|\S+@\S+|.*\d:\d\d.*")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    cells: pd.DataFrame  # columns from 0, and rows by their line from 1; a blank is ""
+    # In delimited text, the number of cells on each line that differs from the usual.
+    widths: Mapping[int, int] = field(default_factory=dict)
+    usual_width: int | None = None
+
+    def top(self) -> list[list[str]]:
+        return self.cells.head(HEADER_WITHIN).to_numpy().tolist()
+
+
+def sheet_of(name: str, rows: Sequence[Sequence[str]], file: str) -> Sheet:
+    limits.check_shape(file, rows=len(rows), columns=max(map(len, rows), default=0))
+    cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype="str").fillna("")
+    return Sheet(name, cells)
+
+
+def header_likeness(row: Sequence[str]) -> tuple[int, int]:
+    """Highest for the header: it has the words of one, no data, and more cells than a title."""
+    filled = [cell.strip()[:200] for cell in row if cell.strip()]
+    labels = {cell for cell in filled if not cell.endswith(":")}
+    known = sum(squash(cell) in known_headers() for cell in labels)
+    if len(filled) > 1 and any(MARK_WORDS.match(fold(cell)) for cell in labels):
+        known += known > 0
+    return (known - any(map(_data_like.fullmatch, filled)) if filled else -2), len(filled)
+
+
+def by_value(cells: pd.Series, convert: Callable[[Any], Any], dtype: str = "str") -> pd.Series:
+    """Convert each different value once: a million rows hold only thousands. Blanks stay blank."""
+    codes, distinct = pd.factorize(cells)
+    converted = pd.array([*map(convert, distinct.tolist()), None], dtype=dtype)
+    return pd.Series(converted.take(np.where(codes < 0, len(distinct), codes)), cells.index)

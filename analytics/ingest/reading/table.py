@@ -1,0 +1,195 @@
+"""A sheet under its header, and the account of every row that is left out."""
+
+import copy
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+import numpy as np
+import pandas as pd
+
+from analytics.ingest.options import Options
+from analytics.ingest.reading.sheet import Sheet, by_value, header_likeness
+from analytics.ingest.vocabulary import COLUMNS, spellings, squash
+from analytics.store.known import Known
+
+FOOTER = re.compile(
+    r"(?i)^(#|--|\*|©)|:( |$)|\d (rows|records|entries)|^(generated|exported|printed|downloaded|"
+    r"created|prepared|end of|page \d|total|source|note|report|confidential|copyright)\b.*\w"
+)
+# Spreadsheets' ways of saying "this is text": '=x, '007 and ="007".
+_AS_TEXT = re.compile(r"""^'(?=[=+\-@]|\d+$)|^="(.*)"$|^ +"(.*)" *$""")
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\ufeff"))
+
+
+@dataclass(frozen=True)
+class Reason:
+    fate: str  # excluded (not meant to be loaded) or rejected (meant to be, but unreadable)
+    words: str
+    column: int | None
+
+
+@dataclass
+class Table:
+    file: str
+    headers: list[str]
+    cells: pd.DataFrame  # the rows that are not empty, by line
+    above: list[list[str]]  # the rows over the header
+    options: Options
+    digest: str = ""
+    sheet: str = ""  # its name, where the file has several
+    mapped: Mapping[str, int] = field(default_factory=dict)  # columns that the teacher chose
+    course: str = ""  # the one that the file itself gives these rows to
+    known: Known = field(default_factory=Known)  # of the course that it is going into
+    beside: Mapping[str, "Table"] = field(default_factory=dict)  # its companions, by kind
+
+    def __post_init__(self) -> None:
+        self.keys = [squash(header) for header in self.headers]
+        self.notes: list[str] = []
+        self.time_zone: str | None = None  # set once a time has been converted
+        self._reasons = [Reason("", "", None)]
+        self._reason_of = np.zeros(len(self.cells), dtype="int16")
+
+    @classmethod
+    def under(cls, sheet: Sheet, file: str, options: Options, header_row: int | None) -> "Table":
+        """`header_row` counts from 1. None finds it; 0 means that there is none."""
+        top = [[clean(cell) or "" for cell in row] for row in sheet.top()]
+        if header_row is None:
+            header_row = 1 + max(range(len(top)), key=lambda at: header_likeness(top[at]))
+        headers = [f"Column {column + 1}" for column in sheet.cells]
+        if header_row:
+            headers = [clean(cell) or "" for cell in sheet.cells.iloc[header_row - 1]]
+        cells = sheet.cells.iloc[header_row:]
+        empty = _rows_equal_to(cells, [""] * len(headers))
+        table = cls(
+            file,
+            headers,
+            cells.drop(empty) if len(empty) else cells,
+            top[: max(header_row - 1, 0)],
+            options,
+        )
+        table.exclude(table.at(_rows_equal_to(table.cells, headers)), "Repeats the header")
+        table._drop_footer(set(empty))
+        if header_row and sheet.usual_width:
+            width = sheet.widths.get(sheet.cells.index[header_row - 1], sheet.usual_width)
+            for column in range(width, len(headers)):
+                words = "Has more cells than the header; is there a stray separator?"
+                table.reject(table.text(column).notna(), words, column)
+        return table
+
+    def part(self, lines: np.ndarray | None = None) -> "Table":
+        """A copy to read from, of all its rows or of some, that keeps its own account."""
+        part = copy.copy(self)
+        part.notes, part._reasons = list(self.notes), list(self._reasons)
+        part._reason_of = self._reason_of.copy()
+        if lines is not None:
+            rows = self.cells.index.searchsorted(lines)
+            part.cells, part._reason_of = self.cells.iloc[rows], self._reason_of[rows]
+        return part
+
+    @property
+    def stem(self) -> str:
+        """The file's name, without what a browser or a form adds to it."""
+        stem = PurePosixPath(self.file).name.split(".csv")[0]
+        stem = re.sub(r"(?i)\.\w{3,5}$|\((responses|respuestas|antworten|[\d-]+)\)", "", stem)
+        return " ".join(stem.split()) or "Untitled"
+
+    def find(self, synonyms: str) -> int | None:
+        """The column under the first of these headers, given as “a|b|c”."""
+        return next((self.keys.index(k) for k in spellings(synonyms) if k in self.keys), None)
+
+    def has(self, *each: str) -> bool:
+        return all(self.find(synonyms) is not None for synonyms in each)
+
+    def column(self, ours: str) -> int | None:
+        """Where one of our own columns is."""
+        if ours in self.mapped:
+            return self.mapped[ours]
+        found = self.find(COLUMNS[ours])
+        return None if found in self.mapped.values() else found
+
+    def raw(self, column: int | None) -> pd.Series:
+        """A column as it is, only trimmed. Blank cells and dropped rows are missing values."""
+        if column is None:
+            return pd.Series(index=self.cells.index, dtype="str")
+        cells = self.cells[column].str.strip()
+        return _without(cells, ~self.live | (cells == "").to_numpy())
+
+    def text(self, column: int | None) -> pd.Series:
+        """Like `raw`, with stray spaces and spreadsheets' escapes taken out."""
+        if column is None:
+            return self.raw(None)
+        return _without(by_value(self.cells[column], clean), ~self.live)
+
+    @property
+    def live(self) -> np.ndarray:
+        return self._reason_of == 0
+
+    def at(self, lines: pd.Index | list[int]) -> np.ndarray:
+        return self.cells.index.isin(lines)
+
+    def exclude(self, rows: pd.Series | np.ndarray, words: str) -> None:
+        self._drop(rows, Reason("excluded", words, None))
+
+    def reject(self, rows: pd.Series | np.ndarray, words: str, column: int | None = None) -> None:
+        self._drop(rows, Reason("rejected", words, column))
+
+    def note(self, words: str) -> None:
+        if words not in self.notes:
+            self.notes.append(words)
+
+    def dropped(self) -> pd.DataFrame:
+        """line, fate, reason, column, value: each row left out, under the first reason found."""
+        parts = [pd.DataFrame(columns=["line", "fate", "reason", "column", "value"])]
+        for number, reason in enumerate(self._reasons):
+            if number and len(rows := np.flatnonzero(self._reason_of == number)):
+                found = {
+                    "line": self.cells.index[rows],
+                    "fate": reason.fate,
+                    "reason": reason.words,
+                }
+                if reason.column is not None:
+                    found["column"] = self.headers[reason.column]
+                    found["value"] = self.cells[reason.column].iloc[rows].str[:80].array
+                parts.append(pd.DataFrame(found))
+        return pd.concat(parts).astype({"line": "int64"}).sort_values("line", ignore_index=True)
+
+    def _drop(self, rows: pd.Series | np.ndarray, reason: Reason) -> None:
+        if isinstance(rows, pd.Series):
+            rows = rows.to_numpy(dtype="bool", na_value=False)
+        if (fresh := rows & self.live).any():
+            self._reason_of[fresh] = len(self._reasons)
+            self._reasons.append(reason)
+
+    def _drop_footer(self, empty: set[int]) -> None:
+        """Last lines with one cell that reads like a remark, not like someone's id or name."""
+        footer = []
+        last = self.cells.tail(20)
+        for line, row in zip(last.index[::-1], last.to_numpy()[::-1], strict=True):
+            filled = [cell.strip() for cell in row if cell.strip()]
+            wordy = line - 1 in empty and len(filled[0].split()) > 4
+            if len(filled) > 1 or not (wordy or FOOTER.search(filled[0])):
+                break
+            footer.append(line)
+        self.exclude(self.at(footer), "A footer")
+
+
+def clean(cell: str) -> str | None:
+    if not cell.isascii() or "\0" in cell:
+        cell = unicodedata.normalize("NFC", cell.translate(_INVISIBLE))
+    if cell.startswith(("'", "=", " ")):
+        cell = _AS_TEXT.sub(r"\1\2", cell)
+    return " ".join(cell.split()) or None
+
+
+def _without(cells: pd.Series, rows: np.ndarray) -> pd.Series:
+    return cells.mask(rows) if rows.any() else cells
+
+
+def _rows_equal_to(cells: pd.DataFrame, row: list[str]) -> pd.Index:
+    for column, wanted in zip(cells, row, strict=True):
+        if len(cells):
+            cells = cells[cells[column].str.strip(" \t\r\n\xa0\ufeff\x1a\0") == wanted]
+    return cells.index

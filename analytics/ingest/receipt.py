@@ -1,0 +1,109 @@
+"""The account of an import: what became of every row, and what the course can now show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+import pandas as pd
+
+from analytics import wording
+from analytics.store.holdings import Holdings
+from analytics.store.imports import COUNTS
+
+COLUMNS = ("course", "file", "kind", *COUNTS, "first_event", "last_event", "id")
+MOST_GAPS = 3
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """One file's rows for one course. The last four counts add up to `rows_read`."""
+
+    course: str
+    file: str
+    kind: str
+    rows_read: int
+    rows_new: int
+    rows_held: int  # the course had them already
+    rows_excluded: int
+    rows_rejected: int
+    dropped: pd.DataFrame  # line, fate, reason, column, value. Shown once, and never stored
+    notes: tuple[str, ...] = ()
+    id: int | None = None  # for `undo`
+    first_event: datetime | None = None
+    last_event: datetime | None = None
+    holdings: Holdings | None = None  # the course's, afterwards
+
+    @property
+    def counts(self) -> list[int]:
+        return [getattr(self, name) for name in COUNTS]
+
+    def remarks(self) -> list[str]:
+        """The dates covered, any gap in or beside them, and what was assumed."""
+        if not (self.first_event and self.last_event and self.holdings):
+            return list(self.notes)
+        first, last = self.first_event.date(), self.last_event.date()
+        near = [
+            g for g in self.holdings.gaps if (g[0] - last).days <= 1 and (first - g[1]).days <= 1
+        ]
+        longest = sorted(sorted(near, key=lambda gap: gap[0] - gap[1])[:MOST_GAPS])
+        more = (
+            f", and {wording.counted(len(near) - MOST_GAPS, 'shorter gap')}"
+            if near[MOST_GAPS:]
+            else ""
+        )
+        gaps = [f"No activity {'; '.join(_span(*gap) for gap in longest)}{more}."] if near else []
+        return [f"Activity {_span(first, last)}.", *gaps, *self.notes]
+
+    def left_out(self) -> list[str]:
+        """A sentence for each reason that rows were dropped."""
+        sentences = []
+        for (fate, reason), rows in self.dropped.groupby(["fate", "reason"], sort=False):
+            first = rows.iloc[0]
+            lines = ", ".join(map(str, rows["line"].head(5))) + (", …" if len(rows) > 5 else "")
+            cell = (
+                f" (“{first['value']}” under “{first['column']}”)"
+                if pd.notna(first["value"])
+                else ""
+            )
+            sentences.append(
+                f"{wording.counted(len(rows), 'row')} {fate}, line{'s' * (len(rows) > 1)} {lines}: {reason}{cell}."
+            )
+        return sentences
+
+
+def as_table(receipts: Sequence[Receipt]) -> pd.DataFrame:
+    rows = [[getattr(receipt, name) for name in COLUMNS] for receipt in receipts]
+    times = dict.fromkeys(["first_event", "last_event"], "datetime64[us]")
+    return pd.DataFrame(rows, columns=COLUMNS).astype(times | {"id": "Int64"})
+
+
+def dropped_rows(receipts: Sequence[Receipt]) -> pd.DataFrame:
+    rows = pd.concat(receipt.dropped.assign(file=receipt.file) for receipt in receipts)
+    return rows[["file", "line", "fate", "reason", "column", "value"]].reset_index(drop=True)
+
+
+def screens(held: Holdings) -> tuple[list[str], list[str]]:
+    """The screens that a course's data supports, and what would add each of the others."""
+    offers = {
+        "This week, One learner, Next steps, Completion, Paths": (held.events, "a log"),
+        "Learning styles": (held.styles, "questionnaire results (a log gives only a weak guess)"),
+        "marks on One learner": (held.marks, "a gradebook or mark sheet"),
+        "Compare groups": (held.groups > 1, "a roster with groups"),
+        "Surveys": (held.answers, "a survey"),
+    }
+    ready = [name for name, (has, _) in offers.items() if has]
+    wanting = [f"{name}: add {file}." for name, (has, file) in offers.items() if not has]
+    if held.events and not held.timed:
+        wanting.append("Time spent and times of day: add a log with clock times.")
+    return ready, [sentence[0].upper() + sentence[1:] for sentence in wanting]
+
+
+def standing(course: str, held: Holdings) -> str:
+    staff = f" and {held.staff:,} staff" if held.staff else ""
+    return f"“{course}” has {wording.counted(held.learners, 'learner')}{staff}."
+
+
+def _span(first: date, last: date) -> str:
+    if first == last:
+        return f"on {wording.day(first)}"
+    return f"from {wording.day(first, year=first.year != last.year)} to {wording.day(last)}"

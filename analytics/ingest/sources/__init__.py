@@ -1,0 +1,24 @@
+"""One module for each source. To add one, describe it in a module and list it here."""
+
+from analytics.ingest.sources import (
+    blackboard,
+    brightspace,
+    canvas,
+    class_sheet,
+    classroom,
+    forms,
+    moodle_log,
+    moodle_reports,
+    oneroster,
+    oulad,
+    paper_log,
+    plain,
+    xapi,
+)
+
+# The first that fits is taken, so the loosest come last.
+_IN_ORDER = (
+    oulad, oneroster, xapi, moodle_log, moodle_reports, canvas, blackboard, brightspace, classroom,
+    forms, paper_log, plain, class_sheet,
+)  # fmt: skip
+SOURCES = {source.kind: source for module in _IN_ORDER for source in module.SOURCES}

@@ -1,0 +1,42 @@
+"""Blackboard's Grade Center download."""
+
+import re
+
+from analytics.ingest.assemble import assemble
+from analytics.ingest.columns.identity import listed, names_people, who
+from analytics.ingest.columns.marks import Item, read_marks
+from analytics.ingest.columns.roster import NO
+from analytics.ingest.reading.numbers import number_in
+from analytics.ingest.reading.sheet import by_value
+from analytics.ingest.reading.table import Table
+from analytics.ingest.sources.source import Source
+from analytics.store.batch import Batch
+from analytics.store.names import fold
+
+# "Quiz 1 [Total Pts: 10 Score] |51772". "up to" marks a calculated total.
+_ITEM = re.compile(r"(?i)(.*?) ?\[Total Pts: (up to )?([\d.,]+) ?([^\]]*)\] ?(?:\|(\d+))?")
+
+
+def _read(table: Table) -> Batch:
+    people = who(
+        table,
+        source_id=table.text(table.column("username")),
+        other_ids=table.text(table.column("learner_id")),
+    ).assign(
+        id_space="blackboard",
+        inactive=by_value(table.text(table.find("availability")), fold).isin(NO),
+    )
+    items = []
+    for column, header in enumerate(table.headers):
+        if match := _ITEM.fullmatch(header):
+            title, up_to, points, shown_as, key = match.groups()
+            maximum = 100 if shown_as.lower() == "percentage" else number_in(points)
+            items.append(Item(column, title, maximum, key, is_total=bool(up_to)))
+    return assemble(table, listed(table, people), **read_marks(table, items))
+
+
+def _fits(table: Table) -> bool:
+    return names_people(table) and any(map(_ITEM.fullmatch, table.headers))
+
+
+SOURCES = (Source("blackboard-gradebook", "Blackboard gradebook", _fits, _read),)

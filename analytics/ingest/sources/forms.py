@@ -1,0 +1,88 @@
+"""Google and Microsoft Forms: surveys, style questionnaires and quizzes."""
+
+import re
+
+import pandas as pd
+
+from analytics.ingest.assemble import assemble
+from analytics.ingest.columns import roster
+from analytics.ingest.columns.answers import read_answers
+from analytics.ingest.columns.identity import identity_columns, nobody, who
+from analytics.ingest.columns.marks import Item, read_marks
+from analytics.ingest.columns.styles import read_styles, style_columns
+from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.times import times
+from analytics.ingest.sources.source import Source
+from analytics.ingest.vocabulary import COLUMNS, spellings
+from analytics.store.batch import Batch
+
+TIMESTAMP = "timestamp|marca temporal|carimbo de data/hora|horodateur|zeitstempel"
+STARTED = "start time|hora de inicio|heure de début|startzeit"
+COMPLETED = (
+    "completion time|hora de finalización|hora de conclusão|heure de fin|fertigstellungszeit"
+)
+BOOKKEEPING = "last modified time|hora de la última modificación|quiz feedback|grade posted time"
+QUIZ_TOTAL = "total score|total points|score|puntuación|puntuación total|total de puntos"
+ANONYMOUS = ["anonymous", "anónimo", "anônimo", "anonyme", "anonym"]
+
+
+def _read(table: Table, time_column: int | None, unasked: set[int | None]) -> Batch:
+    people, time = _people(table, unasked), times(table, time_column, in_order=True)
+    if (total := table.find(QUIZ_TOTAL)) is not None and table.raw(total).notna().any():
+        item = Item(total, table.options.title or table.stem)
+        return assemble(table, people, **read_marks(table, [item], time=time))
+    unasked |= {time_column, total, table.column("group"), *identity_columns(table), *_names(table)}
+    asked = {
+        column
+        for column, header in enumerate(table.headers)
+        if column not in unasked and not re.match("(Points|Feedback) - ", header)
+    }
+    columns = style_columns(table, asked - roster.fact_columns(table))
+    if columns.all:
+        asked -= columns.all | roster.fact_columns(table)
+        people = people.assign(**roster.facts(table))
+    answers = read_answers(table, asked, time)
+    styles = read_styles(table, columns, time)
+    table.exclude(~table.at(answers.index.union(styles.index)), "Has no answers")
+    return assemble(table, people, anonymous=not columns.all, answers=answers, styles=styles)
+
+
+def _names(table: Table) -> list[int]:
+    return [column for column, key in enumerate(table.keys) if key in spellings(COLUMNS["name"])]
+
+
+def _people(table: Table, unasked: set[int | None]) -> pd.DataFrame:
+    """A form may fill in the name by itself, and ask for it too."""
+    counter = table.column("learner_id") in unasked - {None}
+    people = who(table, **({"source_id": None} if counter else {}))
+    for column in _names(table):
+        people["name"] = people["name"].fillna(table.text(column))
+    people = people.mask(people.isin(ANONYMOUS))
+    if nobody(people).all():
+        table.note("The responses are anonymous.")
+    return people
+
+
+def _is_google(table: Table) -> bool:
+    return (
+        table.find(TIMESTAMP) == 0
+        and table.column("resource_id") is None
+        and table.column("action") is None
+    )
+
+
+def _read_microsoft(table: Table) -> Batch:
+    # Its ID counts the responses.
+    unasked = {table.find(header) for header in ("id", STARTED, *BOOKKEEPING.split("|"))}
+    return _read(table, table.find(COMPLETED), unasked)
+
+
+SOURCES = (
+    Source("google-forms", "Google form", _is_google, lambda table: _read(table, 0, set())),
+    Source(
+        "microsoft-forms",
+        "Microsoft form",
+        lambda table: table.has(STARTED, COMPLETED) and table.column("resource_id") is None,
+        _read_microsoft,
+    ),
+)

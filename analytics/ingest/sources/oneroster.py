@@ -1,0 +1,112 @@
+"""OneRoster 1.1 and 1.2. With enrollments.csv, each class becomes a course."""
+
+import pandas as pd
+
+from analytics.errors import AnalyticsError
+from analytics.ingest.assemble import assemble
+from analytics.ingest.columns.identity import joined, listed, who
+from analytics.ingest.columns.roster import roles
+from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.times import times_together
+from analytics.ingest.sources.source import Source
+from analytics.store.batch import Batch
+
+USERS, ENROLMENTS, CLASSES, ROLES = (
+    f"oneroster-{n}" for n in ("users", "enrolments", "classes", "roles")
+)
+SPACE = "oneroster"
+
+
+def _cells(table: Table, header: str) -> pd.Series:
+    return table.text(table.find(header))
+
+
+def _deleted(table: Table) -> pd.Series:
+    return _cells(table, "status").str.lower() == "tobedeleted"
+
+
+def _read_users(table: Table) -> Batch:
+    table.exclude(_deleted(table), "Marked to be deleted")
+    ids = _cells(table, "sourced id")
+    role = roles(table, table.find("role"))
+    if (given := table.beside.get(ROLES)) is not None:
+        by_user = roles(given, given.find("role")).groupby(_cells(given, "user sourced id")).max()
+        role = role.fillna(ids.map(by_user))
+    others = joined([_cells(table, "identifier"), _cells(table, "username")], "\n")
+    people = who(table, source_id=ids, other_ids=others).assign(id_space=SPACE, role=role)
+    return assemble(table, listed(table, people), roster=True)
+
+
+def _read_enrolments(table: Table) -> Batch:
+    table.exclude(_deleted(table), "Marked to be deleted")
+    begun, ended = times_together(table, [table.find("begin date"), table.find("end date")])
+    # Every enrolment may end with the term. Only one that ends before most is a withdrawal.
+    usual = ended[table.live].fillna(pd.Timestamp("2100-01-01")).median()
+    people = pd.DataFrame(
+        {
+            "source_id": _cells(table, "user sourced id"),
+            "id_space": SPACE,
+            "role": roles(table, table.find("role")),
+            "joined": begun,
+            "withdrawn": ended.where(ended < usual),
+            "tells_withdrawals": True,
+        }
+    )
+    return assemble(table, listed(table, people), roster=True)
+
+
+def _classes(table: Table) -> pd.Series:
+    ids = _cells(table, "class sourced id")
+    if (classes := table.beside.get(CLASSES)) is None:
+        return ids.dropna()
+    known, titles = _cells(classes, "sourced id"), _cells(classes, "title")
+    titles = titles.mask(titles.duplicated(keep=False), titles + " (" + known + ")")
+    return ids.map(dict(zip(known, titles, strict=True))).fillna(ids).dropna()
+
+
+def _classes_of_users(table: Table) -> pd.Series | None:
+    if (enrolments := table.beside.get(ENROLMENTS)) is None:
+        return None
+    places = pd.DataFrame(
+        {"user": _cells(enrolments, "user sourced id"), "course": _classes(enrolments)}
+    )
+    users = _cells(table, "sourced id").rename("user").rename_axis("line").reset_index()
+    found = users.merge(places[~_deleted(enrolments)].dropna().drop_duplicates(), on="user")
+    if found.empty:
+        raise AnalyticsError(
+            f"Nobody in {table.file} is in {enrolments.file}.", "Add both from the same export."
+        )
+    return found.set_index("line")["course"]
+
+
+SOURCES = (
+    Source(
+        USERS,
+        "OneRoster list of users",
+        lambda table: table.has("sourced id", "given name", "family name"),
+        _read_users,
+        _classes_of_users,
+    ),
+    Source(
+        ENROLMENTS,
+        "OneRoster list of enrolments",
+        lambda table: table.has("class sourced id", "user sourced id", "role"),
+        _read_enrolments,
+        _classes,
+    ),
+    Source(
+        ROLES, "OneRoster list of roles", lambda table: table.has("user sourced id", "role"), None
+    ),
+    Source(
+        CLASSES,
+        "OneRoster list of classes",
+        lambda t: t.has("sourced id", "course sourced id", "title"),
+        None,
+    ),
+    Source(
+        "oneroster-other",
+        "OneRoster file that is not needed",
+        lambda table: table.has("sourced id") or table.has("property name", "value"),
+        None,
+    ),
+)

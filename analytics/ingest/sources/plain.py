@@ -1,0 +1,176 @@
+"""Our own formats with a row for each event, mark or resource."""
+
+import re
+
+import pandas as pd
+
+from analytics.ingest.assemble import assemble
+from analytics.ingest.columns.identity import identity_columns, names_people, who
+from analytics.ingest.columns.marks import mark_cells, scores_of
+from analytics.ingest.columns.roster import NO, YES, labels
+from analytics.ingest.options import EVERY_ITEM, HIGHEST
+from analytics.ingest.reading.numbers import numbers
+from analytics.ingest.reading.sheet import by_value
+from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.times import all_midnight, times, times_together
+from analytics.ingest.sources.source import Source
+from analytics.ingest.terms import action_of, formats_of, kind_of
+from analytics.store.batch import Batch
+from analytics.store.names import fold
+
+CATALOGUE = (
+    "title",
+    "module",
+    "lesson",
+    "kind",
+    "format",
+    "position",
+    "required",
+    "opens",
+    "due",
+    "url",
+)
+WATCHED_PERCENT = 90  # a video watched this far is finished
+MOST_CLICKS = 1_000_000  # on one row
+YEAR_SECONDS = 366 * 86_400
+
+
+def _has(table: Table, *ours: str) -> bool:
+    return all(table.column(name) is not None for name in ours)
+
+
+def _resource_column(table: Table) -> int | None:
+    return table.column("resource_id" if _has(table, "resource_id") else "title")
+
+
+def _is_log(table: Table) -> bool:
+    return names_people(table) and _resource_column(table) is not None and _has(table, "time")
+
+
+def _read_log(table: Table) -> Batch:
+    people, resource = who(table), table.text(_resource_column(table))
+    action = by_value(table.text(table.column("action")), action_of)
+    table.reject(resource.isna() & action.isna(), "Names no resource")
+    time = times(table, table.column("time"))
+    table.reject(time.isna(), "Has no time")
+    events = pd.DataFrame(
+        {"resource_id": resource, "action": action, "time": time, "daily": all_midnight(time)}
+    )
+    if _has(table, "count"):
+        events["count"] = numbers(table, table.column("count"), 0, MOST_CLICKS, whole=True)
+        table.exclude(events["count"] == 0, "A count of zero")
+    if _has(table, "duration_seconds") or _has(table, "duration_minutes"):
+        events["duration_seconds"] = _durations(table)
+    if _has(table, "progress"):
+        finished = numbers(table, table.column("progress"), 0) >= WATCHED_PERCENT
+        events["action"] = action.mask(finished & action.isna(), "complete")
+    return assemble(table, people, events=events, resources=_titled(table, resource))
+
+
+def _durations(table: Table) -> pd.Series:
+    if not _has(table, "duration_seconds"):
+        return 60 * numbers(table, table.column("duration_minutes"), 0, YEAR_SECONDS / 60)
+    column = table.column("duration_seconds")
+    cells = table.text(column)
+    if not cells.str.contains(":").any():
+        return numbers(table, column, 0, YEAR_SECONDS)
+
+    def seconds(clock: str) -> float | None:
+        parts = clock.split(":")[::-1] if re.fullmatch(r"\d+(:\d\d){0,2}", clock) else []
+        return sum(int(part) * 60**place for place, part in enumerate(parts)) if parts else None
+
+    found = by_value(cells, seconds, "float64")
+    table.reject(cells.notna() & found.isna(), "Not a duration", column)
+    return found
+
+
+def _titled(table: Table, resource: pd.Series) -> pd.DataFrame:
+    if not _has(table, "resource_id", "title"):
+        return pd.DataFrame()
+    titles = pd.DataFrame({"resource_id": resource, "title": table.text(table.column("title"))})
+    return titles.dropna().drop_duplicates("resource_id", keep="last")
+
+
+def _is_scores(table: Table) -> bool:
+    if not (names_people(table) and _resource_column(table) is not None and _has(table, "score")):
+        return False
+    # A log may have a score on the few rows that have one.
+    return not _is_log(table) or not _has(table, "action")
+
+
+def _read_scores(table: Table) -> Batch:
+    people, item = who(table), table.text(_resource_column(table))
+    table.reject(item.isna(), "Names no resource")
+    maximum = numbers(table, table.column("max_score"))
+    table.reject(maximum <= 0, "A maximum must be above zero", table.column("max_score"))
+    if (general := table.options.max_scores.get(EVERY_ITEM, HIGHEST)) != HIGHEST:
+        maximum = maximum.fillna(float(general))
+    column = table.column("score")
+    scores = scores_of(table, column, mark_cells(table, column), maximum, typed=True)
+    table.exclude(~table.at(scores.index), "Has no mark")
+    time = times(table, table.column("time"))
+    return assemble(
+        table,
+        people,
+        scores=scores.assign(assessment_id=item, time=time) if len(scores) else scores,
+        assessments=_titled(table, item).rename(columns={"resource_id": "assessment_id"}),
+    )
+
+
+def _is_catalogue(table: Table) -> bool:
+    # In a catalogue, "id" and "name" are the resource's.
+    others = identity_columns(table) - {table.find("id"), table.find("name")}
+    if others or _has(table, "score") or _has(table, "action"):
+        return False
+    if not _has(table, "resource_id"):
+        return table.has("id") and _has(table, "title") and not table.has("name")
+    repeats = table.cells[table.column("resource_id")].head(500).duplicated().mean() > 0.3
+    described = any(_has(table, ours) for ours in CATALOGUE)
+    return (
+        not repeats and described
+        if _has(table, "time")
+        else described or len(table.keys) <= 1 + table.has("name")
+    )
+
+
+def _read_catalogue(table: Table) -> Batch:
+    column = table.column("resource_id") if _has(table, "resource_id") else table.find("id")
+    ids = table.text(column)
+    table.reject(ids.isna(), "Names no resource")
+    table.exclude(ids.duplicated(keep="last"), "Listed again further down")
+    required = by_value(table.text(table.column("required")), fold).replace("", None)
+    meaning = dict.fromkeys({*YES, "required", "core"}, True) | dict.fromkeys(
+        {*NO, "optional"}, False
+    )
+    table.reject(
+        ~required.isin(meaning) & required.notna(), "Neither yes nor no", table.column("required")
+    )
+    opens, due = times_together(table, [table.column("opens"), table.column("due")])
+    url = table.text(table.column("url"))
+    resources = pd.DataFrame(
+        {
+            "line": table.cells.index,
+            "resource_id": ids,
+            "title": table.text(
+                table.column("title") if _has(table, "title") else table.find("name")
+            ),
+            "module": labels(table, table.column("module")),
+            "lesson": labels(table, table.column("lesson")),
+            "kind": by_value(table.text(table.column("kind")), kind_of),
+            "format": by_value(table.text(table.column("format")), formats_of),
+            "position": numbers(table, table.column("position")),
+            "required": required.map(meaning).astype("boolean"),
+            "opens": opens,
+            "due": due,
+            "url": url.where(url.str.match("(?i)https?://")),
+            "listed": True,
+        }
+    )
+    return assemble(table, resources=resources)
+
+
+SOURCES = (
+    Source("catalogue", "catalogue", _is_catalogue, _read_catalogue),
+    Source("scores", "list of scores", _is_scores, _read_scores),
+    Source("log", "log", _is_log, _read_log),
+)

@@ -1,0 +1,159 @@
+"""The files of one import: what each is, and which course its rows are for."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analytics.errors import AnalyticsError
+from analytics.ingest.mappings import RememberedMappings
+from analytics.ingest.options import Options
+from analytics.ingest.reading.files import File, gather
+from analytics.ingest.reading.table import Table
+from analytics.ingest.recognise import Found, Unrecognised, recognise
+from analytics.ingest.sources.source import Source
+from analytics.store.batch import Batch
+from analytics.store.known import Known
+
+# What is left of a file's name when these go is, with luck, the name of its class.
+_GENERIC = re.compile(
+    r"(?i)\b(logs?|grades?|gradebook|gradesexport|marks?|scores?|roster|participants|courseid|"
+    r"export|report|list|data|styles|survey|catalogue|\d{8}-\d+|[\d-]{10,}(T\d+)?)\b"
+)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One table's rows for one course."""
+
+    source: Source
+    table: Table
+    lines: np.ndarray | None = None
+    own_course: str = ""
+    strays: tuple[int, ...] = ()  # lines that are for no course, and still need accounting for
+
+    def read(self, known: Known) -> tuple[Table, Batch]:
+        table = self.table.part(self.lines)
+        table.course, table.known = self.own_course, known
+        table.exclude(table.at(list(self.strays)), "Belongs to no course")
+        assert self.source.read  # companions make no parts
+        batch = self.source.read(table) if table.live.any() else Batch(table.file, "")
+        name = f"{table.file} ({table.sheet})" if table.sheet else table.file
+        return table, replace(batch, file_name=name, kind=self.source.kind)
+
+
+@dataclass(frozen=True)
+class Upload:
+    found: list[Found]
+    skipped: list[str]  # why some files of a zip or folder were passed over
+
+    def proposed_name(self) -> str:
+        subjects = (one.source.subject(one.table) for one in self.found)
+        stems = (_GENERIC.sub(" ", one.table.stem.replace("_", " ")) for one in self.found)
+        names = (" ".join((name or "").split()).strip(" -") for name in (*subjects, *stems))
+        return next((name[:100] for name in names if re.search(r"[^\W\d]", name)), "My class")
+
+    def names_its_courses(self) -> bool:
+        return all(
+            one.source.courses(one.table) is not None for one in self.found if one.source.read
+        )
+
+    def by_course(self, course: str | None) -> dict[str, list[Part]]:
+        named: dict[str, list[Part]] = {}
+        unnamed = []
+        for one in self.found:
+            if one.source.read and len(one.table.cells):
+                for part in _parts(one):
+                    (named.setdefault(part.own_course, []) if part.own_course else unnamed).append(
+                        part
+                    )
+        if not named and not unnamed:
+            raise AnalyticsError(
+                f"{self.found[0].table.file} has no rows to add.",
+                "Check the export, and its companions.",
+            )
+        if course is None:
+            if unnamed:
+                raise AnalyticsError(
+                    f"{unnamed[0].table.file} does not say which course it is for.",
+                    f'Name one with --course, as in --course "{self.proposed_name()}".',
+                )
+            return dict(sorted(named.items()))
+        chosen = [name for name in named if name.casefold() == course.strip().casefold()]
+        if len(named) > 1 and not chosen:
+            raise AnalyticsError(
+                f"These files hold several courses: {', '.join(sorted(named)[:20])}.",
+                "Leave out --course to add them all, or give one of those names.",
+            )
+        return {course: [*(part for name in chosen or named for part in named[name]), *unnamed]}
+
+
+def look_at(
+    files: Iterable[Path | str | File],
+    options: Options,
+    for_file: Mapping[str, Mapping[str, Any]],
+    remembered: RememberedMappings,
+    opening: Callable[[float, str], None] = lambda done, doing: None,
+) -> Upload:
+    gathered = gather(files)
+    found: list[Found] = []
+    failures: list[Unrecognised] = []
+    for number, file in enumerate(gathered):
+        opening(number / len(gathered), f"Reading {file.name}")
+        own = replace(options, **for_file.get(file.label, {}))
+        try:
+            found += _recognised(
+                file, own, remembered, alone=len(gathered) == 1 or file.label in for_file
+            )
+        except Unrecognised as failure:
+            if not file.parent:
+                raise
+            failures.append(failure)
+    if not found:
+        raise (
+            failures[0]
+            if failures
+            else AnalyticsError(
+                "There is no table to add.",
+                "Choose a CSV file, a spreadsheet, JSON or a zip of them.",
+            )
+        )
+    beside = {one.source.kind: one.table for one in found}
+    for one in found:
+        one.table.beside = beside
+    return Upload(found, [f"{failure.problem} It was left out." for failure in failures])
+
+
+def _recognised(
+    file: File, options: Options, remembered: RememberedMappings, alone: bool
+) -> list[Found]:
+    """Among several files, a mapping is for those that it fits."""
+    if file.parent and not file.contents.sheets:
+        return []
+    try:
+        return recognise(file, options, remembered)
+    except Unrecognised:
+        if alone or not (options.kind or options.columns):
+            raise
+        return recognise(file, replace(options, kind=None, columns={}, header_row=None), remembered)
+
+
+def _parts(found: Found) -> list[Part]:
+    source, table = found.source, found.table
+    courses = source.courses(table)
+    if courses is None:
+        return [Part(source, table)]
+    codes, names = pd.factorize(courses, sort=True)
+    if not len(names):
+        raise AnalyticsError(f"No row of {table.file} names a course.", "Check the export.")
+    lines = [courses.index[codes == code].to_numpy() for code in range(len(names))]
+    strays = table.cells.index[~table.at(courses.index)].to_numpy()
+    first = Part(source, table, np.union1d(lines[0], strays), names[0], tuple(strays))
+    return [
+        first,
+        *(Part(source, table, at, name) for at, name in zip(lines[1:], names[1:], strict=True)),
+    ]
