@@ -1,6 +1,7 @@
 """Charts of the style model: its accuracy, its confusions and its fuzzy levels."""
 
 from functools import lru_cache
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -70,10 +71,15 @@ def membership_chart(breakpoints: Breakpoints) -> Chart:
     )
 
 
-def _matrix(cells: pd.DataFrame, order: list[str], angle: int, font: int) -> alt.LayerChart:
+def _matrix(cells: pd.DataFrame, order: list[str], angle: int, font: int) -> Chart:
     """Counts in every cell, with the right answers, on the diagonal, outlined."""
     fill, ink = shading(cells["learners"])
-    plain = {"ticks": False, "domain": False, "labelOverlap": False, "labelFlush": False}
+    plain: dict[str, Any] = {
+        "ticks": False,
+        "domain": False,
+        "labelOverlap": False,
+        "labelFlush": False,
+    }
     grid = alt.Chart(cells).encode(
         alt.X("predicted:N", sort=order, title="Predicted").axis(labelAngle=angle, **plain),
         alt.Y("actual:N", sort=order, title="ILS result").axis(**plain),

@@ -1,5 +1,7 @@
 """The class's four scales and its grid of clusters."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -44,7 +46,9 @@ def scales_chart(view: CourseView) -> Chart:
             alt.Color(
                 "band:N",
                 scale=alt.Scale(domain=bands, range=[BAND_COLOURS[band] for band in bands]),
-                legend=alt.Legend(**LEGEND.to_dict(), columns=3, columnPadding=8),
+                legend=alt.Legend(
+                    **LEGEND.to_dict(), columns=3, columnPadding=8, symbolStrokeWidth=0
+                ),
             ),
             tooltip=[
                 alt.Tooltip("pole:N", title="Side"),
@@ -73,7 +77,7 @@ def grid_chart(view: CourseView) -> Chart:
     cells = cluster_counts(view)
     cells = cells.assign(label=cells["learners"].astype("str").fillna("–"))
     clicked = alt.selection_point(CLICKED, fields=["style"], toggle=False, empty=False)
-    two_lines = {
+    two_lines: dict[str, Any] = {
         "labelExpr": "split(datum.label, ' ')",
         "ticks": False,
         "domain": False,

@@ -44,7 +44,7 @@ def routine_sheet(view: CourseView) -> bytes:
     columns = {"cluster": "Cluster", "name": "Leans towards", "routine": "Suggested activities"}
     blocks = [
         pdf.title("The 16 routines", _about(view)),
-        pdf.table(routine_table(view), columns, widths=[1, 3, 9]),
+        pdf.table(routine_table(view), columns, widths=[1.3, 3.3, 13]),
     ]
     return pdf.render("The 16 routines", blocks, footer=EVIDENCE_NOTE)
 

@@ -107,6 +107,7 @@ def leanings(view: CourseView) -> pd.DataFrame:
     return found.loc[share.index[share >= LEANS]].reset_index(drop=True)
 
 
+@cached
 def headline(view: CourseView) -> str:
     """What a teacher should know first. Raises if no style is known at all."""
     hiding.require(len(view.enrolled), view.min_group)
@@ -130,6 +131,7 @@ def headline(view: CourseView) -> str:
     return f"This class leans towards {listed}."
 
 
+@cached
 def provenance(view: CourseView) -> str:
     """Where the profiles come from, in a line."""
     counts = enrolled_profiles(view)["source"].value_counts().reindex(list(SOURCES)).dropna()
@@ -138,6 +140,8 @@ def provenance(view: CourseView) -> str:
         f"{SOURCES[str(source)]}: {'hidden' if hidden[source] else f'{count:,.0f}'}"
         for source, count in counts.items()
     )
+    if len(view.enrolled) < len(view.learners):
+        line = f"Of the {len(view.enrolled):,} still enrolled · {line}"
     asked = view.styles[view.styles["source"] != "teacher"]
     retook = asked["learner_id"][asked.duplicated(["learner_id", "source"])].nunique()
     if retook >= max(view.min_group, 1):

@@ -39,7 +39,7 @@ def class_scores(
     ):
         # The MLP stops at 500 epochs by design, and a small class may have few learners per style.
         warnings.simplefilter("ignore", UserWarning)
-        model = _unfitted(name, *known.shape, classes, seed).fit(known, labels)
+        model = _unfitted(name, len(known), known.shape[1], classes, seed).fit(known, labels)
         if name == "svm":
             margins = model.decision_function(unknown)
             if margins.ndim == 1:

@@ -109,9 +109,8 @@ class Evaluation:
 
     def by_votes(self, model: str) -> pd.DataFrame:
         """votes, learners, right, share, low, high: is a united vote more often right?"""
-        return self._accuracy_by(
-            "votes", model, pd.Series(self.results[model].agreeing).map(MARGINS)
-        )
+        table = self._accuracy_by("votes", model, pd.Series(self.results[model].agreeing))
+        return table.assign(votes=table["votes"].map(MARGINS))[::-1]
 
     def by_gender(self, model: str, min_group: int = 0) -> pd.DataFrame:
         """gender, learners, right, share, low, high, hidden."""

@@ -57,7 +57,7 @@ def choice(view: CourseView, settings: ModelSettings) -> Choice:
         return Choice(
             None,
             f"The four answers are taken as given: on {trained}, a quick linear model found "
-            "nothing to add to them, so the ensemble was not tried.",
+            "nothing to add to them.",
         )
     if model := _winner(view, examples, settings.seed):
         return Choice(

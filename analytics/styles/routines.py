@@ -7,7 +7,7 @@ import pandas as pd
 from analytics.styles.dimensions import POLES, STYLE_ORDER, STYLE_SIGNS, pole_of, style_name
 from analytics.styles.profiles import profiles
 from analytics.styles.results import row_of
-from analytics.view import CourseView
+from analytics.view import CourseView, cached
 
 # Worded so that a teacher and a learner can both read them.
 ACTIVITIES = {
@@ -47,6 +47,7 @@ def routine(view: CourseView, learner_id: str) -> list[str]:
     return [*steps, addition] if addition else steps
 
 
+@cached
 def routine_table(view: CourseView) -> pd.DataFrame:
     """cluster, style, name, routine: all 16."""
     worded, additions = activities(view), view.setting(RoutineSettings).additions

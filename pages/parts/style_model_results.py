@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from analytics.errors import NotEnoughData
+from analytics.present import exports
 from analytics.present.style_model_charts import accuracy_chart, dimension_matrix, style_matrix
 from analytics.styles.behaviour import METHODS, hint_check, hint_verdict
 from analytics.styles.dimensions import DIMENSIONS
@@ -51,6 +52,9 @@ def confusion(result: Evaluation, view: CourseView) -> None:
         "Sq or G (understanding), Sn or I (perception), Vi or Ve (input), A or R (processing)."
     )
     show.chart(style_matrix(result, model), "Confusion of the 16 styles")
+    show.download(
+        "Download every model's counts", "Confusion counts", "csv", lambda: _counts(result)
+    )
     columns = {"style": "Style", "cases": "Learners", **_per_class_columns()}
     show.table(result.by_style(model), "Accuracy by style", columns)
     if result.uses_gender:
@@ -113,15 +117,20 @@ def hints(view: CourseView) -> None:
     show.text(f"{WEAK_NOTE} {hint_verdict(view)}")
     if len(check):
         rows = check.assign(
+            dimension=check["dimension"].str.capitalize(),
             method=check["method"].map(METHODS),
             against=check["against"].map({"ils": "The ILS", "any": "Either questionnaire"}),
         )
         columns = {"dimension": "Dimension", "method": "Method", "used": "In use"}
         figures = {"against": "Against", **_share_columns(), "kappa": show.number("Kappa")}
-        show.table(rows, "Hints against questionnaires", columns | figures)
+        show.table(rows, "Hints against questionnaires", columns | figures, height="content")
         show.note("A learned model is used only where, held out, it beats both of the others.")
     show.heading("Patterns that this log offers")
     show.table(patterns, "Patterns", {"pattern": "More…", "points_to": "Points to"})
+
+
+def _counts(result: Evaluation) -> bytes:
+    return exports.to_csv(result.confusions(by_dimension=False)).encode()
 
 
 def _choose_model(models: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ from analytics.present.style_model_charts import membership_chart
 from analytics.stats.classifier_trials import FOLDS
 from analytics.store.course import Course
 from analytics.styles.evaluation import Evaluation
+from analytics.styles.inputs import AGE_BANDS
 from analytics.styles.pooling import pool_of, poolable
 from analytics.styles.settings import ModelSettings, Reading
 from analytics.view import CourseView
@@ -45,6 +46,10 @@ def draw(course: Course, view: CourseView, before: ModelSettings) -> None:
     others, key = poolable(course), _key(course)
     left, right = st.columns(2, gap="large")
     with left:
+        show.text(
+            f"The inputs are the four answers, prior performance, an age band "
+            f"({', '.join(AGE_BANDS[1:])}) and, if you wish, gender."
+        )
         pooled = st.multiselect(
             "Also train on",
             list(others.values()),
