@@ -141,5 +141,5 @@ def _unseen(view: CourseView) -> np.ndarray:
     for first, last in view.uploads[["first", "last"]].itertuples(index=False):
         logged |= (days >= first.normalize()) & (days <= last)
     logged |= class_calendar(view).events.any(axis=0)
-    usable = _in_week((logged & ~on_holiday(view, days)).cumsum())
+    usable = _in_week((logged & ~on_holiday(view, days.to_numpy())).cumsum())
     return 2 * usable < _in_week(np.arange(1, len(days) + 1))

@@ -68,7 +68,7 @@ def typed() -> tuple[Study, bool]:
     labels = [f"{name} {side}" for side in "AB" for name in ("Mean", spread, "Size")]
     columns = {
         name: st.column_config.NumberColumn(
-            label, format="plain", step=1 if "n_" == name[:2] else None
+            label, format="plain", step=1 if name.startswith("n_") else None
         )
         for name, label in zip(FIGURES, labels, strict=True)
     }
