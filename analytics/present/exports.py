@@ -12,8 +12,10 @@ _formula = re.compile(FORMULA)
 def to_csv(table: pd.DataFrame) -> str:
     plain = _with_iso_dates(table)
     for name, column in plain.items():
-        if not pd.api.types.is_numeric_dtype(column):
-            plain[name] = column.astype("object").map(_defused)
+        if isinstance(column.dtype, pd.StringDtype | pd.CategoricalDtype):
+            plain[name] = column.astype("category").map(_defused)  # once per distinct value
+        elif column.dtype == object:
+            plain[name] = column.map(_defused)
     return plain.rename(columns=_defused).to_csv(index=False, lineterminator="\n")
 
 

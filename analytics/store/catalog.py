@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
+from analytics.errors import AnalyticsError
 from analytics.store.access import Viewer
 from analytics.store.database import Connection, Database
 
@@ -12,6 +13,10 @@ from analytics.store.database import Connection, Database
 class WorkspaceSettings:
     min_group: int = 10  # smaller groups are hidden outside a teacher's own class
     retention_months: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.min_group < 3:
+            raise AnalyticsError("Groups of one or two must stay hidden.", "Choose 3 or more.")
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,13 @@ class Course:
         view = contents.view
         return view if self.access.names else pseudonymous(view, contents.secret)
 
+    def for_research(self) -> CourseView:
+        """The whole course under pseudonyms, even for a viewer who may see names."""
+        if not self.access.individuals:
+            raise NotAllowed("A row for each learner needs its own permission.")
+        contents = self._contents()
+        return pseudonymous(contents.view, contents.secret)
+
     def people(self) -> pd.DataFrame:
         """Everyone, staff included, with `role`, `status`, `events` and `last_event`."""
         self.require_names()

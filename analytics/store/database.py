@@ -102,6 +102,12 @@ class Database:
                 con.execute(f"ATTACH {_literal(target)} AS new (STORAGE_VERSION 'v1.4.0')")
                 con.execute("COPY FROM DATABASE old TO new")
 
+    def replace_with(self, source: Path) -> None:
+        with self.locked():
+            self.stamp()
+            self._beside("wal").unlink(missing_ok=True)
+            source.replace(self.path)
+
     def delete(self) -> None:
         with self.locked():
             for suffix in ("wal", "new", "new.wal", "stamp"):

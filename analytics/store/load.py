@@ -152,8 +152,11 @@ def _rows(numbers: Sequence[float]) -> np.ndarray:
 
 
 def _uploads(con: Connection) -> pd.DataFrame:
-    query = 'SELECT min(time) AS "first", max(time) AS "last" FROM import_events GROUP BY import_id'
-    return select(con, f"{query} ORDER BY ALL")
+    return select(
+        con,
+        """SELECT DISTINCT first_event AS "first", last_event AS "last" FROM imports
+           WHERE first_event IS NOT NULL ORDER BY ALL""",
+    )
 
 
 def _traits(con: Connection) -> pd.DataFrame:
@@ -195,25 +198,19 @@ def _marks(con: Connection, assessments: pd.DataFrame) -> pd.DataFrame:
 def _styles(con: Connection) -> pd.DataFrame:
     return select(
         con,
-        """SELECT * EXCLUDE (import_id, person, row, imported_at) FROM (
-               SELECT learner_id, s.*, s.rowid AS row, imported_at
-               FROM import_styles s JOIN identities USING (import_id, person)
-               JOIN imports USING (import_id)
-               UNION ALL BY NAME SELECT *, rowid AS row FROM entered_styles)
-           ORDER BY coalesce(time, imported_at), import_id NULLS LAST, row""",
+        """SELECT * EXCLUDE (place, imported_at, entered)
+           FROM (FROM styles UNION ALL BY NAME SELECT *, rowid AS entered FROM entered_styles)
+           ORDER BY coalesce(time, imported_at), place NULLS LAST, entered""",
     )
 
 
 def _answers(con: Connection) -> pd.DataFrame:
     return select(
         con,
-        """SELECT survey, response, learner_id, "group", time, position, question, answer FROM (
-               SELECT * REPLACE (import_id || '-' || response AS response)
-               FROM import_answers LEFT JOIN identities USING (import_id, person)
-               UNION ALL BY NAME
-               SELECT *, 'page-' || dense_rank() OVER (ORDER BY time, learner_id) AS response
-               FROM entered_answers)
-           ORDER BY survey, time NULLS FIRST, import_id, response, position""",
+        """FROM answers UNION ALL BY NAME
+           SELECT *, 'page-' || dense_rank() OVER (ORDER BY time, learner_id) AS response
+           FROM entered_answers
+           ORDER BY survey, time NULLS FIRST, response, position""",
     )
 
 

@@ -1,6 +1,7 @@
 """A private folder of courses, as one viewer may see it."""
 
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -165,7 +166,7 @@ class Workspace:
 
     @contextmanager
     def reshaping(self) -> Iterator[None]:
-        """Adding or deleting a course touches two files; a marker lets us finish after a crash."""
+        """For changes to which courses exist. On the way out, it clears up after any crash."""
         with filelock.FileLock(self.folder / "reshaping.lock"):
             try:
                 yield
@@ -175,8 +176,11 @@ class Workspace:
                     if marker.stem not in listed:
                         self.course_file(marker.stem).delete()
                     marker.unlink()
+                for left_behind in self.folder.glob("*.unpacked"):
+                    shutil.rmtree(left_behind)
 
     def marker(self, course_id: str) -> Path:
+        """While it exists, the course's file is deleted unless the workspace lists it."""
         return self.folder / f"{course_id}.pending"
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from analytics.view.course_view import BY_LEARNER, CourseView
+from analytics.view.rating_words import as_rating
 
 # Columns of entries that hold someone's own words, or a secret.
 PRIVATE = ("note", "text", "token_hash")
@@ -32,7 +33,10 @@ def pseudonymous(view: CourseView, secret: str) -> CourseView:
     # A value or a written answer that hardly anyone shares may well be a name or an address.
     tables["traits"] = traits[traits.groupby(["trait", "value"]).transform("size") >= 5]
     shared = answers.groupby(["survey", "answer"]).transform("size") >= 5
-    tables["answers"] = answers[shared | ~answers["answer"].str.contains(r"[^\d.,]|\d{4}")]
+    given = answers["answer"]
+    rating = given.map({answer: as_rating(answer) for answer in given.dropna().unique()})
+    rating = rating.astype("str")
+    tables["answers"] = answers.assign(answer=rating.fillna(given))[shared | rating.notna()]
     ids = view.events["learner_id"].cat.rename_categories(aliases)
     hidden = replace(
         view,

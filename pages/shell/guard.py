@@ -102,3 +102,4 @@ async def quiet_logs(app: object) -> AsyncIterator[None]:
 
     logging.setLogRecordFactory(without_message)
     yield
+    logging.setLogRecordFactory(make)

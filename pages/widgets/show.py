@@ -4,6 +4,7 @@ Streamlit reads Markdown in most labels and messages, so a name could become a l
 image. Users' text goes only through these functions, table cells and select boxes' options.
 """
 
+import math
 import secrets
 from collections.abc import Callable, Mapping
 from html import escape
@@ -87,9 +88,9 @@ def tabs(sections: Mapping[str, Callable[[], object]], key: str) -> None:
                     section()
 
 
-def percent(label: str) -> Any:
+def percent(label: str, decimals: int = 0) -> Any:
     """A column of shares from 0 to 1, for `table`."""
-    return st.column_config.NumberColumn(label, format="percent", step=0.01)
+    return st.column_config.NumberColumn(label, format="percent", step=10 ** -(decimals + 2))
 
 
 def number(label: str, decimals: int = 2) -> Any:
@@ -102,8 +103,15 @@ def day(label: str) -> Any:
 
 def table(rows: pd.DataFrame, name: str, columns: Mapping[str, Any], **options: Any) -> Any:
     """Show `columns` (each with its label or format) and offer all of `rows` as CSV."""
+    # The grid cuts a number off at its column's step, so 47.8% would read 47%.
+    steps = {
+        name: look.get("type_config", {}).get("step")
+        for name, look in columns.items()
+        if isinstance(look, dict)
+    }
+    places = {name: round(-math.log10(step)) for name, step in steps.items() if step}
     shown = st.dataframe(
-        rows[list(columns)],
+        rows[list(columns)].round(places),
         column_config=dict(columns),
         hide_index=True,
         placeholder="–",

@@ -1,0 +1,152 @@
+"""Commands for learners' rights, and for keeping and letting go of data."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from analytics.cli.shared import (
+    CourseName,
+    Format,
+    FormatOption,
+    LearnerId,
+    Yes,
+    confirm,
+    open_course,
+    print_table,
+    say,
+    workspace,
+    write_file,
+)
+from analytics.errors import AnalyticsError
+from analytics.wording import counted
+
+commands = typer.Typer()
+Out = Annotated[Path | None, typer.Option("--out", help="The zip file to write.")]
+OLDER_COPIES = "Backups and exports made before today still hold what was removed."
+
+
+@commands.command()
+def export(
+    course: CourseName,
+    learner: Annotated[str | None, typer.Option(help="Export all held on this person.")] = None,
+    out: Out = None,
+) -> None:
+    """Write a pseudonymous copy of a course for research, or all that is held on one learner."""
+    from analytics.present import archives, exports
+
+    opened = open_course(course)
+    what = "one learner" if learner else "research copy"
+    content = (
+        archives.learner_archive(opened, learner) if learner else archives.research_archive(opened)
+    )
+    write_file(out or _unused(exports.file_name(opened.name, what)), content)
+    opened.workspace.log("export", opened.name, what)
+
+
+@commands.command()
+def erase(
+    course: CourseName,
+    learner: LearnerId,
+    everywhere: Annotated[
+        bool, typer.Option("--everywhere", help="Also in other courses with the same e-mail.")
+    ] = False,
+    yes: Yes = False,
+) -> None:
+    """Erase a person from a course. This cannot be undone."""
+    from analytics.store import erasure
+
+    opened = open_course(course)
+    others = erasure.elsewhere(opened, learner)
+    places = [*(others if everywhere else []), (opened, learner)]
+    confirm(f"Erase {learner} for good from {', '.join(c.name for c, _ in places)}?", yes)
+    for place, learner_id in places:
+        erasure.erase(place, learner_id)
+    say(f"Erased from {counted(len(places), 'course')}. {OLDER_COPIES}")
+    for other, learner_id in [] if everywhere else others:
+        say(f"The same e-mail address is in “{other.name}”, under the id {learner_id}.")
+
+
+@commands.command()
+def delete(course: CourseName, yes: Yes = False) -> None:
+    """Delete a course and everything in it. This cannot be undone."""
+    opened = open_course(course)
+    confirm(f"Delete “{opened.name}” for good?", yes)
+    opened.workspace.delete_course(opened.name)
+    say(f"Deleted “{opened.name}”. {OLDER_COPIES}")
+
+
+@commands.command()
+def retention(
+    months: Annotated[
+        int | None, typer.Option(min=1, help="Instead of the period set on the Privacy page.")
+    ] = None,
+    apply: Annotated[bool, typer.Option("--apply", help="Delete the courses listed.")] = False,
+    yes: Yes = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """List the courses with no activity within the retention period, or delete them."""
+    from analytics.store.catalog import WorkspaceSettings
+    from analytics.store.retention import expired
+
+    opened = workspace()
+    if not (months or opened.setting(WorkspaceSettings).retention_months):
+        raise AnalyticsError("No retention period is set.", "Give one with --months.")
+    old = expired(opened, date.today(), months)
+    print_table(old, format)
+    if apply and len(old):
+        confirm(f"Delete {counted(len(old), 'course')} for good?", yes)
+        for name in old["course"]:
+            opened.delete_course(name)
+        say(f"Deleted {counted(len(old), 'course')}. {OLDER_COPIES}")
+
+
+@commands.command()
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="The zip file to write.")] = None,
+    out: Out = None,
+) -> None:
+    """Save the whole workspace as one zip file. The app may keep running."""
+    from analytics.store.backups import back_up
+
+    target = file or out or _unused(f"studypath-backup-{date.today()}")
+    # An earlier backup of the same name stays whole until this one is.
+    partial = target.with_name(f"{target.name}.partial")
+    try:
+        partial.touch(mode=0o600)
+        with partial.open("wb") as stream:
+            problems = back_up(workspace(), stream)
+        target = _unused(f"{target.with_suffix('')}-incomplete") if problems else target
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+    say(f"Wrote {target}")
+    if problems:
+        raise AnalyticsError("Some courses are missing from it.", " ".join(problems))
+
+
+@commands.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A zip file from `studypath backup`.")],
+    course: Annotated[str | None, typer.Option(help="Restore only this course.")] = None,
+    yes: Yes = False,
+) -> None:
+    """Put a backup's courses in place. Courses that it does not hold are left alone."""
+    from analytics.store import backups
+
+    opened = workspace()
+    with backups.opened(opened, file, course) as saved:
+        if replaced := saved.replaces(opened):
+            confirm(f"Lose all changes since the backup to {', '.join(replaced)}?", yes)
+        backups.restore(opened, saved)
+    say(f"Restored {counted(len(saved.courses), 'course')}.")
+
+
+def _unused(stem: str) -> Path:
+    """A file that we name ourselves never overwrites one."""
+    path, number = Path(f"{stem}.zip"), 1
+    while path.exists():
+        number += 1
+        path = Path(f"{stem}-{number}.zip")
+    return path

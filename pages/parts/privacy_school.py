@@ -1,0 +1,60 @@
+"""Small-group hiding, retention and backups, for the whole workspace."""
+
+import io
+from datetime import date
+
+import streamlit as st
+
+from analytics.errors import AnalyticsError
+from analytics.store import backups, retention
+from analytics.store.catalog import WorkspaceSettings
+from analytics.store.workspace import Workspace
+from analytics.wording import counted
+from pages.widgets import show
+
+
+def all_courses(workspace: Workspace) -> None:
+    now = workspace.setting(WorkspaceSettings)
+    with st.form("rules"):
+        smallest = st.number_input(
+            "Outside a teacher's own class, hide groups smaller than", 3, 100, now.min_group
+        )
+        months = st.number_input(
+            "Keep a course for this many months after its last activity",
+            1,
+            600,
+            now.retention_months,
+            placeholder="No limit",
+        )
+        if st.form_submit_button("Save"):
+            workspace.save(WorkspaceSettings(smallest, months))
+            show.saved("Saved. Nothing is deleted until you confirm it below.")
+    if now.retention_months:
+        _expired(workspace)
+    show.heading("Backup")
+    if workspace.viewer.role == "owner":
+        show.text("One file with every course, names included. studypath restore puts it back.")
+        show.download("Download a backup", "Backup", "zip", lambda: _zip(workspace), prominent=True)
+    else:
+        show.text("Backups hold every name, so they are made on the server: studypath backup.")
+
+
+def _expired(workspace: Workspace) -> None:
+    old = retention.expired(workspace, date.today())
+    show.heading(f"{counted(len(old), 'course')} past the retention period")
+    if len(old):
+        show.table(
+            old, "Past retention", {"course": "Course", "last_active": show.day("Last active")}
+        )
+        sure = st.checkbox("I want to delete these courses", key=f"expire {list(old['course'])}")
+        if sure and st.button("Delete for good", type="primary"):
+            for name in old["course"]:
+                workspace.delete_course(name)
+            show.saved(f"Deleted {counted(len(old), 'course')}.")
+
+
+def _zip(workspace: Workspace) -> bytes:
+    content = io.BytesIO()
+    if problems := backups.back_up(workspace, content):
+        raise AnalyticsError(" ".join(problems))
+    return content.getvalue()

@@ -1,0 +1,20 @@
+"""Learners' rights, copies, and letting go of data."""
+
+from pages.parts import privacy_course, privacy_school
+from pages.widgets import context, show
+
+workspace = context.workspace()
+course = context.choose_course("Privacy")
+if context.public_url():
+    show.answer("Teachers see their own courses, administrators totals, researchers pseudonyms.")
+else:
+    show.answer("Everything stays on this computer, and only this computer can open StudyPath.")
+
+sections = {}
+if course and course.access.names:
+    sections["One learner's rights"] = lambda: privacy_course.one_learner(course)
+if course:
+    sections["This course"] = lambda: privacy_course.whole_course(course)
+if workspace.viewer.manages:
+    sections["All courses"] = lambda: privacy_school.all_courses(workspace)
+show.tabs(sections, "privacy")
