@@ -13,16 +13,15 @@ from pages.widgets import context, show
 
 course, view = context.open_course("Completion", individuals=False)
 sentence = pace_sentence(view)
-with st.container(horizontal=True, vertical_alignment="center"):
-    with st.container(gap="xxsmall"):
-        show.answer(sentence)
-        show.note(require_core(view).definition)
-    by = st.selectbox(
-        "Split by",
-        [None, *groupings(view)],
-        format_func=lambda name: (name or "whole class").replace("_", " ").capitalize(),
-        width=220,
-    )
+words, choice = st.columns([4, 1], vertical_alignment="center")
+with words, st.container(gap="xxsmall"):
+    show.answer(sentence)
+    show.note(require_core(view).definition)
+by = choice.selectbox(
+    "Split by",
+    [None, *groupings(view)],
+    format_func=lambda name: (name or "whole class").replace("_", " ").capitalize(),
+)
 
 curves = {
     "Finishing": partial(completion_curves.finishing, view, by),

@@ -79,7 +79,7 @@ with st.form(f"settings {course.course_id}", border=False, enter_to_submit=False
             "A resource counts once it is",
             COMPLETE_WHEN,
             list(COMPLETE_WHEN).index(settings.complete_when),
-            format_func=COMPLETE_WHEN.get,
+            format_func=lambda choice: COMPLETE_WHEN[choice],
         )
         share = st.slider(
             "Share of the core needed to finish", 0.01, 1.0, settings.finish_share, 0.01, "percent"

@@ -29,11 +29,12 @@ def class_report() -> bytes:
     return reports.class_report(view, today)
 
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    with st.container(gap="xxsmall"):
-        show.answer(headline(view, today))
-        with suppress(NotEnoughData):
-            show.text(pace_sentence(view))
+words, buttons = st.columns([2, 1], vertical_alignment="center")
+with words, st.container(gap="xxsmall"):
+    show.answer(headline(view, today))
+    with suppress(NotEnoughData):
+        show.text(pace_sentence(view))
+with buttons, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
     if (earlier := week_before(view)) > view.period.start:
         held = {"date": earlier.date().isoformat()}
         st.button("Week before", icon=":material/history:", on_click=context.hold, kwargs=held)

@@ -53,7 +53,7 @@ def track_record_chart(view: CourseView) -> Chart:
     lines = pd.concat([record, ours.assign(method=RANDOM, right=ours["base"])])
     return (
         alt.Chart(lines[["week", "method", "right"]])
-        .mark_line(point=True, strokeWidth=2.5)
+        .mark_line(strokeWidth=2.5)
         .encode(
             alt.X("week:Q", title="Week of the course").axis(format="d", tickMinStep=1),
             alt.Y("right:Q", title="Top names that were right")

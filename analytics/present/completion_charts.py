@@ -27,7 +27,7 @@ def finishing_chart(curves: pd.DataFrame, planned_day: int | None = None) -> Cha
     by_group = curves.groupby("group")["completed"]
     steps = alt.Chart(curves[(by_group.diff() != 0) | by_group.shift(-1).isna()])
     share = {"title": "Finished", "scale": alt.Scale(domain=[0, 1]), "axis": alt.Axis(format="%")}
-    fill = alt.Fill("group:N", legend=None).scale(domain=groups, range=list(PALETTE))
+    fill = _fills(groups)
     layers = [
         steps.mark_line(interpolate="step-after", strokeWidth=2.5).encode(
             x,
@@ -105,7 +105,10 @@ def lesson_time_chart(table: pd.DataFrame) -> Chart:
     base = alt.Chart(table).encode(
         alt.X("lesson:N", title="Lessons, in course order", sort=order, axis=names),
         alt.Y(f"{measure}:Q", title=title),
-        colours("group", groups),
+    )
+    lines = base.mark_line().encode(colours("group", groups), dashes("group", groups))
+    points = base.mark_circle(size=35, opacity=1).encode(
+        _fills(groups),
         tooltip=[
             alt.Tooltip("group:N", title="Group"),
             alt.Tooltip("lesson:N", title="Lesson"),
@@ -113,8 +116,7 @@ def lesson_time_chart(table: pd.DataFrame) -> Chart:
             alt.Tooltip("learners:Q", title="Learners"),
         ],
     )
-    lines = base.mark_line().encode(dashes("group", groups))
-    return alt.layer(lines, base.mark_point(filled=True, size=25)).properties(height=HEIGHT + 140)
+    return alt.layer(lines, points).properties(height=HEIGHT + 140)
 
 
 def grid_chart(grid: pd.DataFrame) -> Chart:
@@ -166,6 +168,11 @@ def stalls_chart(stalls: pd.DataFrame) -> Chart:
         )
         .properties(height=alt.Step(26))
     )
+
+
+def _fills(groups: list[str]) -> alt.Fill:
+    """The colours of the lines, for marks that the lines' key already explains."""
+    return alt.Fill("group:N", legend=None).scale(domain=groups, range=list(PALETTE))
 
 
 def _tick_step(last: int) -> int:

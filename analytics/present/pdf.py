@@ -93,7 +93,7 @@ def render(name: str, blocks: Sequence[Block], footer: str = "") -> bytes:
     document = {"name": name, "footer": footer, "blocks": blocks, "fonts": _in_order(fonts)}
     try:
         # The accessibility standard forbids a missing glyph, which makes it our check for one.
-        return typst.compile(  # type: ignore[call-overload]
+        return typst.compile(
             TEMPLATE.read_bytes(),
             font_paths=fonts,
             sys_inputs={"document": msgspec.json.encode(_printable(document)).decode()},

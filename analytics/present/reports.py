@@ -7,7 +7,7 @@ from datetime import date
 import pandas as pd
 
 from analytics import wording
-from analytics.errors import NotEnoughData
+from analytics.errors import AnalyticsError, NotEnoughData
 from analytics.present import pdf
 from analytics.present.attention_charts import timeline_chart
 from analytics.present.completion_charts import checkpoints_chart
@@ -20,9 +20,11 @@ from analytics.recommend.lists import why_no_list
 from analytics.recommend.plan import SECTIONS
 from analytics.view import CourseView
 
+CHART_WIDTH = 640
+MOST_PAGES = 400
 MOST_NAMES = 40
-MOST_MARKS = 12
-MOST_STEPS = 3  # of each section, so that a learner fits on one page
+MOST_MARKS = 10
+MOST_STEPS = 2  # of each section, so that a learner fits on one page
 
 
 def class_report(view: CourseView, today: date) -> bytes:
@@ -48,6 +50,11 @@ def learner_reports(view: CourseView, learner_ids: Sequence[str] | None = None) 
         learner_ids = list(view.enrolled.sort_values("name")["learner_id"])
     if not learner_ids:
         raise NotEnoughData("Nobody is enrolled in this course.", "Add a roster or a log.")
+    if len(learner_ids) > MOST_PAGES:
+        raise AnalyticsError(
+            f"One PDF holds up to {MOST_PAGES} learners, and this would have {len(learner_ids):,}.",
+            "Print the learners that you need one at a time.",
+        )
     blocks = [block for learner_id in learner_ids for block in _page(view, learner_id)]
     return pdf.render(f"{view.course}: progress", blocks, _footer(view, "Private"))
 
@@ -77,8 +84,10 @@ def _contacts(view: CourseView) -> list[pdf.Block]:
 
 def _pace(view: CourseView) -> list[pdf.Block]:
     core, sentence = course_core(view), outlook.pace_sentence(view)
-    chart = checkpoints_chart(outlook.pace_lines(view), core.verb).properties(height=170)
-    blocks = [pdf.heading("Pace"), pdf.paragraph(sentence), pdf.chart(chart, sentence)]
+    chart = checkpoints_chart(outlook.pace_lines(view), core.verb).properties(
+        width=CHART_WIDTH, height=150
+    )
+    blocks = [pdf.heading("Pace"), pdf.chart(chart, sentence), pdf.paragraph(sentence)]
     stops = [
         f"{stall.title}: {stall.stopped:,} of the {stall.reached:,} who got that far"
         for stall in stalls(view).head(3).itertuples()
@@ -94,7 +103,7 @@ def _page(view: CourseView, learner_id: str) -> list[pdf.Block]:
         pdf.answer(timeline.standing_sentence(view, learner_id)),
     ]
     if len(view.events):
-        chart = timeline_chart(view, learner_id).properties(height=130)
+        chart = timeline_chart(view, learner_id).properties(width=CHART_WIDTH, height=120)
         blocks.append(pdf.chart(chart, "Days active in each week, beside the class"))
     marks = timeline.marks(view, learner_id)
     if len(marks):
@@ -117,8 +126,10 @@ def _page(view: CourseView, learner_id: str) -> list[pdf.Block]:
             ),
         ]
     steps = steps_of(view, learner_id).groupby("section", sort=False).head(MOST_STEPS)
-    lines = [f"{SECTIONS[step.section]}: {step.title}" for step in steps.itertuples()]
-    ahead = pdf.bullets(lines) if lines else pdf.paragraph(why_no_list(view, learner_id))
+    rows = steps.assign(section=steps["section"].map(SECTIONS))
+    ahead = pdf.table(rows, {"section": "Step", "title": "Resource"}, [1, 5])
+    if steps.empty:
+        ahead = pdf.paragraph(why_no_list(view, learner_id))
     return [*blocks, pdf.heading("What to do next"), ahead]
 
 

@@ -48,7 +48,8 @@ def class_calendar(view: CourseView) -> Calendar:
     cells = codes(view.events)[0] * days + day.clip(min=0)
     events = np.bincount(cells, view.events["count"], len(view.learners) * days)
     events = events.reshape(-1, days).astype("float32")
-    present = (events > 0).sum(axis=0) * ~on_holiday(view, pd.date_range(start, periods=days))
+    dates = pd.date_range(start, periods=days).to_numpy()
+    present = (events > 0).sum(axis=0) * ~on_holiday(view, dates)
     weeks = np.convolve(present, np.ones(min(WEEK, days)) / min(WEEK, days), "valid")
     # The week that the middle visit falls in, so that long silences do not drag it down.
     weeks = np.sort(weeks)
@@ -56,10 +57,10 @@ def class_calendar(view: CourseView) -> Calendar:
     return Calendar(start, events, np.append(0, np.cumsum(present / (usual or 1))))
 
 
-def on_holiday(view: CourseView, days: pd.DatetimeIndex) -> np.ndarray:
-    off = np.zeros(len(days), dtype=bool)
+def on_holiday(view: CourseView, times: np.ndarray) -> np.ndarray:
+    days, off = times.astype("datetime64[D]"), np.zeros(times.shape, dtype=bool)
     for first, last in view.settings.holidays:
-        off |= (days >= pd.Timestamp(first)) & (days <= pd.Timestamp(last))
+        off |= (days >= np.datetime64(first)) & (days <= np.datetime64(last))
     return off
 
 

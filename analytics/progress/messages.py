@@ -30,7 +30,7 @@ NO_REASON = "I wanted to see how you are getting on in {course}."
 
 @cached
 def steps(view: CourseView) -> pd.DataFrame:
-    """The class's plans, each opening with the kind of step that answers the learner's first reason."""
+    """Everyone's plan, opening with the kind of step that answers their first reason."""
     ids, table = view.learners["learner_id"].to_numpy(), plan(view)
     wanted = {ids[row]: ANSWERED_BY[theirs[0].kind] for row, theirs in why.reasons(view).items()}
     apt = table["learner_id"].map(wanted) == table["section"]

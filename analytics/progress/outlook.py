@@ -31,12 +31,11 @@ def pace_sentence(view: CourseView) -> str:
     learners = wording.counted(whole.learners, "learner")
     if whole.withdrawn:
         learners += f" (counting {whole.withdrawn:,} who withdrew)"
-    have = "has" if whole.finished == 1 else "have"
-    if core.basis == "class":  # all of such a core is expected by now, so on pace is finished
-        return f"{whole.finished:,} of {learners} {have} {core.verb} enough of the course's core."
     on_pace = f"{whole.on_pace:,} of {learners} {'is' if whole.on_pace == 1 else 'are'} on pace"
-    finished = f"{whole.finished:,} {have} finished" if whole.finished else "none has finished yet"
-    return f"{on_pace}, and {finished}."
+    if core.basis == "class":  # such a core grows with the term, so finishing it means little yet
+        return f"{on_pace} with what most of the class has {core.verb}."
+    have = "has" if whole.finished <= 1 else "have"
+    return f"{on_pace}, and {f'{whole.finished:,}' if whole.finished else 'none'} {have} finished."
 
 
 @cached

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
-from analytics.progress.calendar import WEEK, class_calendar, data_end, seen
+from analytics.progress.calendar import WEEK, class_calendar, data_end, on_holiday, seen
 from analytics.progress.completion import pace
 from analytics.progress.core import course_core
 from analytics.progress.work import MARKED, marks_in_class, work_due
@@ -64,7 +64,7 @@ def _never_started(view: CourseView) -> Iterator[Reason]:
     started, size = int((~absent[view.enrolled.index]).sum()), len(view.enrolled)
     newcomer = joined > view.period.start
     overdue = (_days_in_class(view) >= SETTLING_DAYS) | (~newcomer & (started >= size / 2))
-    for row in np.flatnonzero(absent & overdue):
+    for row in np.flatnonzero(absent & overdue).tolist():
         since = "joining on" if newcomer[row] else "teaching began on"
         began = _day(joined[row] if newcomer[row] else view.period.start)
         fact = f"no activity since {since} {began}; {started:,} of {size:,} have started"
@@ -103,7 +103,7 @@ def _missing(view: CourseView) -> Iterator[Reason]:
         elif item.verb != MARKED:
             others += f", most by {_day(item.when)}"
         facts.append(f"“{item.title}” ({others})")
-    for row in np.flatnonzero(missing[:, recent].any(axis=1)):
+    for row in np.flatnonzero(missing[:, recent].any(axis=1)).tolist():
         theirs = np.flatnonzero(missing[row])
         count = f"{len(theirs)} pieces, the latest being " if len(theirs) > 1 else ""
         yield Reason(row, MISSING, count + facts[theirs[-1]], tuple(keys[n] for n in theirs))
@@ -111,14 +111,16 @@ def _missing(view: CourseView) -> Iterator[Reason]:
 
 def _behind(view: CourseView) -> Iterator[Reason]:
     """Under half of what is expected by now, and under half of what the middle learner has done."""
-    progress, verb = pace(view), course_core(view).verb
+    progress, core = pace(view), course_core(view)
     done, middle = progress["done"], int(progress["done"][view.enrolled.index].median())
-    usual = np.minimum(progress["expected"], middle)
+    # What classmates did in a holiday is not held against those who took it.
+    in_term = ~np.isnat(core.done) & ~on_holiday(view, core.done)
+    usual = np.minimum(progress["expected"], np.median(in_term[view.enrolled.index].sum(axis=1)))
     behind = (done < usual / 2) & (usual - done >= FEWEST_BEHIND) & seen(view)["first"].notna()
     by = _day(data_end(view) - DAY)
     for row, count in done[behind & (_days_in_class(view) >= SETTLING_DAYS)].items():
         resources = wording.counted(count, "core resource")
-        fact = f"{resources} {verb} by {by}, when the middle of the class had {middle:,}"
+        fact = f"{resources} {core.verb} by {by}, when the middle of the class had {middle:,}"
         yield Reason(row, BEHIND, fact, (BEHIND,))
 
 
@@ -128,7 +130,7 @@ def _marks(view: CourseView) -> Iterator[Reason]:
     recent = marks["time"] >= min(data_end(view), marks["time"].max()) - RECENT
     latest = marks[recent & (marks["back"] == 0)].groupby("learner")
     earlier = marks[marks["back"] > 0].groupby("learner")[["percent", "median"]].mean()
-    table = latest[["percent", "median"]].mean().join(earlier, rsuffix="_before")
+    table = latest[["percent", "median"]].mean().join(earlier.add_suffix("_before"))
     gap, gap_before = (
         table["percent"] - table["median"],
         table["percent_before"] - table["median_before"],
@@ -141,7 +143,7 @@ def _marks(view: CourseView) -> Iterator[Reason]:
     table = table[table["falling"] | (table["percent"] < LOW_MARK) & (gap <= -MARK_GAP)]
     about = latest[["assessment_id", "title", "time", "dated"]].last().assign(items=latest.size())
     for mark in table.join(about).itertuples():
-        work = f"“{mark.title}”" if mark.items == 1 else f"{mark.items} pieces of work"
+        work = f"“{mark.title}”" if mark.items == 1 else f"{mark.items} pieces of work together"
         fact = f"{mark.percent:.0f}% in {work}" + (f" on {_day(mark.time)}" if mark.dated else "")
         if mark.falling:
             fact += f", after averaging {mark.percent_before:.0f}%"

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from analytics.progress.calendar import WEEK, class_calendar
+from analytics.progress.calendar import WEEK, class_calendar, data_end
 from analytics.progress.completion import (
     learner_completion,
     lesson_completion,
@@ -15,6 +15,7 @@ from analytics.view import CourseView, cached
 from analytics.view.activity import codes, first_opens
 
 DONE, BEGUN = "Done", "Begun"
+FURTHER_ON = 0.1  # of what is expected by now
 
 
 @cached
@@ -45,7 +46,12 @@ def stalls(view: CourseView) -> pd.DataFrame:
     last = core.done.shape[1] - 1 - core.done[:, ::-1].astype("int64").argmax(axis=1)
     when = pd.Series(core.done[np.arange(len(last)), last])
     rested = calendar.class_days_since(calendar.day_of(when)) > WEEK
-    stopped = when.notna() & ~table["on_pace"] & (rested | table["withdrawn"].notna())
+    # Someone who skipped a lot but reached where the class is has not stopped anywhere.
+    due = (core.resources["expected"] < data_end(view)).to_numpy()
+    beyond = due & np.isnat(core.done) & (np.arange(len(due)) > last[:, None])
+    left_behind = beyond.sum(axis=1) >= max(FURTHER_ON * due.sum(), 1)
+    gone = rested | table["withdrawn"].notna()
+    stopped = when.notna() & ~table["on_pace"] & left_behind & gone
     found = core.resources[["resource_id", "title"]].assign(
         next=core.resources["title"].shift(-1),
         reached=(~np.isnat(core.done)).sum(axis=0),

@@ -29,10 +29,12 @@ def final_outcome(view: CourseView) -> Outcome:
     gone = view.learners.set_index("learner_id")["withdrawn"].dropna().notna()
     bad = view.outcomes.set_index("learner_id")["outcome"].str.contains(BAD_OUTCOME)
     words = "failed or withdrew"
-    if bad.all() or not bad.any():  # while a course runs, only withdrawals are known
-        total = final_total(view)
-        bad, words = total <= total.quantile(0.25), "ended in the lowest quarter or withdrew"
-    if bad.all() or not bad.any():
+    # While a course runs, a roster knows only of withdrawals, and a total is not yet final.
+    if bad.nunique() < 2 and view.period.end < data_end(view) + WEEK * DAY:
+        total = _overall(view)
+        bad = total["score"] <= total["score"].quantile(0.25)
+        words = f"withdrew or were in the lowest quarter for “{total['title'].max()}”"
+    if bad.nunique() < 2:
         raise NotEnoughData(
             "The track record needs to know how the course ended, so it is not shown in a replay."
             if view.replay
@@ -42,11 +44,11 @@ def final_outcome(view: CourseView) -> Outcome:
     return Outcome(words, gone.combine_first(bad).astype(bool))
 
 
-def final_total(view: CourseView) -> pd.Series:
-    """Each learner's score in the total that sums the most, which is the overall one."""
+def _overall(view: CourseView) -> pd.DataFrame:
+    """By learner_id: the total that sums the most, which is the overall one."""
     totals = view.totals.drop_duplicates(["learner_id", "assessment_id"], keep="last")
     sums = totals.groupby("assessment_id")["score"].sum().nlargest(1)
-    return totals[totals["assessment_id"].isin(sums.index)].set_index("learner_id")["score"]
+    return totals[totals["assessment_id"].isin(sums.index)].set_index("learner_id")
 
 
 @kept

@@ -11,9 +11,8 @@ from analytics.view import CourseView, cached
 from analytics.view.activity import first_opens, is_material
 from analytics.view.course_view import DAY
 
-# Work that few have handed in is optional, or its marks are still being entered. These are the
-# shares of the class that must have: once the records pass its due date, with no due date, and
-# when the records stop short of it.
+# Work that few have handed in is optional, or its marks are still being entered. So it counts once
+# this share of the class has: after a due date, with none, and when the records stop short of it.
 AFTER_DUE, WITHOUT_DUE, ANYWAY = 1 / 3, 1 / 2, 3 / 4
 HANDED_IN, MARKED, OPENED = "handed it in", "have a mark", "opened it"
 
@@ -37,13 +36,14 @@ def work_due(view: CourseView) -> Work:
     handed_in = (~np.isnat(enrolled)).sum(axis=0)
     share = handed_in / max(len(enrolled), 1)
     by_half = pd.Series(nth_earliest(enrolled.T, -(-len(enrolled) // 2)))
-    due, reach = items["due"].dt.normalize(), items["reach"]
-    today = reach.dt.normalize().clip(lower=data_end(view))
-    past_due = (due < today) & (share >= np.where(items["due"] <= reach, AFTER_DUE, ANYWAY))
-    past_usual = due.isna() & (by_half + WEEK * DAY < reach) & (share >= WITHOUT_DUE)
+    when, reach = items["due"].dt.normalize().fillna(by_half), items["reach"]
+    deadline = items["due"].fillna(by_half + WEEK * DAY)
+    passed = deadline.dt.normalize() < reach.dt.normalize().clip(lower=data_end(view))
+    enough = np.where(items["due"].notna(), AFTER_DUE, WITHOUT_DUE)
+    past_due = passed & (share >= np.where(deadline <= reach, enough, ANYWAY))
     on_sheet = (items["verb"] == MARKED) & (share >= WITHOUT_DUE)
-    items = items.assign(handed_in=handed_in, when=due.fillna(by_half))
-    items = items[past_due | past_usual | on_sheet].sort_values("when", kind="stable")
+    items = items.assign(handed_in=handed_in, when=when)[past_due | on_sheet]
+    items = items.sort_values("when", kind="stable")
     owed = ~(view.learners["joined"].to_numpy()[:, None] >= items["when"].to_numpy())
     missing = owed & np.isnat(times[:, items.index])
     return Work(items.drop(columns="reach").reset_index(drop=True), missing)
@@ -67,6 +67,7 @@ def learner_rows(view: CourseView, table: pd.DataFrame) -> np.ndarray:
 
 
 def _marked_work(view: CourseView) -> tuple[pd.DataFrame, np.ndarray]:
+    """The items, each with how far its records `reach`, and learner × item: when it came in."""
     items, marks = view.assessments.reset_index(drop=True), view.submissions
     linked = pd.Index(view.resources["resource_id"]).get_indexer(items["resource_id"])
     column = pd.Index(items["assessment_id"]).get_indexer(marks["assessment_id"])
@@ -91,6 +92,7 @@ def _marked_work(view: CourseView) -> tuple[pd.DataFrame, np.ndarray]:
 
 
 def _logged_work(view: CourseView) -> tuple[pd.DataFrame, np.ndarray]:
+    """Likewise for work without marks. Where no submission is logged, opening it is all we see."""
     events, resources = view.events, view.resources
     submissions = events[events["action"] == "submit"]
     takes_work = resources["resource_id"].isin(submissions["resource_id"].unique())

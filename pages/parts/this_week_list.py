@@ -55,12 +55,14 @@ def _card(course: Course, view: CourseView, place: int, learner: pd.Series) -> D
     learner_id = learner["learner_id"]
     tag = '"sp-tag sp-new">New' if learner["trend"] == NEW else '"sp-tag">Continuing'
     name = f'<h2 class="sp-name">{place}. {escape(learner["name"])}<span class={tag}</span></h2>'
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        with st.container(gap="xxsmall"):
-            st.html(name + follow_up.as_html(reasons(view)[learner.name]))
-            slot = st.empty()
-            with slot:
-                show.note("Next step: …")
+    with st.container(border=True):
+        facts, buttons = st.columns([4.6, 1], vertical_alignment="center", gap="xsmall")
+    with facts, st.container(gap="xxsmall"):
+        st.html(name + follow_up.as_html(reasons(view)[learner.name]))
+        slot = st.empty()
+        with slot:
+            show.note("Next step: …")
+    with buttons, st.container(horizontal=True, horizontal_alignment="right"):
         if follow_up.is_open(course, view) and st.button("Follow up", key=f"follow {learner.name}"):
             follow_up.dialog(course, view, learner_id)
         if st.button("Details", key=f"open {learner.name}", type="tertiary"):

@@ -36,7 +36,7 @@ def followed_up(course: Course, view: CourseView, table: pd.DataFrame) -> None:
     if len(aside) and follow_up.is_open(course, view):
         names = aside.set_index("learner_id")["name"].to_dict()
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            chosen = st.selectbox("Undo for", names, format_func=names.get, width=320)  # type: ignore[arg-type]
+            chosen = st.selectbox("Undo for", names, format_func=names.get, width=320)
             if st.button("Put back"):
                 follow_up.record(course, chosen, followups.REOPENED)
 

@@ -27,6 +27,7 @@ def test_log_rank_agrees_with_scipy_on_the_hand_calculation():
     assert found == pytest.approx((4, 2.408333, 1.932359, 0.164501), abs=1e-6)
 
 
+@pytest.mark.filterwarnings("ignore:Starting with pandas")
 def test_log_rank_of_three_groups_agrees_with_lifelines():
     from lifelines.statistics import multivariate_logrank_test
 

@@ -1,0 +1,124 @@
+from datetime import date
+
+import pytest
+
+from analytics.errors import AnalyticsError
+from analytics.progress.course_settings import change_settings, holidays_from
+from analytics.view import CourseSettings
+from tests.browser import new_tab, serving, settle, visit
+from tests.builders import make_course, page_text
+from tests.progress.weekly_class import NAMES, ben_leaves, date_of, log, marks, on
+
+BEN = "Ben <b>![x](y)</b>"
+
+
+@pytest.fixture
+def course(workspace):
+    roster = [{"learner_id": name, "name": BEN if name == "ben" else None} for name in NAMES]
+    return make_course(
+        workspace, learners=roster, events=log(21, ben_leaves(10)), scores=marks("Essay", 4)
+    )
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def test_this_week_gives_names_reasons_and_next_steps(course, page):
+    app = page("this_week")
+    text = page_text(app)
+    for words in (
+        "1 learner may need you",
+        f"1. {BEN}New",
+        "Gone quiet: last seen",
+        "Next step: r",
+    ):
+        assert words in text
+    labelled(app.button, "Week before").click().run()
+    assert "Nobody stands out" in page_text(app)
+
+
+def test_every_tab_opens(course, page):
+    tabs = {
+        ("this_week", "this week"): ["Followed up", "Everyone", "Track record"],
+        ("learner", "learner"): ["Whole plan", "Preferences", "In their own words"],
+        ("completion", "completion"): [
+            "Lessons so far",
+            "Time per lesson",
+            "Where they stop",
+            "Who has done what",
+        ],
+    }
+    for (name, key), labels in tabs.items():
+        app = page(name, learner="ben")
+        texts = {page_text(app)}
+        for label in labels:
+            app.session_state[f"{key} tab"] = label
+            assert not app.run().exception
+            texts.add(page_text(app) + str(len(app.dataframe)))
+        assert len(texts) == len(labels) + 1
+
+
+def test_one_learner_shows_what_they_wrote(course, page):
+    with course.entering() as entries:
+        row = {"learner_id": "ben", "resource_id": "r01", "time": on(3), "text": "I am lost"}
+        entries.put("responses", [row])
+    app = page("learner", learner="ben")
+    assert "has opened 8 of 15 core resources: 15 were expected by now" in page_text(app)
+    app.session_state["learner tab"] = "In their own words"
+    assert "I am lost" in page_text(app.run())
+
+
+def test_settings_are_saved_and_the_course_renamed(course, page, workspace):
+    app = page("settings")
+    labelled(app.date_input, "Last day").set_value(date_of(11))
+    labelled(app.selectbox, "Time zone").set_value("Europe/Dublin")
+    labelled(app.text_input, "Name").set_value("7B")
+    app.slider[0].set_value(0.5)
+    labelled(app.button, "Save").click().run()
+    assert "The settings are saved" in page_text(app)
+    view = workspace.course("7B").view()
+    assert view.as_of.date() == date_of(12)
+    assert view.settings == CourseSettings(
+        teaching_end=date_of(11), time_zone="Europe/Dublin", finish_share=0.5
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"teaching_start": date(2014, 1, 8)}, "Check the year"),
+        ({"teaching_end": date(2023, 3, 1)}, "Check the year"),
+        ({"time_zone": "Dublin"}, "no time zone"),
+        ({"earlier_run": "nothing"}, "another of your courses"),
+        ({"holidays": ((date_of(9), date_of(2)),)}, "first day first"),
+    ],
+)
+def test_settings_that_cannot_be_meant_are_refused(course, change, message):
+    with pytest.raises(AnalyticsError, match=message):
+        change_settings(course, **change)
+    assert course.view().settings == CourseSettings()
+
+
+def test_holidays_are_read_as_typed():
+    typed = [(date_of(9), None), (None, None), (on(1), date_of(3))]
+    assert holidays_from(typed) == ((date_of(1), date_of(3)), (date_of(9), date_of(9)))
+
+
+def test_a_teacher_follows_up_and_prints_in_a_browser(course, workspace, browser):
+    with serving(workspace.path) as url:
+        tab = new_tab(browser)
+        visit(tab, url)
+        tab.get_by_role("button", name="Follow up").click()
+        dialog = tab.get_by_role("dialog")
+        assert f"Hello {BEN}," in dialog.locator("code").inner_text()
+        dialog.get_by_role("textbox", name="Note").fill("Rang home")
+        dialog.get_by_role("button", name="I have made contact").first.click()
+        tab.get_by_text("You have followed up everyone").wait_for()
+        settle(tab)
+        tab.get_by_role("button", name="Print").click()
+        with tab.expect_download() as download:
+            tab.get_by_role("button", name="Download the PDF").click()
+        assert download.value.path().read_bytes().startswith(b"%PDF")
+    [row] = course.view().entries["followups"].to_dict("records")
+    assert (row["learner_id"], row["action"], row["note"]) == ("ben", "contacted", "Rang home")

@@ -1,0 +1,39 @@
+"""A class in which everyone does the same, so that a test can plant one difference."""
+
+import pandas as pd
+
+START = pd.Timestamp("2024-01-08")  # a Monday
+NAMES = ["ada", "ben", "cy", "di", "ed", "flo", "gus", "hal", "ivy", "jo"]
+
+
+def on(day, hour=10):
+    return (START + pd.Timedelta(days=day, hours=hour)).isoformat()
+
+
+def date_of(day):
+    return (START + pd.Timedelta(days=day)).date()
+
+
+def log(days=28, away=lambda learner, day: False, learners=NAMES):
+    """Every weekday, everyone who is not away opens that day's resource."""
+    return [
+        (learner, f"r{day:02}", on(day))
+        for day in range(days)
+        for learner in learners
+        if day % 7 < 5 and not away(learner, day)
+    ]
+
+
+def marks(item, day, usual=70, **others):
+    """Everyone scores `usual`, but for those named; None is no row at all."""
+    scores = dict.fromkeys(NAMES, usual) | others
+    time = {} if day is None else {"time": on(day)}
+    return [
+        {"learner_id": learner, "assessment_id": item, "score": score, **time}
+        for learner, score in scores.items()
+        if score is not None
+    ]
+
+
+def ben_leaves(day_he_leaves):
+    return lambda learner, day: learner == "ben" and day >= day_he_leaves
