@@ -68,12 +68,12 @@ def figures(result: Evaluation) -> None:
         "name": st.column_config.TextColumn("Model", pinned=True),
         "correct": "Right",
         "incorrect": "Wrong",
-        "accuracy": _percent("Accuracy"),
+        "accuracy": show.percent("Accuracy", 2),
         "kappa": show.number("Kappa", 4),
         "mae": show.number("MAE", 4),
         "rmse": show.number("RMSE", 4),
-        "rae": _percent("RAE"),
-        "rrse": _percent("RRSE"),
+        "rae": show.percent("RAE", 2),
+        "rrse": show.percent("RRSE", 2),
         **_per_class_columns(),
     }
     show.table(_named(result.summary), "Weka figures", columns)
@@ -139,10 +139,6 @@ def _choose_model(models: Sequence[str]) -> str:
 
 def _named(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(name=rows["model"].map(MODEL_NAMES))
-
-
-def _percent(label: str) -> object:
-    return st.column_config.NumberColumn(label, format="percent", step=0.0001)
 
 
 def _share_columns() -> dict[str, object]:

@@ -6,6 +6,7 @@ from analytics.stats.classifier_trials import folds
 from analytics.styles.ensemble import ENSEMBLES
 from analytics.styles.evaluation import evaluate
 from analytics.styles.inputs import examples_of
+from analytics.styles.profiles import profiles
 from analytics.styles.settings import ModelSettings
 from analytics.styles.validation import held_out
 from analytics.view import CourseSettings
@@ -141,6 +142,24 @@ def test_every_tab_of_the_page_draws(workspace, page):
         app.session_state["style model tab"] = tab
         assert not app.run().exception
         assert words in page_text(app)
+
+
+def test_the_page_saves_the_papers_way_and_refuses_breakpoints_out_of_order(workspace, page):
+    course = make_course(workspace, **NO_SIGNAL)
+    app = page("style_model")
+
+    def run():
+        app.session_state["style model tab"] = "Settings"
+        assert not app.run().exception
+
+    run()
+    app.radio[0].set_value("ensemble")
+    next(button for button in app.button if button.label.startswith("Save")).click()
+    run()
+    assert profiles(course.view())["source"].iloc[-1] == "ensemble"
+    app.number_input[1].set_value(60)
+    run()
+    assert "must rise" in page_text(app)
 
 
 def test_the_page_says_why_it_has_no_matrix(workspace, page):

@@ -5,9 +5,12 @@ import re
 import pytest
 
 from analytics.present.styles_sheets import question_sheet, routine_sheet, study_group_sheet
+from analytics.store.access import Viewer
+from analytics.store.workspace import Workspace
 from analytics.styles.profiles import profiles
 from analytics.styles.questionnaire import NAME_QUESTION, QUESTIONS
 from analytics.styles.study_groups import confirmed_group
+from tests.browser import new_tab, serving, settle, visit
 from tests.builders import make_course, make_view, page_text, real
 from tests.styles.cohorts import cohort, short, two_habits
 
@@ -62,6 +65,45 @@ def test_a_teacher_corrects_a_profile_and_saves_the_groups(workspace, page):
 def test_a_replay_offers_no_changes(workspace, page):
     make_course(workspace, **two_habits())
     assert not open_tab(page("styles", date="2025-04-01"), "Learners").button
+
+
+def test_an_administrator_sees_the_scales_alone_with_small_groups_hidden(
+    workspace, page, monkeypatch
+):
+    styles = [
+        short(f"pupil{n}", "aaaa" if n < 12 else "abaa" if n < 22 else "abba") for n in range(24)
+    ]
+    make_course(workspace, styles=styles)
+    administrator = Workspace(viewer=Viewer("head@example.org", "administrator"))
+    monkeypatch.setattr("pages.shell.gate.Workspace", lambda: administrator)
+    app = page("styles")
+    [chart], [table] = app.get("vega_lite_chart"), app.dataframe
+    assert table.value["second"].fillna(-1).tolist() == [0, 12, -1, 0]
+    assert "fewer than 10 learners are hidden" in page_text(app)
+    assert "Verbal (hidden)" in str(chart.proto)
+    assert not app.tabs
+
+
+def test_in_a_browser_a_cluster_gives_its_names_and_paper_answers_go_in(workspace, browser):
+    learners = [{"learner_id": "a", "name": "Ada *Test*"}, {"learner_id": "b", "name": "Bo"}]
+    course = make_course(workspace, learners=learners, styles=[short("a", "bbbb")])
+    with serving(workspace.path) as url:
+        tab = new_tab(browser, height=1100)
+        visit(tab, f"{url}/styles")
+        tab.locator('[aria-label*="Global, Intuitive, Verbal, Reflective"]').last.click()
+        tab.get_by_text("Ada *Test*").wait_for()
+
+        tab.get_by_role("tab", name="Four questions").click()
+        settle(tab)
+        grid = tab.locator(".dvn-scroller")
+        grid.click(position={"x": grid.bounding_box()["width"] - 40, "y": 88})  # Bo's last cell
+        tab.keyboard.press("Enter")
+        tab.locator(".gdg-input").fill("bbba")
+        tab.keyboard.press("Enter")
+        settle(tab)
+        tab.get_by_role("button", name="Save answers").click()
+        tab.get_by_text("Saved the answers of 1 learner.").wait_for()
+    assert profiles(course.view())["style"].tolist() == ["GIVeR", "GIVeA"]
 
 
 def test_the_pole_codes_file_gives_its_counts(cli, page):
