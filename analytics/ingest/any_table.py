@@ -83,7 +83,7 @@ def compare_table(
         return compare_paired(_paired(table, measures, group, plan), plan).noting(*notes)
     if group is None:
         raise AnalyticsError("Say which column holds the groups, with --by.", _choices(table))
-    return compare(measures, plan).noting(*notes)
+    return compare(measures, plan).grouped_by(table.headers[group]).noting(*notes)
 
 
 def _named(table: Table) -> list[int]:

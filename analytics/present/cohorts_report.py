@@ -30,10 +30,14 @@ DEFINITIONS = (
 )
 
 
-def in_words(table: pd.DataFrame, *, counts: bool = False) -> pd.DataFrame:
-    """`cohort_table` with a text for each figure, under `<name>_text`, and never a false zero."""
-    rows = [dict(zip(table.columns, row, strict=True)) for row in table.to_numpy(dtype="object")]
-    texts = {f"{name}_text": [_share(row, name, counts) for row in rows] for name in SHARES}
+def in_words(table: pd.DataFrame, *, in_full: bool = False) -> pd.DataFrame:
+    """`cohort_table` with a text for each figure, under `<name>_text`, and never a false zero.
+
+    `in_full`, a share also has its count, its denominator and the earlier term's figure.
+    """
+    names = list(table.columns)
+    rows = [dict(zip(names, row, strict=True)) for row in table.to_numpy(dtype="object")]
+    texts = {f"{name}_text": [_share(row, name, in_full) for row in rows] for name in SHARES}
     return table.assign(
         **texts,
         course_text=[_course(row) for row in rows],
@@ -53,18 +57,15 @@ def board_report(workspace: Workspace, chosen: Selection, today: date) -> bytes:
         pdf.title("Cohorts report", f"{dated} · {_scope(chosen)} · {standing(table)}"),
         pdf.answer(headline(table)),
     ]
-    if table["simulated"].any():
-        blocks.append(
-            pdf.paragraph("This includes simulated courses: those are not real learners.")
-        )
     if len(rows := charted(table, "on_pace")):
         blocks.append(
             pdf.chart(courses_chart(rows, "on_pace"), "The share on pace, by course", 150)
         )
     shares = {f"{name}_text": label for name, label in SHARES.items()}
-    columns = {"course_text": "Course", "data_text": "Data", "week": "Week", **shares}
-    widths = [2.1, 1.45, 0.8, *[1.35] * len(shares), 1]
-    words = in_words(table, counts=True)
+    columns, widths = {"about": "Course", **shares}, [3.2, *[1.6] * len(shares), 1.05]
+    words = in_words(table, in_full=True)
+    week = ("\nCourse week " + words["week"].astype("str")).fillna("")
+    words["about"] = words["course_text"] + "\n" + words["data_text"] + week
     blocks += [
         pdf.table(words, columns | {"waiting_text": "Flags waiting"}, widths),
         pdf.heading("Definitions and denominators"),
@@ -106,18 +107,18 @@ def _freshness(row: dict) -> str:
 
 
 def _number(row: dict, name: str, blank: str) -> str:
-    return HIDDEN if row["hidden"] else blank if pd.isna(row[name]) else f"{row[name]:,}"
+    hidden = row["hidden"] or (name == "waiting" and row["few_enrolled"])
+    return HIDDEN if hidden else blank if pd.isna(row[name]) else f"{row[name]:,}"
 
 
-def _share(row: dict, name: str, counts: bool) -> str:
+def _share(row: dict, name: str, in_full: bool) -> str:
     if pd.isna(row[name]):
         return HIDDEN if row["hidden"] or (name == "active" and row["few_enrolled"]) else NO_DATA
     star = "*" if name == "completed" and row["core_inferred"] else ""
     lines = [
         f"{row[name]:.0%}{star} ({100 * row[f'{name}_low']:.0f}–{100 * row[f'{name}_high']:.0f})"
     ]
-    if counts:
+    if in_full:
         lines.append(f"{row[f'{name}_count']:,} of {row[OUT_OF[name]]:,}")
-    if pd.notna(then := row[f"{name}_earlier"]):
-        lines.append(f"was {then:.0%}")
-    return ("\n" if counts else " ").join(lines)
+        lines += [f"was {then:.0%}"] if pd.notna(then := row[f"{name}_earlier"]) else []
+    return "\n".join(lines)

@@ -1,6 +1,7 @@
 """Charts of a comparison: how the groups are spread, and how far apart they are."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -17,7 +18,10 @@ ROW_LABELS = alt.Axis(
     domain=False,
     labelPadding=8,
     labelOverlap=False,
+    labelFlush=False,
+    labelFontSize=12,
 )
+_SNUG: dict[str, Any] = {"padding": 14, "nice": False}
 _UNITS = {"number": "", "share": ", in shares", "time": ", in days"}
 
 
@@ -27,7 +31,7 @@ def spread_chart(
     """A row per group: its mean with an interval, over a box and dots where they are known."""
     labels = {row.group: f"{row.group} ({row.n:,})" for row in spreads.itertuples()}
     y = alt.Y("label:N", sort=list(labels.values()), title=None, axis=ROW_LABELS)
-    scale = alt.Scale(domain=[0, 1]) if kind == "share" else alt.Scale(zero=False, padding=14)
+    scale = alt.Scale(domain=[0, 1]) if kind == "share" else alt.Scale(zero=False, **_SNUG)
     style = ".0%" if kind == "share" else ",.4~r"
 
     def x(field: str) -> alt.X:
@@ -75,7 +79,7 @@ def gap_chart(comparisons: Sequence[Comparison]) -> Chart:
     axis = alt.Axis(format=".0%" if kind == "share" else ",.4~r")
 
     def x(field: str) -> alt.X:
-        return alt.X(f"{field}:Q", title=title, axis=axis, scale=alt.Scale(padding=14))
+        return alt.X(f"{field}:Q", title=title, axis=axis, scale=alt.Scale(**_SNUG))
 
     key = alt.Legend(orient="top", title=None, values=list(table["verdict"].unique()))
     words = list(WORDS.values())

@@ -7,7 +7,6 @@ from datetime import date
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from analytics.progress.calendar import WEEK
 from analytics.progress.cohorts_summary import COUNTS, summarise
@@ -71,7 +70,7 @@ class Cohort:
         days = self.parts.get(group, {}).get("days")
         if not isinstance(days, list) or day > self.days or self.is_hidden(group, day):
             return NOTHING
-        counts = days[day - 1]
+        counts = days[day - 1] if days[day - 1][0] else NOTHING  # nobody yet is not a count
         return _without_active(counts) if self.is_hidden(group, day, "enrolled") else counts
 
     def is_hidden(self, group: str | None, day: int, among: str = "learners") -> bool:
@@ -83,8 +82,10 @@ class Cohort:
 
         if group is None:
             return hiding.too_small(size(None), self.min_group)
-        sizes = pd.Series({part: size(part) for part in self.parts if part is not None})
-        return bool(hiding.hidden(sizes, self.min_group, rest=size(None) - sizes.sum())[group])
+        groups = sorted(part for part in self.parts if part is not None)
+        sizes = [size(part) for part in groups]
+        rest = size(None) - sum(sizes)
+        return groups.index(group) in hiding.to_hide(sizes, self.min_group, rest=rest)
 
     def earlier_counts(self, group: str | None, day: int) -> Counts:
         """The earlier term at the same course day, or at its end. Its classes are added up."""
@@ -107,8 +108,9 @@ def cohorts(workspace: Workspace, *, for_outsiders: bool = False) -> list[Cohort
     courses = {course.name: course for course in workspace.courses()}
     parts: dict[str, dict[str | None, dict[str, Any]]] = defaultdict(dict)
     table = COHORTS.rows(workspace)
+    names = list(table.columns)
     for values in table.to_numpy(dtype="object"):
-        row = dict(zip(table.columns, values, strict=True))
+        row = dict(zip(names, values, strict=True))
         parts[row["course"]][row["group"] if isinstance(row.get("group"), str) else None] = row
     by_id = {
         course.course_id: Cohort(

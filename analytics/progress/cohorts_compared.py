@@ -59,7 +59,7 @@ def within_course(view: CourseView, by: str, chosen: tuple[Source, ...], plan: P
             given = one.rows["group"].where(one.rows["learner_id"].map(labels).isna())
             groups = groups.fillna(given.where(given.isin(visible)))
         grouped.append(replace(one, rows=one.rows.assign(group=groups)))
-    study = compare(grouped, plan, view.min_group)
+    study = compare(grouped, plan, view.min_group).grouped_by(by)
     if shown.count() < labels.count():
         study = study.noting(hiding.reason(view.min_group))
     if by.casefold() in BY_STYLE and is_provisional(view, by):

@@ -123,8 +123,9 @@ def headline(table: pd.DataFrame) -> str:
         verb = "is" if len(behind) == 1 else "are"
         said.append(f"{len(behind):,} of {courses} {verb} behind the earlier term: {_some(named)}.")
     elif compared := int(table["learners_earlier"].count()):
-        among = courses if compared == len(table) else f"{compared:,} of {courses} that have one"
-        said.append(f"No course is clearly behind its earlier term, out of {among}.")
+        rest = len(table) - compared
+        lacking = f" ({rest:,} {'has' if rest == 1 else 'have'} none to compare with)"
+        said.append(f"No course is clearly behind its earlier term{lacking if rest else ''}.")
     else:
         said.append(f"{courses}, with no earlier term to compare with yet.")
     if len(quiet := table["course"][table["status"].isin([NO_DATA, STALE, UNREADABLE])]):
@@ -139,7 +140,8 @@ def headline(table: pd.DataFrame) -> str:
 def _some(names: pd.Series) -> str:
     more = len(names) - MOST_NAMED
     listed = [*names[:MOST_NAMED], *([f"{more:,} more"] if more > 0 else [])]
-    return " and ".join(filter(None, ["; ".join(listed[:-1]), listed[-1]]))
+    comma = "; " if any("," in name for name in listed) else ", "
+    return " and ".join(filter(None, [comma.join(listed[:-1]), listed[-1]]))
 
 
 def _day(cohort: Cohort, week: int | None) -> int:

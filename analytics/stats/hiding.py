@@ -30,24 +30,29 @@ def require(size: int, min_group: int) -> None:
         raise NotEnoughData("There are too few learners to show this.", reason(min_group))
 
 
-def hidden(sizes: pd.Series, min_group: int, *, rest: int = 0) -> pd.Series:
-    """Which groups to hide, of those that make up one total along with `rest` ungrouped learners.
+def to_hide(sizes: Sequence[int], min_group: int, *, rest: int = 0) -> set[int]:
+    """The positions to hide, of groups that make up one total with `rest` ungrouped learners.
 
-    The smallest go first, and equal sizes in row order. The rest takes its turn like any group,
-    since another screen may show it as "Unknown".
+    The smallest go first, and equal sizes in order. The rest takes its turn like any group, since
+    another screen may show it as "Unknown".
     """
-    counts = np.append(sizes.to_numpy(dtype="int64"), rest)
-    mask = np.zeros(len(counts), dtype=bool)
+    counts, chosen = [*sizes, rest], set()
     if any(too_small(size, min_group) for size in counts):
         learners = groups = 0
-        for row in np.argsort(counts, kind="stable"):
+        for at in sorted(range(len(counts)), key=counts.__getitem__):
             # With as many learners as groups, each group would be known to hold exactly one.
             safe = groups > 1 and learners >= min_group and learners > groups
-            if safe and counts[row] >= min_group:
+            if safe and counts[at] >= min_group:
                 break
-            mask[row] = True
-            learners, groups = learners + counts[row], groups + (counts[row] > 0)
-    return pd.Series(mask[:-1], index=sizes.index, name="hidden")
+            chosen.add(at)
+            learners, groups = learners + counts[at], groups + (counts[at] > 0)
+    return chosen - {len(sizes)}
+
+
+def hidden(sizes: pd.Series, min_group: int, *, rest: int = 0) -> pd.Series:
+    """`to_hide`, as a yes or no for each group."""
+    chosen = to_hide(sizes.tolist(), min_group, rest=rest)
+    return pd.Series(np.isin(np.arange(len(sizes)), list(chosen)), sizes.index, name="hidden")
 
 
 def hide(

@@ -44,7 +44,7 @@ def t_test_table(one: Comparison) -> pd.DataFrame:
         ("Variance", one.a.variance, one.b.variance),
         ("Observations", one.a.n, one.b.n),
         *([("Pooled variance", pooled_sd(one.a, one.b) ** 2)] if pooled else []),
-        ("Hypothesised mean difference", 0),
+        ("Hypothesised difference", 0),
         ("df", one.df),
         ("t statistic", one.statistic),
         ("p, one-tailed", one.p / 2),
@@ -76,10 +76,15 @@ def t_test_tables(study: Study, measure: str) -> pd.DataFrame:
     return table.rename_axis(own[0].test).reset_index(allow_duplicates=True)
 
 
-def key_figures(one: Comparison) -> str:
-    """The interval and the named effect size, in a line."""
+def key_figures(study: Study, measure: str) -> str:
+    """The interval and the named effect size in a line; for many groups, the overall test."""
+    one = study.leading(measure)
+    if one.problem:
+        return ""
+    if isinstance(one, Overall):
+        return _overall_sentence(study, one)
     gap, low, high = (figure(n, one.kind, gap=True) for n in (one.difference, one.low, one.high))
-    holm = f", or {_p(one.p_holm)[2:].removeprefix('= ')} after Holm's correction"
+    holm = f" ({_p(one.p_holm)} after Holm's correction)"
     return (
         f"Difference {gap} (95% interval {low} to {high}, unadjusted) · {one.effect.name} "
         f"{one.effect.value:.2f} ({one.effect.low:.2f} to {one.effect.high:.2f}) · "
@@ -119,15 +124,17 @@ def measure_report(study: Study, measure: str) -> str:
         return report_sentence(leading)
     if leading.problem:
         return verdicts.measure_sentence(study, measure)
-    df = f"{leading.df:.0f}" + ("" if isnan(leading.df_within) else f", {leading.df_within:.1f}")
-    holm = f", Holm-adjusted {_p(leading.p_holm)}" if len(study.overall) > 1 else ""
     apart = [pair for pair in study.pairs_on(measure) if pair.verdict == "different"]
-    return "\n\n".join(
-        [
-            f"{measure}, across {leading.groups} groups: {leading.test}, "
-            f"{leading.symbol}({df}) = {leading.statistic:.2f}, {_p(leading.p)}{holm}.",
-            *(map(report_sentence, apart) if apart else ["No pair differed after correction."]),
-        ]
+    pairs = map(report_sentence, apart) if apart else ["No pair differed after correction."]
+    return "\n\n".join([_overall_sentence(study, leading), *pairs])
+
+
+def _overall_sentence(study: Study, one: Overall) -> str:
+    df = f"{one.df:.0f}" + ("" if isnan(one.df_within) else f", {one.df_within:.1f}")
+    holm = f", Holm-adjusted {_p(one.p_holm)}" if len(study.overall) > 1 else ""
+    return (
+        f"{one.measure}, across {one.groups} groups: {one.test}, "
+        f"{one.symbol}({df}) = {one.statistic:.2f}, {_p(one.p)}{holm}."
     )
 
 

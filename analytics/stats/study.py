@@ -18,6 +18,7 @@ from analytics.stats.two_shares import fisher
 
 Test = Literal["welch", "student", "mann-whitney", "paired"]
 MOST_GROUPS = 24
+CLASS_COLUMNS = r"(class(room)?|section|form|set|teacher|course|cohort|school)([ _]?(id|name))?"
 Groups = Mapping[str, pd.DataFrame]
 
 
@@ -71,6 +72,15 @@ class Study:
         if "different" in found:
             return "different"
         return "equivalent" if found == {"equivalent"} else "inconclusive"
+
+    def grouped_by(self, column: str) -> "Study":
+        """Draws what it can about the design from the name of the column of groups."""
+        if self.plan.randomised or self.plan.whole_classes:
+            return self
+        if re.fullmatch(CLASS_COLUMNS, column.strip(), re.IGNORECASE):
+            return replace(self, plan=replace(self.plan, whole_classes=True))
+        maybe = "If each group is a whole class, a gap may come from its teacher or its intake."
+        return self.noting(maybe) if column.strip().casefold() == "group" else self
 
     def noting(self, *notes: str) -> "Study":
         return replace(self, notes=tuple(dict.fromkeys((*self.notes, *notes))))

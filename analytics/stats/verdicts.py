@@ -87,8 +87,8 @@ def measure_sentence(study: Study, measure: str) -> str:
     seen = figure(min(pair.detectable for pair in pairs), kind, gap=True)
     hint = "the overall test hints at a difference, but " if leading.p_holm < ALPHA else ""
     return (
-        f"{lead} {hint}no two of the {leading.groups} groups stand apart. Even for the clearest "
-        f"pair, only a gap of {seen} or more would have shown reliably."
+        f"{lead} {hint}no two of the {leading.groups} groups stand apart. At best, "
+        f"only a gap of {seen} or more would have shown reliably."
     )
 
 
@@ -121,7 +121,7 @@ def cautions(study: Study) -> list[str]:
     elif study.plan.test == "paired" and not study.plan.randomised:
         found.append("A change from one measure to the other does not show what caused it.")
     elif not study.plan.randomised:
-        found.append("Nobody was assigned at random, so a gap does not show what caused it.")
+        found.append("Unless groups were formed at random, a gap does not show what caused it.")
     flat = {
         f"Every value in “{sample.name}” is the same{_on(pair.measure)}: read the test with care."
         for pair in study.pairs

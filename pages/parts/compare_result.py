@@ -27,7 +27,6 @@ def draw(study: Study, *, individuals: bool, noun: str = "measure") -> None:
     with lead:
         show.answer(verdicts.measure_sentence(study, measure))
 
-    tested = [pair for pair in study.pairs_on(measure) if not pair.problem]
     left, right = st.columns(2, gap="large")
     if spread := spread_picture(study, measure, individuals):
         with left:
@@ -37,8 +36,8 @@ def draw(study: Study, *, individuals: bool, noun: str = "measure") -> None:
         with right:
             show.chart(gap.chart, "The difference and its interval")
             show.note(gap.key)
-    if len(tested) == 1:
-        show.text(reporting.key_figures(tested[0]))
+    if figures := reporting.key_figures(study, measure):
+        show.text(figures)
     if cautions := verdicts.cautions(study):
         show.notice("\n".join(cautions))
 
@@ -49,7 +48,7 @@ def draw(study: Study, *, individuals: bool, noun: str = "measure") -> None:
             "t-test table": lambda: show.table(table, "t-test", labels, height="content")
         } | sections
     show.tabs(sections, "results")
-    if tested:
+    if figures:
         show.heading("For a report")
         st.code(reporting.measure_report(study, measure), language=None, wrap_lines=True)
 
@@ -59,11 +58,14 @@ def _all(study: Study) -> None:
         show.chart(together.chart, "Every difference and its interval")
         show.note(together.key)
     results = reporting.results(study)
+    results["finding"] = (
+        results["verdict"].map(verdicts.WORDS).where(results["p"].notna(), verdicts.UNTESTED)
+    )
     columns = {
         "measure": "Measure",
         "group_a": "Group A",
         "group_b": "Group B",
-        "verdict": "Verdict",
+        "finding": "Verdict",
         "n_a": "Size A",
         "n_b": "Size B",
         "mean_a": show.number("Mean A"),
