@@ -11,9 +11,10 @@ from analytics.ingest.options import Options, Question
 from analytics.ingest.reading.files import File
 from analytics.ingest.reading.table import Table
 from analytics.ingest.receipt import Receipt
-from analytics.ingest.upload import Part, Upload, look_at
+from analytics.ingest.upload import Part, look_at
 from analytics.store import imports
 from analytics.store.batch import Batch
+from analytics.store.course import Course
 from analytics.store.holdings import holdings
 from analytics.store.known import Known, Overlap, known, overlaps
 from analytics.store.novelty import new_lines
@@ -64,7 +65,7 @@ def import_files(
     courses = upload.by_course(course)
     if len(courses) > 1:  # read twice, so that only one course is in memory at a time
         progress(READING, "Checking")
-        check(workspace, upload, course)
+        check(workspace, courses)
     receipts = []
     for number, (name, parts) in enumerate(courses.items()):
         progress(CHECKING + (1 - CHECKING) * number / len(courses), f"Saving {name}")
@@ -76,20 +77,25 @@ def import_files(
     return [replace(receipts[0], notes=(*receipts[0].notes, *upload.skipped)), *receipts[1:]]
 
 
-def check(workspace: Workspace, upload: Upload, course: str | None) -> None:
+def check(workspace: Workspace, courses: Mapping[str, list[Part]]) -> None:
     """Raise whatever an import would, and change nothing."""
-    for name, parts in upload.by_course(course).items():
+    for name, parts in courses.items():
         _read(workspace, name, parts)
 
 
-def _read(workspace: Workspace, name: str, parts: list[Part]) -> list[Read]:
+def _existing(workspace: Workspace, name: str) -> Course | None:
+    """The course of this name, if the viewer teaches it. Saving refuses any other."""
     tidy = " ".join(name.split()).casefold()
-    course = next((c for c in workspace.courses() if c.name.casefold() == tidy), None)
-    if course and course.access.teaches:
+    return next(
+        (c for c in workspace.courses() if c.name.casefold() == tidy and c.access.teaches), None
+    )
+
+
+def _read(workspace: Workspace, name: str, parts: list[Part]) -> list[Read]:
+    course, already = _existing(workspace, name), Known()
+    if course:
         with course.file.read() as con:
             already = known(con)
-    else:
-        course, already = None, Known()
     read = [part.read(already) for part in parts]
     for table, batch in read:
         if not table.live.any() and (receipt := _receipt(name, table, batch)).rows_rejected:
@@ -121,7 +127,7 @@ def _doubt(overlap: Overlap) -> str | None:
 
 
 def _save(workspace: Workspace, name: str, read: list[Read]) -> list[Receipt]:
-    receipts = []
+    receipts, is_new = [], _existing(workspace, name) is None
     with workspace.filling(name) as course, course.changing() as con:
         if zone := next((batch.time_zone for _, batch in read if batch.time_zone), None):
             imports.move_to_zone(con, zone)
@@ -135,7 +141,8 @@ def _save(workspace: Workspace, name: str, read: list[Read]) -> list[Receipt]:
             receipts.append(replace(receipt, id=one.import_id, holdings=held, **span))
     rows = counted(sum(receipt.rows_read for receipt in receipts), "row")
     workspace.log("import", course.name, f"{', '.join(r.kind for r in receipts)}: {rows}")
-    after_import(workspace.course(course.name))
+    if not is_new:
+        after_import(course)
     return receipts
 
 

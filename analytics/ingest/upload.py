@@ -151,8 +151,8 @@ def _parts(found: Found) -> list[Part]:
     if not len(names):
         raise AnalyticsError(f"No row of {table.file} names a course.", "Check the export.")
     lines = [courses.index[codes == code].to_numpy() for code in range(len(names))]
-    strays = table.cells.index[~table.at(courses.index)].to_numpy()
-    first = Part(source, table, np.union1d(lines[0], strays), names[0], tuple(strays))
+    strays = table.cells.index.difference(courses.index).to_numpy()
+    first = Part(source, table, np.sort(np.append(lines[0], strays)), names[0], tuple(strays))
     return [
         first,
         *(Part(source, table, at, name) for at, name in zip(lines[1:], names[1:], strict=True)),

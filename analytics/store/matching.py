@@ -52,7 +52,10 @@ def match_key(record: Record, hashed: Hasher) -> str:
 
 class _People:
     def __init__(self, records: Sequence[Record]) -> None:
-        self.records = records
+        # Weekly files repeat the same records, and one of each gives all the clues.
+        self.records = list(
+            {(r.signature, r.name, r.email, r.other_ids): r for r in records}.values()
+        )
         self.by_signature: dict[str, Person] = defaultdict(Person)
         for record in records:
             self.by_signature[record.signature].records.append(record)

@@ -39,12 +39,12 @@ class Record:
     def space(self) -> str:
         return self.id_space or "own"
 
-    @property
+    @cached_property
     def ids(self) -> list[str]:
         """The main id first."""
         return [id_ for id_ in (self.source_id, *(self.other_ids or "").split("\n")) if id_]
 
-    @property
+    @cached_property
     def address(self) -> str | None:
         """The e-mail address, which some files use as the id."""
         found = self.email or next((id_ for id_ in self.ids if "@" in id_), None)

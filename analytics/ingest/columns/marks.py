@@ -9,7 +9,6 @@ import pandas as pd
 
 from analytics.ingest.options import EVERY_ITEM, HIGHEST, Question
 from analytics.ingest.reading.numbers import numbers, parse_numbers
-from analytics.ingest.reading.sheet import by_value
 from analytics.ingest.reading.table import Table
 from analytics.store.names import fold
 
@@ -57,7 +56,7 @@ def is_total(title: str) -> bool:
 
 def mark_cells(table: Table, column: int | None) -> pd.DataFrame:
     """`parse_numbers`, with the `state` of cells that have a known word in place of a mark."""
-    state = by_value(table.text(column), lambda cell: STATES.get(fold(cell)))
+    state = table.text(column, lambda cell: STATES.get(fold(cell)))
     cells = parse_numbers(table, column)
     return cells.assign(state=state, unreadable=cells["unreadable"] & state.isna())
 

@@ -115,7 +115,7 @@ def stacked(columns: dict[str, pd.Series], name: str, value: str) -> pd.DataFram
 
 
 def _prior(table: Table, column: int) -> dict[str, pd.Series]:
-    level = by_value(table.text(column), lambda word: LEVELS.get(fold(word)))
+    level = table.text(column, lambda word: LEVELS.get(fold(word)))
     parsed = parse_numbers(table, column)
     score = (100 * parsed["value"] / parsed["out_of"]).fillna(parsed["value"])
     unfit = (parsed["unreadable"] & level.isna()) | (score < 0) | (score > 100)
@@ -128,9 +128,9 @@ def _dates(table: Table, at: dict[str, int]) -> dict[str, pd.Series | bool]:
     found: dict[str, pd.Series | bool] = {}
     dated = [ours for ours in ("joined", "withdrawn") if ours in at]
     if "status" in at:
-        found["inactive"] = by_value(table.text(at["status"]), fold).isin(GONE)
+        found["inactive"] = table.text(at["status"], fold).isin(GONE)
     if "withdrawn" in at:
-        said = by_value(table.text(at["withdrawn"]), fold)
+        said = table.text(at["withdrawn"], fold)
         if said.isin(YES | NO | GONE).any() and said.dropna().isin(YES | NO | GONE | BLANKS).all():
             found["inactive"] = said.isin(YES | GONE)
             dated.remove("withdrawn")

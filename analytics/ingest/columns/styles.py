@@ -88,7 +88,7 @@ def _answers(table: Table, column: int) -> pd.Series:
             else cell.lower().removesuffix(".0")
         )
 
-    return by_value(table.text(column), plain)
+    return table.text(column, plain)
 
 
 def _item_answers(table: Table, columns: dict[int, int]) -> pd.DataFrame:

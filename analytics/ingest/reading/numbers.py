@@ -3,7 +3,6 @@
 import math
 import re
 
-import numpy as np
 import pandas as pd
 
 from analytics.ingest.options import Question
@@ -23,9 +22,8 @@ def parse_numbers(table: Table, column: int | None, *, whole: bool = False) -> p
 
     One decimal mark holds for the column. In `whole` numbers, 1.234 is over a thousand.
     """
-    cells = table.text(column)
-    codes, distinct = pd.factorize(cells)
-    texts = [_SPACED.sub("", text.lower().replace("−", "-")) for text in distinct.tolist()]
+    codes, distinct = table.coded(column)
+    texts = [_SPACED.sub("", (text or "").lower().replace("−", "-")) for text in distinct]
     found = [_CELL.fullmatch(text) for text in texts]
     decimal = _decimal_mark(table, column, [match[1] for match in found if match], whole)
     rows = []
@@ -34,9 +32,8 @@ def parse_numbers(table: Table, column: int | None, *, whole: bool = False) -> p
         out_of = 100 if match and match[2] else _value(match[3], decimal) if match else math.nan
         unreadable = not math.isfinite(value) and fold(text) not in BLANKS
         rows.append((math.nan if unreadable else value, out_of, "%" in text, unreadable))
-    parsed = np.array([*rows, (math.nan, math.nan, False, False)], dtype="float64")[codes]
-    frame = pd.DataFrame(parsed, cells.index, ["value", "out_of", "percent", "unreadable"])
-    return frame.astype({"percent": "bool", "unreadable": "bool"})
+    parsed = pd.DataFrame(rows, columns=["value", "out_of", "percent", "unreadable"])
+    return parsed.astype({"out_of": "float64"}).take(codes).set_axis(table.cells.index)
 
 
 def numbers(
@@ -56,7 +53,7 @@ def numbers(
     table.reject(values < low, f"Less than {low:,.0f}", column)
     table.reject(values > high, f"More than {high:,.0f}", column)
     if whole:
-        table.reject(values % 1 > 0, "Not a whole number", column)
+        table.reject((values - values.round()).abs() > 0, "Not a whole number", column)
     return values.where(table.live)
 
 

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from analytics.ingest import limits
 from analytics.ingest.vocabulary import MARK_WORDS, known_headers, squash
@@ -49,3 +52,16 @@ def by_value(cells: pd.Series, convert: Callable[[Any], Any], dtype: str = "str"
     codes, distinct = pd.factorize(cells)
     converted = pd.array([*map(convert, distinct.tolist()), None], dtype=dtype)
     return pd.Series(converted.take(np.where(codes < 0, len(distinct), codes)), cells.index)
+
+
+def groups_of(cells: pd.Series, pattern: str) -> list[tuple[np.ndarray, list[str]]]:
+    """For each group of a pattern that always matches: each row's number among its values."""
+    chunks = pa.chunked_array(pa.array(cells.array)).chunks
+    with ThreadPoolExecutor() as pool:  # Arrow works outside the interpreter's lock
+        found = list(pool.map(lambda chunk: _coded_groups(chunk, pattern), chunks))
+    groups = (pa.chunked_array(parts).combine_chunks() for parts in zip(*found, strict=True))
+    return [(group.indices.to_numpy(), group.dictionary.to_pylist()) for group in groups]
+
+
+def _coded_groups(cells: pa.Array, pattern: str) -> list[pa.Array]:
+    return [group.dictionary_encode() for group in pc.extract_regex(cells, pattern).flatten()]

@@ -3,15 +3,16 @@
 import copy
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analytics.ingest.options import Options
-from analytics.ingest.reading.sheet import Sheet, by_value, header_likeness
+from analytics.ingest.reading.sheet import Sheet, header_likeness
 from analytics.ingest.vocabulary import COLUMNS, spellings, squash
 from analytics.store.known import Known
 
@@ -21,6 +22,7 @@ FOOTER = re.compile(
 )
 # Spreadsheets' ways of saying "this is text": '=x, '007 and ="007".
 _AS_TEXT = re.compile(r"""^'(?=[=+\-@]|\d+$)|^="(.*)"$|^ +"(.*)" *$""")
+_NOTHING = "[\\s\xa0\ufeff\x1a\\x00]*"
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\ufeff"))
 
 
@@ -62,15 +64,22 @@ class Table:
         if header_row:
             headers = [clean(cell) or "" for cell in sheet.cells.iloc[header_row - 1]]
         cells = sheet.cells.iloc[header_row:]
-        empty = _rows_equal_to(cells, [""] * len(headers))
+        empty = _rows_where(cells, lambda column, cells: cells.str.fullmatch(_NOTHING))
         table = cls(
             file,
             headers,
-            cells.drop(empty) if len(empty) else cells,
+            _only(cells, ~cells.index.isin(empty)) if len(empty) else cells,
             top[: max(header_row - 1, 0)],
             options,
         )
-        table.exclude(table.at(_rows_equal_to(table.cells, headers)), "Repeats the header")
+        # Files joined end to end repeat their header, and their byte order mark before it.
+        again = _rows_where(table.cells, lambda column, cells: cells.str.endswith(headers[column]))
+        again = [
+            line
+            for line in again
+            if list(map(clean, cells.loc[line])) == [h or None for h in headers]
+        ]
+        table.exclude(table.at(again), "Repeats the header")
         table._drop_footer(set(empty))
         if header_row and sheet.usual_width:
             width = sheet.widths.get(sheet.cells.index[header_row - 1], sheet.usual_width)
@@ -85,8 +94,9 @@ class Table:
         part.notes, part._reasons = list(self.notes), list(self._reasons)
         part._reason_of = self._reason_of.copy()
         if lines is not None:
-            rows = self.cells.index.searchsorted(lines)
-            part.cells, part._reason_of = self.cells.iloc[rows], self._reason_of[rows]
+            rows = np.zeros(len(self.cells), dtype="bool")
+            rows[self.cells.index.searchsorted(lines)] = True
+            part.cells, part._reason_of = _only(self.cells, rows), self._reason_of[rows]
         return part
 
     @property
@@ -115,20 +125,35 @@ class Table:
         if column is None:
             return pd.Series(index=self.cells.index, dtype="str")
         cells = self.cells[column].str.strip()
-        return _without(cells, ~self.live | (cells == "").to_numpy())
+        blank = ~self.live | (cells == "").to_numpy()
+        return cells.mask(blank) if blank.any() else cells
 
-    def text(self, column: int | None) -> pd.Series:
-        """Like `raw`, with stray spaces and spreadsheets' escapes taken out."""
+    def text(
+        self, column: int | None, convert: Callable[[str], Any] = str, dtype: str = "str"
+    ) -> pd.Series:
+        """Like `raw`, without stray spaces and spreadsheets' escapes, and converted if need be."""
+        codes, values = self.coded(column)
+        converted = pd.array([None if v is None else convert(v) for v in values], dtype=dtype)
+        return pd.Series(converted.take(codes), self.cells.index)
+
+    def coded(self, column: int | None) -> tuple[np.ndarray, list[str | None]]:
+        """A column's different values, and each row's number among them. Blank is None."""
         if column is None:
-            return self.raw(None)
-        return _without(by_value(self.cells[column], clean), ~self.live)
+            return np.zeros(len(self.cells), dtype="int64"), [None]
+        codes, distinct = pd.factorize(self.cells[column])
+        values = [*map(clean, distinct.tolist()), None]
+        if not self.live.all():  # what only a dropped row says must not sway the rest
+            codes = np.where(self.live, codes, len(distinct))
+            said = np.bincount(codes, minlength=len(values))
+            values = [value if rows else None for value, rows in zip(values, said, strict=True)]
+        return codes, values
 
     @property
     def live(self) -> np.ndarray:
         return self._reason_of == 0
 
     def at(self, lines: pd.Index | list[int]) -> np.ndarray:
-        return self.cells.index.isin(lines)
+        return self.cells.index.isin(lines) if len(lines) else np.zeros(len(self.cells), "bool")
 
     def exclude(self, rows: pd.Series | np.ndarray, words: str) -> None:
         self._drop(rows, Reason("excluded", words, None))
@@ -184,12 +209,14 @@ def clean(cell: str) -> str | None:
     return " ".join(cell.split()) or None
 
 
-def _without(cells: pd.Series, rows: np.ndarray) -> pd.Series:
-    return cells.mask(rows) if rows.any() else cells
+def _only(cells: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
+    """pandas would first copy each whole column, however few rows were wanted."""
+    return pd.DataFrame({at: column.array[rows] for at, column in cells.items()}, cells.index[rows])
 
 
-def _rows_equal_to(cells: pd.DataFrame, row: list[str]) -> pd.Index:
-    for column, wanted in zip(cells, row, strict=True):
+def _rows_where(cells: pd.DataFrame, holds: Callable[[int, pd.Series], pd.Series]) -> pd.Index:
+    """The lines for which something holds in every column. Few get past the first."""
+    for column in cells:
         if len(cells):
-            cells = cells[cells[column].str.strip(" \t\r\n\xa0\ufeff\x1a\0") == wanted]
+            cells = _only(cells, holds(column, cells[column]).to_numpy())
     return cells.index

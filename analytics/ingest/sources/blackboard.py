@@ -7,7 +7,6 @@ from analytics.ingest.columns.identity import listed, names_people, who
 from analytics.ingest.columns.marks import Item, read_marks
 from analytics.ingest.columns.roster import NO
 from analytics.ingest.reading.numbers import number_in
-from analytics.ingest.reading.sheet import by_value
 from analytics.ingest.reading.table import Table
 from analytics.ingest.sources.source import Source
 from analytics.store.batch import Batch
@@ -24,7 +23,7 @@ def _read(table: Table) -> Batch:
         other_ids=table.text(table.column("learner_id")),
     ).assign(
         id_space="blackboard",
-        inactive=by_value(table.text(table.find("availability")), fold).isin(NO),
+        inactive=table.text(table.find("availability"), fold).isin(NO),
     )
     items = []
     for column, header in enumerate(table.headers):

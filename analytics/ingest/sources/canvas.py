@@ -60,7 +60,7 @@ def _read_roster(table: Table) -> Batch:
 def _resources(table: Table, title: pd.Series, kind: str) -> pd.DataFrame:
     table.reject(title.isna(), "Names no resource")
     # As in "course.pages.page", whose last part is the kind.
-    kinds = by_value(table.text(table.find(kind)), lambda said: kind_of(said.split(".")[-1]))
+    kinds = table.text(table.find(kind), lambda said: kind_of(said.split(".")[-1]))
     resources = pd.DataFrame({"resource_id": title, "title": title, "kind": kinds})
     return resources[table.live].drop_duplicates("resource_id")
 

@@ -1,14 +1,14 @@
 """Moodle's course log. Its Description is English in every language, and is never stored."""
 
+import html
 import re
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from analytics.ingest.assemble import assemble
-from analytics.ingest.reading.sheet import by_value
+from analytics.ingest.reading.sheet import groups_of
 from analytics.ingest.reading.table import Table
 from analytics.ingest.reading.times import times
 from analytics.ingest.sources.source import Source
@@ -32,6 +32,7 @@ GUESTS = {
     "visiteur anonyme",
     "gast",
 }
+JOBS = ("cli", "restore")
 LOGGED_IN_AS = re.compile(r"(.+) (?:as|como|en tant que|als) (.+)")
 # Only what a student cannot do. Students do "update" grades, by finishing a quiz.
 STAFF_DEEDS = re.compile(
@@ -40,6 +41,7 @@ STAFF_DEEDS = re.compile(
     r"(created|updated|deleted|reset) the ('|course |instance of enrolment|grouping)|logged in as|"
     r"grading table viewed|submission has been graded|course module (created|updated|deleted)"
 )
+OPENING = r"(?s)^\s*(?:The user with (?:the )?id '?(?P<user>-?\w+)'? )?(?P<deed>.*)"
 ITEM = re.compile(r"course module (?:with )?id '?(\d+)")
 ITEM_TYPE = re.compile(r"the '(\w+)' activity")
 COURSE_ID = re.compile(r"viewed the course with id '(\d+)'")
@@ -62,25 +64,22 @@ def _fits(table: Table) -> bool:
 
 def _read(table: Table) -> Batch:
     user, deed, deeds = _descriptions(table)
-    name = by_value(table.text(table.column("name")), lambda cell: cell if fold(cell) else None)
+    name = table.text(table.column("name"), lambda cell: cell if fold(cell) else None)
     _exclude_nobodies(table, user, name)
     time = times(table, table.column("time"), in_order=True)
     table.reject(time.isna(), "Has no time")
     # Everything else depends only on what was done and where, and a log has few such pairs.
-    places = pd.DataFrame(
-        {
-            "deed": deed,
-            "context": table.text(table.column("context")),
-            "event": table.text(table.column("event_name")),
-        }
+    (context, contexts), (event, events) = (
+        table.coded(table.column(ours)) for ours in ("context", "event_name")
     )
-    number = places.groupby(list(places), dropna=False, sort=False).ngroup()
-    distinct = places[~number.duplicated()].fillna({"context": "", "event": ""})
+    shape = (len(deeds), len(contexts), len(events))
+    number, distinct = pd.factorize(np.ravel_multi_index((deed, context, event), shape))
     meanings = pd.DataFrame(
-        [_meaning(deeds[deed], context, event) for deed, context, event in distinct.to_numpy()]
+        _meaning(deeds[d], contexts[c] or "", events[e] or "")
+        for d, c, e in zip(*np.unravel_index(distinct, shape), strict=True)
     ).astype(dict.fromkeys(["resource_id", "action", "label"], "category"))
     rows = meanings[["resource_id", "action", "label", "staff"]].take(number).set_axis(time.index)
-    used = meanings.loc[number[table.live].unique()]
+    used = meanings.loc[pd.unique(number[table.live])]
     people = pd.DataFrame({"source_id": user, "name": name, "acts_as_staff": rows["staff"]})
     if table.column("username") is not None:
         people["other_ids"] = table.text(table.column("username"))
@@ -95,24 +94,18 @@ def _read(table: Table) -> Batch:
     return replace(batch, people=_with_roles(pd.DataFrame(batch.people), deeds))
 
 
-def _descriptions(table: Table) -> tuple[pd.Series, pd.Series, list[str]]:
+def _descriptions(table: Table) -> tuple[pd.Series, np.ndarray, list[str]]:
     """Each row's user id, and the number of its deed in the list of different deeds."""
-    text = table.raw(table.column("description")).fillna("")
-    opening = r"(?s)^(?:The user with (?:the )?id '?(?P<user>-?\w+)'? )?(?P<deed>.*)"
-    user, deed = pa.chunked_array(pc.extract_regex(pa.array(text.array), opening)).flatten()
-    codes, distinct = pd.factorize(deed.to_pandas())
-    deeds = distinct.tolist()
-    users = user.to_pandas().set_axis(text.index)
-    reviewers = pd.array([next(iter(REVIEWER.findall(text)), None) for text in deeds], dtype="str")
-    if reviewers.isna().all():
-        return _ids(users), pd.Series(codes, text.index), deeds
-    reviewer = pd.Series(reviewers.take(codes), text.index)
-    return _ids(reviewer.fillna(users)), pd.Series(codes, text.index), deeds
-
-
-def _ids(users: pd.Series) -> pd.Series:
-    """Blank where an id was masked before the log was shared."""
-    return by_value(users, lambda user: user if user.lstrip("-").isdigit() else None)
+    lines, column = table.cells.index, table.column("description")
+    if column is None:
+        return table.raw(None), np.zeros(len(lines), dtype="int64"), [""]
+    (user, users), (deed, deeds) = groups_of(table.cells[column], OPENING)
+    reviewers = [next(iter(REVIEWER.findall(text)), None) for text in deeds]
+    reviewed = np.array([found is not None for found in reviewers])[deed]
+    # An id that was masked before the log was shared is no id.
+    ids = [id_ if id_ and id_.lstrip("-").isdigit() else None for id_ in (*users, *reviewers)]
+    actor = pd.array(ids, dtype="str").take(np.where(reviewed, len(users) + deed, user))
+    return pd.Series(actor, lines), deed, deeds
 
 
 def _exclude_nobodies(table: Table, user: pd.Series, name: pd.Series) -> None:
@@ -120,8 +113,8 @@ def _exclude_nobodies(table: Table, user: pd.Series, name: pd.Series) -> None:
     table.exclude(user.isin(["0", "-1"]), "Done by a visitor or by Moodle itself")
     if table.options.keep_all:
         return
-    origin = by_value(table.text(table.column("origin")), str.lower)
-    table.exclude(origin.isin(["cli", "restore"]), "Done by a scheduled job")
+    by_job = table.text(table.column("origin"), lambda origin: origin.lower() in JOBS, "boolean")
+    table.exclude(by_job, "Done by a scheduled job")
     names = set(name.dropna().unique())
     guests = [cell for cell in names if fold(cell) in GUESTS]
     table.exclude(name.isin(guests) | ((user == "1") & name.isna()), "Done by a guest")
@@ -136,6 +129,7 @@ def _exclude_nobodies(table: Table, user: pd.Series, name: pd.Series) -> None:
 
 def _meaning(deed: str, context: str, event: str) -> dict[str, object]:
     phrase = PHRASE.findall(deed)[0].strip()
+    context = html.unescape(context)
     prefix, _, title = map(str.strip, context.partition(":"))
     item, item_type = ITEM.search(deed), ITEM_TYPE.search(deed)
     named = bool(title) and fold(prefix) not in NOT_ITEMS
@@ -189,7 +183,7 @@ def _courses(table: Table) -> pd.Series | None:
 
 def _subject(table: Table) -> str | None:
     contexts = table.text(table.column("context")).value_counts().index
-    named = (context.partition(":") for context in contexts)
+    named = (html.unescape(context).partition(":") for context in contexts)
     return next((title.strip() for prefix, _, title in named if fold(prefix) in COURSE), None)
 
 

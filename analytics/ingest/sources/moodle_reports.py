@@ -10,7 +10,6 @@ from analytics.ingest.columns.identity import listed, names_people, who
 from analytics.ingest.columns.marks import Item, is_total, read_marks
 from analytics.ingest.columns.roster import YES, labels
 from analytics.ingest.reading.numbers import number_in, numbers, parse_numbers
-from analytics.ingest.reading.sheet import by_value
 from analytics.ingest.reading.table import Table
 from analytics.ingest.reading.times import times, times_together
 from analytics.ingest.sources.source import Source
@@ -52,7 +51,7 @@ def _is_gradebook(table: Table) -> bool:
 
 def _read_gradebook(table: Table) -> Batch:
     people = who(table).assign(group=labels(table, table.column("group")))
-    people["inactive"] = by_value(table.text(table.find("suspended")), fold).isin(YES)
+    people["inactive"] = table.text(table.find("suspended"), fold).isin(YES)
     points, percents = _displayed(table, POINTS), _displayed(table, PERCENTS)
     items = []
     for name, columns in (percents | points).items():
@@ -136,7 +135,7 @@ def _read_completion(table: Table) -> Batch:
     events = []
     found = times_together(table, [column + 1 for column in columns])
     for title, column, time in zip(titles, columns, found, strict=True):
-        state = by_value(table.text(column), fold)
+        state = table.text(column, fold)
         action = state.str.contains(_FAILED.pattern.replace("(", "(?:")).map(
             {True: "attempt", False: "complete"}
         )

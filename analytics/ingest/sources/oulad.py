@@ -3,7 +3,9 @@
 Each run of a module is a course. Its dates are days from the run's start.
 """
 
+import re
 from collections.abc import Callable
+from itertools import product
 
 import pandas as pd
 
@@ -40,15 +42,19 @@ FARTHEST_DAY = 2_000
 
 
 def _cells(table: Table, header: str) -> pd.Series:
-    return by_value(
-        table.text(table.find(header)), lambda cell: None if cell in ("?", "NA") else cell
-    )
+    return table.text(table.find(header), lambda cell: None if cell in ("?", "NA") else cell)
 
 
 def _runs(table: Table) -> pd.Series:
-    module, term = (table.text(table.find(h)) for h in ("code_module", "code_presentation"))
-    return by_value(
-        module + "-" + term.where(term.str.fullmatch(r"20\d\d[A-La-l]")), str.upper
+    (module, modules), (term, terms) = (
+        table.coded(table.find(header)) for header in ("code_module", "code_presentation")
+    )
+    names = [
+        f"{one}-{other}".upper() if one and re.fullmatch(r"20\d\d[A-La-l]", other or "") else None
+        for one, other in product(modules, terms)
+    ]
+    return pd.Series(
+        pd.Categorical(names).take(module * len(terms) + term), table.cells.index
     ).dropna()
 
 

@@ -49,7 +49,7 @@ def _is_log(table: Table) -> bool:
 
 def _read_log(table: Table) -> Batch:
     people, resource = who(table), table.text(_resource_column(table))
-    action = by_value(table.text(table.column("action")), action_of)
+    action = table.text(table.column("action"), action_of)
     table.reject(resource.isna() & action.isna(), "Names no resource")
     time = times(table, table.column("time"))
     table.reject(time.isna(), "Has no time")
@@ -138,7 +138,7 @@ def _read_catalogue(table: Table) -> Batch:
     ids = table.text(column)
     table.reject(ids.isna(), "Names no resource")
     table.exclude(ids.duplicated(keep="last"), "Listed again further down")
-    required = by_value(table.text(table.column("required")), fold).replace("", None)
+    required = table.text(table.column("required"), fold).replace("", None)
     meaning = dict.fromkeys({*YES, "required", "core"}, True) | dict.fromkeys(
         {*NO, "optional"}, False
     )
@@ -156,8 +156,8 @@ def _read_catalogue(table: Table) -> Batch:
             ),
             "module": labels(table, table.column("module")),
             "lesson": labels(table, table.column("lesson")),
-            "kind": by_value(table.text(table.column("kind")), kind_of),
-            "format": by_value(table.text(table.column("format")), formats_of),
+            "kind": table.text(table.column("kind"), kind_of),
+            "format": table.text(table.column("format"), formats_of),
             "position": numbers(table, table.column("position")),
             "required": required.map(meaning).astype("boolean"),
             "opens": opens,
