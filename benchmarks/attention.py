@@ -5,23 +5,20 @@
 Each OULAD run is scored by weights fitted on the other modules. Dublin is only ever scored.
 """
 
-import argparse
 import json
-import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
-from analytics.cli.main import run
 from analytics.progress import risk
 from analytics.progress.attention import listed
 from analytics.progress.track_record import auc, final_outcome, right_among_top
 from analytics.store.workspace import Workspace
 from analytics.view import CourseView
+from benchmarks.public import data_parser, public_workspace
 
 FITTED_DAYS = (14, 28, 56, 84, 112, 168)
 SCORED_DAYS = (14, 28, 56, 112)
@@ -153,20 +150,11 @@ def report(workspace: Workspace, *, refit: bool) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder of public files")
+    parser = data_parser(__doc__)
     parser.add_argument("--refit", action="store_true", help="rewrite the shipped weights")
     options = parser.parse_args()
-    moodle = [options.data / "moodle-dublin" / name for name in ("log.csv", "grades.csv")]
-    imports = (
-        [options.data / "oulad" / "oulad-12-runs.zip"],
-        [*moodle, "--course", "Dublin", "--year", "2018"],
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        for arguments in imports:
-            if run(["--workspace", folder, "import", *map(str, arguments)]):
-                raise SystemExit(1)
-        report(Workspace(folder), refit=options.refit)
+    with public_workspace(options.data, "OULAD", "Dublin") as workspace:
+        report(workspace, refit=options.refit)
 
 
 if __name__ == "__main__":

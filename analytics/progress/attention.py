@@ -60,7 +60,7 @@ def listed(view: CourseView, scores: pd.Series | None = None) -> list[int]:
         return []
     room = max(LONGEST_IN_SMALL_CLASS, int(LONGEST_SHARE * len(view.enrolled)))
     theirs = (risk_scores(view) if scores is None else scores)[sorted(found)]
-    place = theirs.rank(method="min", ascending=False)
+    place = theirs.rank(method="first", ascending=False)
     return [row for row, n in place.items() if n <= room or found[row][0].kind == NEVER_STARTED]
 
 

@@ -105,7 +105,7 @@ def _missing(view: CourseView) -> Iterator[Reason]:
         facts.append(f"“{item.title}” ({others})")
     for row in np.flatnonzero(missing[:, recent].any(axis=1)).tolist():
         theirs = np.flatnonzero(missing[row])
-        count = f"{len(theirs)} pieces, the latest being " if len(theirs) > 1 else ""
+        count = f"{len(theirs)} pieces, including " if len(theirs) > 1 else ""
         yield Reason(row, MISSING, count + facts[theirs[-1]], tuple(keys[n] for n in theirs))
 
 

@@ -14,7 +14,7 @@ from analytics.view.course_view import DAY
 # Work that few have handed in is optional, or its marks are still being entered. So it counts once
 # this share of the class has: after a due date, with none, and when the records stop short of it.
 AFTER_DUE, WITHOUT_DUE, ANYWAY = 1 / 3, 1 / 2, 3 / 4
-HANDED_IN, MARKED, OPENED = "handed it in", "have a mark", "opened it"
+HANDED_IN, MARKED, STARTED, OPENED = "handed it in", "have a mark", "started it", "opened it"
 
 
 @dataclass(frozen=True)
@@ -92,20 +92,22 @@ def _marked_work(view: CourseView) -> tuple[pd.DataFrame, np.ndarray]:
 
 
 def _logged_work(view: CourseView) -> tuple[pd.DataFrame, np.ndarray]:
-    """Likewise for work without marks. Where no submission is logged, opening it is all we see."""
+    """Likewise for work without marks, by the best sign that the log has of each piece."""
     events, resources = view.events, view.resources
-    submissions = events[events["action"] == "submit"]
-    takes_work = resources["resource_id"].isin(submissions["resource_id"].unique())
+    working = events[events["action"].isin(["attempt", "submit"])]
+    takes_work = resources["resource_id"].isin(working["resource_id"].unique())
     is_set = resources["kind"].isin(["assignment", "test"]) & resources["due"].notna()
     has_marks = resources["resource_id"].isin(view.submissions["resource_id"].unique())
     items = resources[(takes_work | is_set) & is_material(resources) & ~has_marks]
-    submitted = takes_work[items.index].to_numpy()
-    times = first_times(view, submissions, items.index)
-    if not submitted.all():
-        times = np.where(submitted, times, first_times(view, first_opens(view), items.index))
+    submitted, started, opened = (
+        first_times(view, rows, items.index)
+        for rows in (working[working["action"] == "submit"], working, first_opens(view))
+    )
+    submitters, starters = (~np.isnat(submitted)).sum(axis=0), (~np.isnat(started)).sum(axis=0)
+    signs = [submitters > starters / 2, starters > 0]
     table = items[["title", "due"]].assign(
         key=items["resource_id"],
-        verb=np.where(submitted, HANDED_IN, OPENED),
+        verb=np.select(signs, [HANDED_IN, STARTED], OPENED),
         reach=data_end(view),
     )
-    return table.astype({"reach": NEVER.dtype}), times
+    return table.astype({"reach": NEVER.dtype}), np.select(signs, [submitted, started], opened)

@@ -61,6 +61,8 @@ def log_rank(times: ArrayLike, finished: ArrayLike, groups: ArrayLike) -> LogRan
 
     times, finished = np.asarray(times), np.asarray(finished, dtype=bool)
     members = [np.asarray(groups) == label for label in np.unique(np.asarray(groups))]
+    if not members:
+        return LogRank(np.nan, 0, np.nan, (), ())
     steps = np.unique(times[finished])
     at_risk, events = _at_risk(times, steps), _count(times[finished], steps)
     shares = np.array([_at_risk(times[member], steps) for member in members]) / at_risk

@@ -137,11 +137,12 @@ def test_work_handed_in_on_the_platform_is_not_missing_while_unmarked():
     assert flagged(view) == {}
 
 
-def test_submissions_in_the_log_alone_show_missing_work():
-    row = {"resource_id": "Lab 1", "time": on(10), "action": "submit"}
+@pytest.mark.parametrize(("action", "did"), [("submit", "handed it in"), ("attempt", "started it")])
+def test_the_log_alone_shows_missing_work(action, did):
+    row = {"resource_id": "Lab 1", "time": on(10), "action": action}
     events = log() + [row | {"learner_id": learner} for learner in NAMES if learner != "ben"]
     assert flagged(make_view(events=events)) == {
-        "ben": "Work missing: “Lab 1” (9 of 10 handed it in, most by 18 January)."
+        "ben": f"Work missing: “Lab 1” (9 of 10 {did}, most by 18 January)."
     }
 
 

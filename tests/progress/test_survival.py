@@ -42,6 +42,7 @@ def test_log_rank_of_three_groups_agrees_with_lifelines():
 @pytest.mark.parametrize(("finished", "groups"), [([0, 0], ["a", "b"]), ([1, 1], ["a", "a"])])
 def test_log_rank_has_no_p_where_nothing_can_differ(finished, groups):
     assert np.isnan(log_rank([1, 2], finished, groups).p)
+    assert np.isnan(log_rank([], [], []).p)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
