@@ -24,6 +24,7 @@ Pool = tuple[Callable[..., Future], int]  # a way to submit work, and how much r
 
 WATCH_SECONDS = 0.2
 CONNECT_SECONDS = 10
+IDLE_SECONDS = 60  # then a worker leaves, so that none lingers if the app is killed
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -160,7 +161,7 @@ def _processes(cores: int) -> Iterator[Pool]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     # A pool of its own, so that cancelling one run ends nobody else's.
-    executor = ProcessPoolExecutor(cores, env=ONE_THREAD)
+    executor = ProcessPoolExecutor(cores, timeout=IDLE_SECONDS, env=ONE_THREAD)
     try:
         yield executor.submit, cores
     except BrokenExecutor as error:

@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -117,7 +118,7 @@ def test_a_viewer_sees_only_their_courses_and_no_small_group(course, workspace):
     for learner in tables["learners"][:9]:
         learner["group"] = "Support"
     other = make_course(workspace, "Other", **tables)
-    saved(workspace, course, other)
+    saved(workspace, course, other, settings=replace(FEW, cutoffs=("14", "21")))
     (workspace.path / "runs" / "damaged.json").write_text(json.dumps({"run_id": 1}))
     with workspace.file.write() as con:
         con.execute("INSERT INTO grants VALUES ('r@school.test', ?)", [other.course_id])
