@@ -27,9 +27,13 @@ class Cases:
 
 def next_week(view: CourseView, cutoff: date | str) -> Cases:
     """Methods see what came before the cutoff; the truth is first opened in the next 7 days."""
-    past, opens = view.at(cutoff), first_opens(view)
-    week = opens["time"].between(past.as_of, past.as_of + WEEK * DAY, inclusive="left")
-    return held_out(past, opens[week])
+    past = view.at(cutoff)
+    return held_out(past, opened_in_week(view, past.as_of))
+
+
+def opened_in_week(view: CourseView, start: pd.Timestamp) -> pd.DataFrame:
+    opens = first_opens(view)
+    return opens[opens["time"].between(start, start + WEEK * DAY, inclusive="left")]
 
 
 def held_out(seen: CourseView, links: pd.DataFrame) -> Cases:

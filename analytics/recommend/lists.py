@@ -7,19 +7,34 @@ from analytics import wording
 from analytics.errors import AnalyticsError
 from analytics.recommend import reasons
 from analytics.recommend.choices import pins_and_blocks
+from analytics.recommend.groups import CLUSTER
 from analytics.recommend.methods import DEFAULT, method_named
+from analytics.recommend.methods.adaptive import Adaptive
 from analytics.recommend.offers import available
 from analytics.recommend.opens import opened, place_in_course
+from analytics.recommend.picks import Picks, still_enrolled
 from analytics.recommend.ranking import TOP, best
 from analytics.recommend.ratings import lesson_of_resource
-from analytics.recommend.reasons import Picks, still_enrolled
-from analytics.view import CourseView, cached
+from analytics.recommend.route_reasons import route
+from analytics.styles.groupings import is_provisional
+from analytics.view import CourseView, cached, kept
 from analytics.view.course_view import DAY
 
+COLUMNS = [
+    "learner_id",
+    "rank",
+    "resource_id",
+    "title",
+    "score",
+    "reason",
+    "group",
+    "pinned",
+    "url",
+]
 CONTROL = "course-order"  # both the trial's other arm and its method
 # A method that rests on one fact gives that fact as its reason.
 OWN_REASONS = {
-    "style-cluster": [reasons.route],
+    "style-cluster": [route],
     "markov": [reasons.follows],
     "trending": [reasons.this_week],
     "popular": [reasons.ever],
@@ -31,7 +46,7 @@ OWN_REASONS = {
 def recommend(
     view: CourseView, top: int = TOP, method: str | None = None, learner_id: str | None = None
 ) -> pd.DataFrame:
-    """learner_id, rank, resource_id, title, score, reason, group, pinned, url: best first.
+    """Up to `top` unopened resources for each enrolled learner, or for one. See COLUMNS.
 
     With no method named, it is the default one, or course order for a trial's control arm.
     """
@@ -77,6 +92,8 @@ def caveats(
         )
     if method == "cf-ratings" and not (lesson_of_resource(view) >= 0).any():
         found.append("No mark is linked to a resource, so these lists are in course order.")
+    if method == "style-cluster" and is_provisional(view, CLUSTER):
+        found.append("Some clusters are guessed from behaviour, which is weak evidence of a style.")
     if method is None and in_control_arm(view)[enrolled_rows(view, learner_id)].any():
         found.append("A trial is running: learners in its control arm get course order.")
     return found
@@ -90,34 +107,30 @@ def in_control_arm(view: CourseView) -> np.ndarray:
     return ~view.learners["learner_id"].isin(arms["learner_id"][arms["arm"] != CONTROL]).to_numpy()
 
 
-@cached
-def method_scores(view: CourseView, method: str) -> np.ndarray:
-    return method_named(method)().fit(view).scores()
-
-
-def lines(picks: Picks) -> pd.DataFrame:
-    """learner_id, rank, resource_id, title, url, for picks that come a learner at a time."""
-    learner_ids = picks.view.learners["learner_id"].array[picks.learner]
-    table = pd.DataFrame({"learner_id": learner_ids})
-    table["rank"] = table.groupby("learner_id").cumcount() + 1
-    return table.assign(**{name: picks.column(name) for name in ("resource_id", "title", "url")})
-
-
-def picked(view: CourseView, rows: np.ndarray, columns: np.ndarray) -> Picks:
-    """From the padded lists that `best` gives."""
-    row, rank = np.nonzero(columns >= 0)
-    return Picks(view, rows[row], columns[row, rank])
-
-
 def _lists(view: CourseView, rows: np.ndarray, method: str, top: int) -> pd.DataFrame:
     """Indexed by the learner's row number."""
-    scores, pinned = method_scores(view, method), pins_and_blocks(view)[0]
+    scores, pinned = _scores(view, rows, method).astype("float64"), pins_and_blocks(view)[0]
+    # Above the learner's other scores, so that a list's scores still fall with its ranks.
+    scores = np.where(pinned[rows], scores.max(axis=1, keepdims=True, initial=0) + 1, scores)
     allowed = available(view)[rows] & ~opened(view)[rows]
-    # Above every other score, so that a list's scores still fall with its ranks.
-    scores = np.where(pinned, scores.max(initial=0) + 1, scores)
-    picks = picked(view, rows, best(scores[rows], allowed, place_in_course(view), top))
-    table = lines(picks).join(reasons.explain(picks, OWN_REASONS.get(method, ())))
-    cells = picks.learner, picks.resource
-    table = table.assign(score=scores[cells].astype("float64"), pinned=pinned[cells])
-    first = ["learner_id", "rank", "resource_id", "title", "score", "reason"]
-    return table[[*first, "group", "pinned", "url"]].set_axis(picks.learner)
+    picks = Picks.of(view, rows, best(scores, allowed, place_in_course(view), top))
+    table = picks.lines().join(reasons.explain(picks, OWN_REASONS.get(method, ())))
+    table["score"] = scores[rows.searchsorted(picks.learner), picks.resource]
+    table["pinned"] = pinned[picks.learner, picks.resource]
+    return table[COLUMNS].set_axis(picks.learner)
+
+
+def _scores(view: CourseView, rows: np.ndarray, method: str) -> np.ndarray:
+    recommender = method_named(method)()
+    if not len(rows):
+        return np.empty((0, len(view.resources)))
+    if not isinstance(recommender, Adaptive):
+        return recommender.fit(view).scores()[rows]
+    if len(rows) == 1:
+        return recommender.fit(view).scores(only=rows[0])[rows]
+    return _class_scores(view)["score"].to_numpy().reshape(opened(view).shape)[rows]
+
+
+@kept
+def _class_scores(view: CourseView) -> pd.DataFrame:
+    return pd.DataFrame({"score": Adaptive().fit(view).scores().ravel()})

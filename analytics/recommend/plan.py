@@ -5,11 +5,11 @@ import pandas as pd
 
 from analytics.recommend import reasons
 from analytics.recommend.cases import link_matrix
-from analytics.recommend.lists import enrolled_rows, in_control_arm, lines, picked, recommend
+from analytics.recommend.lists import enrolled_rows, in_control_arm, recommend
 from analytics.recommend.offers import available
 from analytics.recommend.opens import WEEK, days_since_opened, opened, place_in_course
+from analytics.recommend.picks import Picks, classmates, still_enrolled
 from analytics.recommend.ranking import TOP, best
-from analytics.recommend.reasons import classmates, still_enrolled
 from analytics.recommend.revisits import revisits
 from analytics.styles.profiles import SOURCES, profiles
 from analytics.styles.routines import routine
@@ -43,7 +43,8 @@ def first_steps(view: CourseView) -> pd.DataFrame:
 
     All but the first two are blank for a learner who has nothing left to open.
     """
-    steps = recommend(view, 1).drop(columns=["rank", "score"])
+    lists = recommend(view)
+    steps = lists[lists["rank"] == 1].drop(columns=["rank", "score"])
     table = view.enrolled[["learner_id", "name"]].merge(steps, "left", "learner_id")
     return table.assign(pinned=table["pinned"].eq(True))
 
@@ -71,5 +72,5 @@ def _catch_ups(view: CourseView, rows: np.ndarray, ahead: pd.DataFrame) -> pd.Da
     skipped = (required | (reach > most)) & (left_behind | passed) & ~seen
     allowed = skipped & available(view)[rows] & ~link_matrix(view, ahead)[rows]
     urgency = np.broadcast_to(np.where(required, len(days) + 1, reach), allowed.shape)
-    picks = picked(view, rows, best(urgency, allowed, place, MOST_CATCH_UPS))
-    return lines(picks).join(reasons.explain(picks, [reasons.required, reasons.ever]))
+    picks = Picks.of(view, rows, best(urgency, allowed, place, MOST_CATCH_UPS))
+    return picks.lines().join(reasons.explain(picks, [reasons.required, reasons.ever]))

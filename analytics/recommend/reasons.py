@@ -4,7 +4,6 @@ Learners read these, so they give counts and never another learner's name, mark 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -14,34 +13,14 @@ from analytics.recommend.choices import pins_and_blocks
 from analytics.recommend.earlier_run import opened_then
 from analytics.recommend.groups import WHOLE_CLASS
 from analytics.recommend.methods.markov import latest_step, transitions
-from analytics.recommend.methods.style_cluster import StyleCluster
 from analytics.recommend.opens import WEEK, days_since_opened, opened, place_in_course
+from analytics.recommend.picks import Evidence, Picks, classmates, some_of, still_enrolled
 from analytics.view import CourseView, cached
-from analytics.view.activity import codes
+from analytics.view.activity import codes, is_material
 from analytics.view.course_view import DAY
 
 TEACHER, OUTLINE, EARLIER_RUN = "Teacher", "Course outline", "Earlier run"
 DUE_WITHIN = 14  # days
-STEPS_NAMED = 4
-
-
-@dataclass(frozen=True, eq=False)
-class Picks:
-    """Pairs of row numbers in `view.learners` and `view.resources`: unopened, of the enrolled."""
-
-    view: CourseView
-    learner: np.ndarray
-    resource: np.ndarray
-
-    def column(self, name: str) -> pd.Series:
-        return self.view.resources[name].iloc[self.resource].reset_index(drop=True)
-
-
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    strength: np.ndarray  # for each pick; 0 where this has nothing to say
-    words: Callable[[int], str]  # for one pick
-    group: str | np.ndarray  # whom it draws on
 
 
 Source = Callable[[Picks], Evidence]
@@ -85,7 +64,7 @@ def this_week(picks: Picks) -> Evidence:
     counts, size = _visitors(picks.view)[picks.resource], classmates(picks.view)
     return Evidence(
         2 * counts / max(size, 1),
-        lambda at: f"{_some_of(counts[at], size)} opened this in the last week",
+        lambda at: f"{some_of(counts[at], size)} opened this in the last week",
         WHOLE_CLASS,
     )
 
@@ -96,7 +75,7 @@ def ever(picks: Picks) -> Evidence:
     return Evidence(
         counts / max(size, 1) / 3,
         lambda at: (
-            f"{_some_of(counts[at], size)} {'has' if counts[at] == 1 else 'have'} opened this"
+            f"{some_of(counts[at], size)} {'has' if counts[at] == 1 else 'have'} opened this"
         ),
         WHOLE_CLASS,
     )
@@ -106,7 +85,8 @@ def follows(picks: Picks) -> Evidence:
     """What classmates opened next after one of the learner's latest resources."""
     view = picks.view
     moves, others = _moves(view), opened(view)[still_enrolled(view)].sum(axis=0) - 1
-    shares = np.where(moves > 1, moves / (others[:, None] + 2), 0)
+    telling = (moves > 1) & is_material(view.resources).to_numpy(dtype=bool)[:, None]
+    shares = np.where(telling, moves / (others.clip(min=0)[:, None] + 2), 0)
     # A row for each pick with each resource of its learner's latest step, the best share last.
     pick, source = np.nonzero(latest_step(days_since_opened(view))[picks.learner])
     share = shares[source, picks.resource[pick]]
@@ -117,8 +97,8 @@ def follows(picks: Picks) -> Evidence:
     titles = view.resources["title"].tolist()
 
     def words(at: int) -> str:
-        count = _some_of(moves[before[at], picks.resource[at]], others[before[at]])
-        return f"After “{titles[before[at]]}”, {count} who opened it went on to this"
+        count = some_of(moves[before[at], picks.resource[at]], others[before[at]])
+        return f"{count} who opened “{titles[before[at]]}” opened this next"
 
     return Evidence(strength, words, WHOLE_CLASS)
 
@@ -129,7 +109,7 @@ def earlier_run(picks: Picks) -> Evidence:
     return Evidence(
         counts / max(size, 1),
         lambda at: (
-            f"{_some_of(counts[at], size, 'learner')} in an earlier class first opened this "
+            f"{some_of(counts[at], size, 'learner')} in an earlier class first opened this "
             "at this point in the course"
         ),
         EARLIER_RUN,
@@ -154,41 +134,6 @@ def order(picks: Picks) -> Evidence:
     )
 
 
-def route(picks: Picks) -> Evidence:
-    """The route that `style-cluster` drew on, and its predicted rating."""
-    view, titles = picks.view, picks.view.resources["title"].tolist()
-    clusters = StyleCluster().fit(view).clusters()
-    cluster_of, row_of, route_of = np.zeros((3, len(picks.learner)), dtype="int64")
-    for number, cluster in enumerate(clusters):
-        theirs = np.isin(picks.learner, cluster.group.served)
-        cluster_of[theirs] = number
-        row_of[theirs] = cluster.group.served.searchsorted(picks.learner[theirs])
-        route_of[theirs] = cluster.offers[1][row_of[theirs], picks.resource[theirs]]
-
-    def words(at: int) -> str:
-        cluster = clusters[cluster_of[at]]
-        taken, size = cluster.routes[route_of[at]], len(cluster.group.members)
-        whom = "in the class" if size == len(view.learners) else "with similar preferences"
-        count = f"{_some_of(len(taken.followers), size, 'learner')} {whom}"
-        rating = cluster.predicted[row_of[at], route_of[at]]
-        rated = "" if np.isnan(rating) else f" (predicted rating {rating:.1f} of 5)"
-        if len(taken.resources) == 1:
-            return f"{count} have opened this{rated}"
-        return f"{count} took the route {_around(taken.steps, picks.resource[at], titles)}{rated}"
-
-    labels = np.array([cluster.group.label for cluster in clusters], dtype="object")
-    return Evidence(route_of >= 0, words, labels[cluster_of])
-
-
-def still_enrolled(view: CourseView) -> np.ndarray:
-    return view.learners["withdrawn"].isna().to_numpy()
-
-
-def classmates(view: CourseView) -> int:
-    """Everyone still enrolled, less the reader."""
-    return len(view.enrolled) - 1
-
-
 @cached
 def _visitors(view: CourseView) -> np.ndarray:
     """For each resource, how many enrolled learners opened it in the last week."""
@@ -201,17 +146,3 @@ def _visitors(view: CourseView) -> np.ndarray:
 @cached
 def _moves(view: CourseView) -> np.ndarray:
     return transitions(days_since_opened(view)[still_enrolled(view)])
-
-
-def _some_of(count: int, size: int, noun: str = "classmate") -> str:
-    return f"{count:,} of {wording.counted(size, noun)}"
-
-
-def _around(steps: Sequence[Sequence[int]], resource: int, titles: list[str]) -> str:
-    """The few steps of a route that lead to a resource."""
-    at = next(number for number, step in enumerate(steps) if resource in step)
-    start = max(0, min(at + 2, len(steps)) - STEPS_NAMED)
-    named = [
-        " + ".join(f"“{titles[item]}”" for item in step) for step in steps[start:][:STEPS_NAMED]
-    ]
-    return " → ".join(["…"] * (start > 0) + named + ["…"] * (start + STEPS_NAMED < len(steps)))

@@ -25,7 +25,7 @@ SIMPLER = {
     "ease": Ease,
     "course-order": CourseOrder,
 }
-LEARNERS_AT_ONCE = 256
+LEARNERS_AT_ONCE = 128
 
 
 @dataclass
@@ -46,18 +46,23 @@ class Adaptive(Method):
     def fitted(self) -> Fit:
         return fit(self.view, self._grouping(), self.shuffle)
 
-    def scores(self) -> np.ndarray:
-        """From the ranker, each resource's expected share of what the learner opens next week."""
+    def scores(self, only: int | None = None) -> np.ndarray:
+        """From the ranker, each resource's expected share of what the learner opens next week.
+
+        To be quick for one learner, give their row as `only`; other rows may then be left at 0.
+        """
         if (serving := self.serving()) != LEARNED:
-            return SIMPLER[serving]().fit(self.view).scores()
+            return SIMPLER[serving]().fit(self.view).scores().astype("float32")
         moment, network = Moment(self.view), self.fitted().network
         signals = Signals(moment, self._grouping(), self.shuffle)
-        scores = np.zeros(opened(self.view).shape)
+        scores = np.zeros(opened(self.view).shape, dtype="float32")
         unfinished = np.flatnonzero(~moment.opened.all(axis=1))
         for start in range(0, len(unfinished), LEARNERS_AT_ONCE):
+            # Always the same batches, so that one learner's scores match the class's to the bit.
             rows = unfinished[start : start + LEARNERS_AT_ONCE]
-            found = signals.of(rows).scored(network.scores, ~moment.opened[rows])
-            scores[np.ix_(rows, moment.columns)] = softmax(found)
+            if only is None or only in rows:
+                found = signals.of(rows).scored(network.scores, ~moment.opened[rows])
+                scores[np.ix_(rows, moment.columns)] = softmax(found)
         return scores
 
     def predicted_ratings(self) -> np.ndarray:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from analytics.paths.routes import MIN_SUPPORT, Route, mine_routes
+from analytics.paths.routes import MIN_SUPPORT, Routes, mine_routes
 from analytics.paths.sequences import sequences
 from analytics.recommend import pearson, ratings
 from analytics.recommend.groups import CLUSTER, Group, groups
@@ -60,8 +60,8 @@ class Cluster:
         return self.group.members.searchsorted(self.group.served)
 
     @cached_property
-    def routes(self) -> list[Route]:
-        return mine_routes(sequences(self.view).only(self.group.members), self.min_support).routes
+    def mined(self) -> Routes:
+        return mine_routes(sequences(self.view).only(self.group.members), self.min_support)
 
     @cached_property
     def lesson_ratings(self) -> np.ndarray:
@@ -70,9 +70,9 @@ class Cluster:
     @cached_property
     def route_ratings(self) -> np.ndarray:
         """For those who took each route, their mean rating of its lessons. Else NaN."""
-        rated = np.full((len(self.group.members), len(self.routes)), np.nan)
+        rated = np.full((len(self.group.members), len(self.mined.routes)), np.nan)
         lesson_of = ratings.lesson_of_resource(self.view)
-        for column, route in enumerate(self.routes):
+        for column, route in enumerate(self.mined.routes):
             if lessons := sorted(set(lesson_of[list(route.resources)]) - {-1}):
                 rows = self.group.members.searchsorted(route.followers)
                 rated[rows, column] = pearson.means(self.lesson_ratings[np.ix_(rows, lessons)])
@@ -82,7 +82,7 @@ class Cluster:
     def predicted(self) -> np.ndarray:
         """Each served learner's predicted rating of each route; NaN for one that nobody rated."""
         rated = ~np.isnan(self.route_ratings).all(axis=0)
-        predicted = np.full((len(self.served), len(self.routes)), np.nan)
+        predicted = np.full((len(self.served), len(self.mined.routes)), np.nan)
         if rated.any():
             targets = self.route_ratings[:, rated]
             within = pearson.predict_ratings(self.lesson_ratings, self.neighbours, targets)
@@ -97,7 +97,7 @@ class Cluster:
         # With nobody to go by, the equations fall back on the learner's own mean.
         usual = np.nan_to_num(pearson.means(self.lesson_ratings), nan=ratings.MIDDLE)[self.served]
         rated = np.where(np.isnan(self.predicted), usual[:, None], self.predicted).round(2)
-        for number, route in enumerate(self.routes):
+        for number, route in enumerate(self.mined.routes):
             columns = list(route.resources)
             step = np.repeat(np.arange(len(route.steps)), [len(step) for step in route.steps])
             done = seen[:, columns]

@@ -96,4 +96,5 @@ def _tested(network: Network, week: Week) -> pd.DataFrame:
         "ease": block.pairs["ease"],
     }
     lists = {name: best(scores, week.candidates, place, TOP) for name, scores in methods.items()}
-    return pd.DataFrame({name: ndcg(listed, week.truth) for name, listed in lists.items()})
+    table = pd.DataFrame({name: ndcg(listed, week.truth) for name, listed in lists.items()})
+    return table[~week.candidates.all(axis=1)]  # the simpler methods need a history to go by

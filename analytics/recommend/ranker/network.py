@@ -85,6 +85,11 @@ class Network:
         return found
 
 
+def trained_on() -> list[str]:
+    """The public courses that the starting weights have seen, where they would score too well."""
+    return msgspec.json.decode(STARTING_WEIGHTS.read_bytes())["trained_on"]
+
+
 @cache
 def starting_network() -> Network:
     """Trained on other courses, real and simulated, by `benchmarks/fit_ranker.py`."""

@@ -18,6 +18,8 @@ from analytics.recommend.ranker.moment import NEVER
 MOST_PEERS = 600  # to compare each learner with, so that time grows only in step with the class
 MOST_HISTORIES = 1_200  # to count transitions in
 LAGS = (7, 14, 21)  # days back at which a peer may have stood where a learner stands now
+# These also count by how they compare with the learner's other candidates.
+RELATIVE = ("after latest", "after recent", "peers this week", "forerunners", "opened with", "ease")
 
 
 class PairSignals:
@@ -32,6 +34,7 @@ class PairSignals:
         self.onward = moves / (seen.sum(axis=0)[:, None] + 3)
         self.backward = moves.T / (seen.sum(axis=0)[:, None] + 3)
         self.ease = ease_weights(seen, 10 + len(seen) / 10)
+        self.together = seen.T @ _shares(seen) / (seen.sum(axis=0)[:, None] + 3)
 
         self.peers = spread(np.flatnonzero(moment.active & (common.breadth > 0)), MOST_PEERS)
         ages = moment.age[self.peers]
@@ -59,11 +62,11 @@ class PairSignals:
         seen = _floats(age < NEVER)
         recent = trail(age, WEEK)
         found = self._paths(rows, age, recent) | self._peers(rows, seen, _unit(recent))
-        # These also count by how they compare with the learner's other candidates.
-        for name in ("after latest", "after recent", "peers this week", "forerunners"):
-            found[f"{name}, of best"] = of_best(found[name] * (1 - seen))
-        found = {name: v if name.endswith("best") else log(v) for name, v in found.items()}
-        return found | self._habits(seen, recent)
+        found["opened with"] = 10 * _shares(seen) @ self.together
+        found["ease"] = (seen @ self.ease).clip(min=0)
+        relative = {f"{name}, of best": of_best(found[name] * (1 - seen)) for name in RELATIVE}
+        logs = {name: log(values) for name, values in found.items()}
+        return logs | relative | self._habits(seen, recent)
 
     def _paths(self, rows: np.ndarray, age: np.ndarray, recent: np.ndarray) -> Named:
         latest, recent = _shares(trail(age, 0.02)), _shares(recent)
@@ -100,7 +103,6 @@ class PairSignals:
         lately = recent @ self.kinds / (recent.sum(axis=1, keepdims=True) + 0.5)
         behind = usual_age - (_shares(recent) @ usual_age)[:, None]
         return {
-            "ease": (seen @ self.ease).clip(-0.5, 1.5),
             "likes its kind": np.log((seen @ self.kinds + 1) / (expected + 1))[:, self.moment.kind],
             "its kind lately": np.sqrt(lately)[:, self.moment.kind],
             "left behind": np.arcsinh(behind / WEEK),

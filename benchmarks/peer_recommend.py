@@ -1,0 +1,88 @@
+"""Pearson CF beside Surprise, and the default recommender beside implicit's iALS, on FFF-2013J.
+
+    python -m benchmarks.peer_recommend --data DIR
+
+Surprise takes a minute or so. It is needed only here: `pip install scikit-surprise`.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from implicit.als import AlternatingLeastSquares
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from analytics.recommend.lists import recommend
+from analytics.recommend.methods.base import Method
+from analytics.recommend.methods.cf import OpenedCF
+from analytics.recommend.opens import opened
+from analytics.recommend.ranking import TOP
+from analytics.view import CourseView
+from benchmarks.public import data_parser, public_workspace
+from benchmarks.ratio import Ratio, seconds
+
+COURSE, AS_OF = "FFF-2013J", "2014-01-21"
+
+
+class Ials(Method):
+    def model(self) -> tuple[AlternatingLeastSquares, sparse.csr_matrix]:
+        links = sparse.csr_matrix(opened(self.view), dtype="float32")
+        with threadpool_limits(1, "blas"):  # as implicit asks, since it runs threads of its own
+            model = AlternatingLeastSquares(factors=16, iterations=10, random_state=0)
+            model.fit(links, show_progress=False)
+        return model, links
+
+    def scores(self) -> np.ndarray:
+        model, _ = self.model()
+        return model.user_factors @ model.item_factors.T
+
+
+def afresh(view: CourseView) -> CourseView:
+    """With nothing remembered or kept, so that all the work is timed."""
+    return replace(view, backing=None)
+
+
+def with_implicit(view: CourseView) -> None:
+    model, links = Ials().fit(view).model()
+    model.recommend(np.arange(links.shape[0]), links, N=TOP)
+
+
+def with_surprise(links: np.ndarray) -> np.ndarray:
+    from surprise import Dataset, KNNWithMeans, Reader
+
+    cells = pd.DataFrame(links.astype("float64")).stack().reset_index()
+    trainset = Dataset.load_from_df(cells, Reader(rating_scale=(0, 1))).build_full_trainset()
+    model = KNNWithMeans(k=OpenedCF.neighbours, sim_options={"name": "pearson"}, verbose=False)
+    model.fit(trainset)
+    guesses = [model.predict(*cell, clip=False).est for cell in np.ndindex(links.shape)]
+    return np.reshape(guesses, links.shape)
+
+
+def ratios(data: Path) -> list[Ratio]:
+    with public_workspace(data, "OULAD") as workspace:
+        view = afresh(workspace.course(COURSE).view())
+    past = view.at(AS_OF)
+    links = opened(past)[opened(past).any(axis=1)][:, opened(past).any(axis=0)]
+    return [
+        Ratio(
+            f"Default recommender, fit and all lists, {COURSE}",
+            "implicit iALS, 16 factors, 10 rounds",
+            seconds(lambda: recommend(afresh(view))),
+            seconds(lambda: with_implicit(afresh(view))),
+            allowed=10,
+        ),
+        Ratio(
+            "Pearson CF, every learner and resource, {:,} × {:,}".format(*links.shape),
+            "Surprise KNNWithMeans",
+            seconds(lambda: OpenedCF().fit(afresh(past)).scores()),
+            seconds(lambda: with_surprise(links), repeats=1),
+            allowed=1 / 50,
+        ),
+    ]
+
+
+if __name__ == "__main__":
+    for ratio in ratios(data_parser(__doc__).parse_args().data):
+        print(f"{ratio.work}: {ratio.ours:.2f} s, against {ratio.theirs:.2f} s for {ratio.peer}")

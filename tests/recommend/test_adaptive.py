@@ -1,0 +1,151 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from analytics.demo.simulate import Scenario, simulate
+from analytics.recommend import ratings
+from analytics.recommend.attainment import predict_percents
+from analytics.recommend.cases import next_week
+from analytics.recommend.lists import recommend
+from analytics.recommend.methods import METHODS
+from analytics.recommend.methods.adaptive import Adaptive
+from analytics.recommend.ranker import fitting
+from analytics.recommend.ranker.examples import Examples, examples
+from analytics.recommend.ranker.moment import Moment
+from analytics.recommend.ranker.network import STARTING_WEIGHTS, Network
+from analytics.recommend.ranker.signals import Signals
+from analytics.recommend.ranker.weeks import week_from
+from analytics.recommend.ranking import ranking_metrics
+from tests.builders import make_course, real
+
+
+@pytest.fixture(scope="module")
+def term():
+    return simulate(Scenario(learners=40, seed=2)).view()
+
+
+def ndcg(method, *weeks):
+    tables = [ranking_metrics(method.fit(cases.view).scores(), cases) for cases in weeks]
+    return pd.concat(tables)["ndcg"].mean()
+
+
+def test_the_shipped_weights_are_for_these_signals(term):
+    names = Signals(Moment(term), None, None).of(np.arange(2)).names
+    assert json.loads(STARTING_WEIGHTS.read_text(encoding="utf-8"))["signals"] == names
+
+
+def test_a_past_moment_has_the_signals_of_a_view_of_that_day(term):
+    """So no signal that the ranker learns from has seen the week that it must foresee."""
+    view = term.only(term.at("2025-10-06").learners["learner_id"])
+    rows = np.arange(len(view.learners))
+    then = Moment(view, (view.as_of - pd.Timestamp("2025-10-06")).days)
+    cells = np.nonzero(~then.opened)
+    replayed = Signals(Moment(view.at("2025-10-06")), None, None).of(rows).at(*cells)
+    np.testing.assert_allclose(Signals(then, None, None).of(rows).at(*cells), replayed, atol=0.01)
+
+
+def test_gradients_match_finite_differences():
+    rng = np.random.default_rng(0)
+    data = Examples(rng.normal(1, 2, (3, 12, 4)), rng.random((3, 12)), rng.random((3, 12)))
+    network = Network.untrained(data, (5, 3), rng)
+    network = replace(
+        network, parameters=[a + rng.normal(size=a.shape) for a in network.parameters]
+    )
+
+    def loss():
+        scores = network.scores(data.signals.reshape(36, 4)).reshape(3, 12) + data.log_weight
+        return -(data.target * (scores - np.logaddexp.reduce(scores, 1, keepdims=True))).sum() / 3
+
+    for array, gradient in zip(
+        network.parameters, network.gradients(data, np.arange(3)), strict=True
+    ):
+        for cell in np.ndindex(array.shape):
+            before = loss()
+            array[cell] += 1e-7
+            assert (loss() - before) / 1e-7 == pytest.approx(gradient[cell], abs=1e-2)
+            array[cell] -= 1e-7
+
+
+def test_sampled_candidates_stand_for_them_all(term):
+    week, rng = week_from(Moment(term, 80), 40), np.random.default_rng(0)
+    drawn = Examples.joined(
+        [examples(week.block, week.candidates, week.truth, rng) for _ in range(20)]
+    )
+    assert week.candidates.sum(axis=1).min() > drawn.target.shape[1]
+    assert np.exp(drawn.log_weight).sum() / 20 == pytest.approx(week.candidates.sum(), rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("lead", "serving"), [(0.2, "trending"), (0.01, "learned"), (-0.2, "learned")]
+)
+def test_a_simpler_method_serves_only_when_clearly_ahead(lead, serving, term, monkeypatch):
+    backtest = pd.DataFrame({"learned": [0.4, 0.6] * 20, "trending": [0.6 + lead, 0.4 + lead] * 20})
+    monkeypatch.setattr(
+        Adaptive, "fitted", lambda _: fitting.Fit(fitting.starting_network(), backtest)
+    )
+    adaptive, trending = (METHODS[name]().fit(term) for name in ("adaptive", "trending"))
+    assert adaptive.serving() == serving
+    assert np.array_equal(adaptive.scores(), trending.scores()) == (serving == "trending")
+
+
+def test_the_backtest_catches_a_ranker_that_does_not_suit_the_course(term, monkeypatch):
+    start = fitting.starting_network()
+    backwards = replace(
+        start, parameters=[*start.parameters[:-2], *(-a for a in start.parameters[-2:])]
+    )
+    monkeypatch.setattr(fitting, "starting_network", lambda: backwards)
+    assert Adaptive().fit(term.at("2025-10-06")).serving() != "learned"
+
+
+def test_styles_count_only_where_the_course_shows_that_they_matter():
+    gains = []
+    for effect in (0, 1.5):
+        view = simulate(Scenario(learners=200, style_effect=effect, seed=7)).view()
+        weeks = [next_week(view, day) for day in ("2025-10-01", "2025-11-05")]
+        gains.append(ndcg(Adaptive(), *weeks) - ndcg(Adaptive(shuffle=1), *weeks))
+    assert abs(gains[0]) < 0.01 < gains[1]
+
+
+def test_a_click_today_rescores_without_refitting(workspace, monkeypatch):
+    events = [(f"l{n}", f"r{d}", f"2025-03-{d + 1:02}") for n in range(6) for d in range(20 - n)]
+    course = make_course(workspace, events=events)
+    assert "r15" in recommend(course.view(), learner_id="l5")["resource_id"].tolist()
+    monkeypatch.setattr(fitting, "_recent_weeks", None)
+    click = {"learner_id": "l5", "resource_id": "r15", "action": "view"}
+    with course.entering() as entries:
+        entries.put("events", [click | {"time": pd.Timestamp("2025-03-20 15:00")}])
+    assert recommend(course.view(), learner_id="l5")["resource_id"][0] == "r16"
+
+
+def test_a_predicted_mark_follows_the_learners_standing():
+    ability = np.linspace(30, 90, 61)
+    percents = np.column_stack([ability, ability + 5, ability - 10])
+    percents[[5, 30, 55], 2] = np.nan
+    assert predict_percents(percents)[[5, 30, 55], 2] == pytest.approx([25, 50, 75], abs=3)
+
+
+def test_rating_errors_are_of_rounded_predictions(term):
+    marks = term.scores.head(3).assign(percent=[65, 85, 55])
+    errors = ratings.rating_errors(term, np.full(ratings.percents(term).shape, 3.5), marks)
+    assert errors["error"].tolist() == [1, 1, 2]
+
+
+def test_on_a_real_run_that_it_never_saw(cli, workspace):
+    """The baselines' figures are from an independent implementation of the protocol."""
+    assert cli("import", real("oulad/oulad-AAA-2013J.zip")).code == 0
+    view = replace(workspace.course("AAA-2013J").view(), backing=None)
+    start = pd.Timestamp("2013-10-01")
+    weeks = [next_week(view, start + pd.Timedelta(days=day)) for day in (28, 70, 112, 154, 196)]
+    assert sum(map(len, weeks)) == 864
+    expected = {"popular": 0.128, "cf": 0.16, "mdhs": 0.129, "ease": 0.162, "trending": 0.499}
+    assert {n: ndcg(METHODS[n](), *weeks) for n in expected} == pytest.approx(expected, abs=0.005)
+    assert ndcg(Adaptive(), *weeks) > 0.59
+
+    past = weeks[0].view
+    lists = recommend(past)
+    assert set(lists["learner_id"]) == set(past.enrolled["learner_id"])
+    everything = recommend(past, top=500, method="course-order")
+    assert set(everything["resource_id"]) <= set(past.events["resource_id"])

@@ -1,0 +1,133 @@
+"""The commands and the two pages."""
+
+import pytest
+
+from analytics.recommend.track_record import track_record
+from tests.builders import make_course, make_view, page_text, real
+
+TITLE = "![x](http://localhost/x) <b>Cells</b>"
+
+
+@pytest.fixture
+def course(workspace):
+    resources = [{"resource_id": f"r{n}", "title": f"Part {n}.", "position": n} for n in range(9)]
+    resources[8]["title"] = TITLE
+    events = [
+        (f"l{who}", f"r{n}", f"2025-03-{1 + 3 * n:02} 10:0{who}")
+        for who in range(6)
+        for n in range(9 - who // 2)
+    ]
+    marks = {"r1": 7, "r2": 17, "sum": 12}
+    scores = [
+        {"learner_id": f"l{who}", "assessment_id": on, "score": got + who // 3, "max_score": 20}
+        for who in range(6)
+        for on, got in marks.items()
+    ]
+    return make_course(
+        workspace,
+        learners=[{"learner_id": "gone", "withdrawn": "2025-03-02"}],
+        resources=resources,
+        events=events,
+        scores=scores,
+        assessments=[{"assessment_id": "sum", "is_total": True}],
+    )
+
+
+def test_recommend(cli, course):
+    result = cli("recommend", "--course", "Class", "--top", 1, "--format", "json")
+    assert list(result.rows[0])[:6] == [
+        "learner_id",
+        "rank",
+        "resource_id",
+        "title",
+        "score",
+        "reason",
+    ]
+    assert [row["resource_id"] for row in result.rows] == ["r8", "r8", "r7", "r7"]
+    assert "Nothing available is left to open for 2 learners" in result.err
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "said"),
+    [
+        (["--method", "magic"], 1, "Choose from adaptive, style-cluster"),
+        (["--learner", "nobody"], 1, "no learner with the id"),
+        (["--top", "0"], 1, "--top"),
+        (["--learner", "gone"], 0, "withdrew on 2 March 2025"),
+    ],
+)
+def test_recommend_says_what_is_wrong(options, code, said, cli, course):
+    result = cli("recommend", "--course", "Class", *options)
+    assert result.code == code and said in result.err
+
+
+def test_plan(cli, course):
+    rows = cli("plan", "--course", "Class", "--learner", "l2", "--format", "json").rows
+    lines = [(row["section"], row["resource_id"]) for row in rows if row["section"] != "routine"]
+    assert lines == [("next", "r8"), ("revisit", "r1")]
+
+
+def test_scores_rates_marks_and_flags_totals(cli, course):
+    rows = cli("scores", "--course", "Class", "--learner", "l0", "--format", "json").rows
+    assert [
+        (r["resource_id"], r["score"], r["max_score"], r["rating"], r["total"]) for r in rows
+    ] == [
+        ("r1", 7, 20, 1, False),
+        ("r2", 17, 20, 5, False),
+        ("sum", 12, 20, None, True),
+    ]
+
+
+def test_the_track_record_counts_what_was_then_opened():
+    events = [("early", resource, "2025-03-03") for resource in "abc"]
+    events += [("ada", "a", "2025-03-16"), ("ada", "b", "2025-03-16"), ("ben", "a", "2025-03-16")]
+    record = track_record(make_view(learners=["ada", "ben", "idle"], events=events))
+    assert record.sentence.startswith("In the week from 10 March 2025, 1.5 of 3 suggestions were")
+    assert record.sentence.endswith("2 learners: too few to tell.")
+
+
+def open_tab(app, key, tab):
+    app.session_state[f"{key} tab"] = tab
+    assert not app.run().exception
+    return app
+
+
+def test_a_teacher_blocks_and_takes_it_back(page, course):
+    app = page("next_steps")
+    assert "for 2 of 6 learners" in page_text(app)
+    assert app.dataframe[0].value["title"].tolist()[2:] == [TITLE, TITLE, "Part 7.", "Part 7."]
+
+    def use(label, value, button):
+        open_tab(app, "next steps", "Pins and blocks")
+        next(box for box in app.selectbox if box.label == label).set_value(value)
+        open_tab(app, "next steps", "Pins and blocks")
+        next(each for each in app.button if each.label == button).click()
+        open_tab(app, "next steps", "Pins and blocks")
+        return page("next_steps").dataframe[0].value["title"].tolist()
+
+    assert TITLE not in use("Resource", "r8", "Block")
+    assert TITLE in use("No longer wanted", ("r8", None), "Take back")
+
+
+@pytest.mark.parametrize(
+    ("name", "tabs"),
+    [
+        ("next_steps", ["One learner", "Track record"]),
+        ("workings", ["Best routes", "Groups", "Ratings", "A learner's list"]),
+    ],
+)
+def test_each_tab_shows_its_table(name, tabs, page, course):
+    app = page(name, learner="l5")
+    for tab in tabs:
+        assert len(open_tab(app, name.replace("_", " "), tab).dataframe[0].value), tab
+
+
+def test_dublin_gives_lists_without_other_groups_tests(cli):
+    files = [real(f"moodle-dublin/{name}.csv") for name in ("log", "grades")]
+    assert cli("import", *files, "--course", "Dublin", "--year", 2018).code == 0
+    rows = cli("recommend", "--course", "Dublin", "--top", 50, "--format", "json").rows
+    groups = {row["learner_id"]: set() for row in rows}
+    for row in rows:
+        if row["title"].startswith("Group "):
+            groups[row["learner_id"]].add(row["title"].split()[1])
+    assert len(groups) == 113 and max(map(len, groups.values())) == 1
