@@ -100,7 +100,8 @@ def compare(
     Example: studypath compare marks.csv --by class --measure exam
     """
     from analytics.stats import reporting, verdicts
-    from analytics.stats.study import Plan, compare_summaries
+    from analytics.stats.comparing import compare_summaries
+    from analytics.stats.study import Plan
     from analytics.stats.typed import typed_samples
 
     if sum(map(bool, (file, course, summary))) != 1:

@@ -11,16 +11,9 @@ from analytics.ingest.options import Question
 from analytics.ingest.reading.numbers import parse_numbers
 from analytics.ingest.reading.table import Table
 from analytics.ingest.vocabulary import squash
+from analytics.stats.comparing import MOST_GROUPS, chosen_groups, compare, compare_paired
 from analytics.stats.ratings import READABLE, read_answers
-from analytics.stats.study import (
-    MOST_GROUPS,
-    Measure,
-    Plan,
-    Study,
-    chosen_groups,
-    compare,
-    compare_paired,
-)
+from analytics.stats.study import Measure, Plan, Study
 from analytics.view.rating_words import NO_ANSWER, tidy
 
 NO_GROUP = ("-", "–", "na", "n/a", "#n/a", "nan", "null")  # but "none" is a usual control group

@@ -12,15 +12,8 @@ from analytics.progress.calendar import WEEK
 from analytics.progress.cohorts_summary import days_gone, is_over
 from analytics.progress.measures import Source
 from analytics.stats import hiding
-from analytics.stats.study import (
-    Measure,
-    Plan,
-    Study,
-    chosen_groups,
-    compare,
-    compare_paired,
-    in_order,
-)
+from analytics.stats.comparing import chosen_groups, compare, compare_paired
+from analytics.stats.study import Measure, Plan, Study, in_order
 from analytics.styles.groupings import BY_STYLE, grouping, groupings, is_provisional
 from analytics.view import CourseView, cached
 from analytics.view.course_view import DAY

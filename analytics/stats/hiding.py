@@ -40,8 +40,9 @@ def to_hide(sizes: Sequence[int], min_group: int, *, rest: int = 0) -> set[int]:
     if any(too_small(size, min_group) for size in counts):
         learners = groups = 0
         for at in sorted(range(len(counts)), key=counts.__getitem__):
-            # With as many learners as groups, each group would be known to hold exactly one.
-            safe = groups > 1 and learners >= min_group and learners > groups
+            # At either extreme, every hidden group would be known to hold the same number.
+            forced = learners in (groups, groups * (min_group - 1))
+            safe = groups > 1 and learners >= min_group and not forced
             if safe and counts[at] >= min_group:
                 break
             chosen.add(at)

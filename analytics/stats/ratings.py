@@ -102,23 +102,24 @@ def _setup(
     plausible = values.where(values.ge(0) & values.le(max(USUAL_TOPS)))
     is_rating = (plausible.count() >= READABLE * answered) & (answered > 0)
     numeric = plausible.loc[:, is_rating & steps.isna()]
-    top = next((top for top in USUAL_TOPS if top >= numeric.max(axis=None)), USUAL_TOPS[0])
+    top = next((top for top in USUAL_TOPS if top >= numeric.max().max()), USUAL_TOPS[0])
     table = pd.DataFrame(
         {
             "metric": values.columns.to_series().map(_grid_title).where(is_rating).astype("str"),
             "reversed": False,
-            "low": steps.isna().map({True: 0.0 if numeric.min(axis=None) < 1 else 1.0, False: 1.0}),
+            "low": steps.isna().map({True: 0.0 if numeric.min().min() < 1 else 1.0, False: 1.0}),
             "high": steps.fillna(top),
             "guessed": steps.isna(),
         }
     )
     for instrument in INSTRUMENTS.values():
-        metrics = _template_metrics(instrument, table.index[is_rating & steps.isna()])
-        fits = numeric[metrics.index].stack().dropna().between(instrument.low, instrument.high)
-        if fits.mean() >= READABLE:
-            table.loc[metrics.index, "metric"] = metrics
-            table.loc[metrics.index, ["low", "high"]] = instrument.low, instrument.high
-            table.loc[metrics.index, "guessed"] = False
+        metrics = _template_metrics(instrument, table.index[is_rating])
+        table.loc[metrics.index, "metric"] = metrics
+        # Asked in words or on a longer scale, its questions keep the scale that they were given.
+        theirs = numeric.loc[:, numeric.columns.isin(metrics.index)]
+        if theirs.min().min() >= instrument.low and theirs.max().max() <= instrument.high:
+            table.loc[theirs.columns, ["low", "high"]] = instrument.low, instrument.high
+            table.loc[theirs.columns, "guessed"] = False
     saved = view.entries["questions"]
     saved = saved[(saved["survey"] == survey) & saved["question"].isin(table.index)]
     for column, chosen in saved.set_index("question")[list(SETUP)].assign(guessed=False).items():

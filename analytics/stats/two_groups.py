@@ -33,11 +33,10 @@ def welch(a: Sample, b: Sample, *, measure: str = "", margin: float = MARGIN) ->
         return replace(blank, problem=problem)
     part_a, part_b = a.variance / a.n, b.variance / b.n
     se = sqrt(part_a + part_b)
-    df = _satterthwaite(part_a, a.n, part_b, b.n)
+    df = 1 / ((part_a / se**2) ** 2 / (a.n - 1) + (part_b / se**2) ** 2 / (b.n - 1))
     tested = _t_test(blank, se, df, margin * pooled_sd(a, b))
-    # Delacre, Lakens, Ley, Liu and Leys (2021): scaled by the mean of the two variances.
-    scale = se / sqrt((a.variance + b.variance) / 2)
-    scale *= _unbiased(_satterthwaite(a.variance, a.n, b.variance, b.n))
+    # Scaled by the mean of the two variances, as in R's effectsize package.
+    scale = _unbiased(df) * se / sqrt((a.variance + b.variance) / 2)
     return replace(tested, effect=_scaled_t("Hedges' g* (unpooled)", tested, scale))
 
 
@@ -48,7 +47,7 @@ def student(a: Sample, b: Sample, *, measure: str = "", margin: float = MARGIN) 
         return replace(blank, problem=problem)
     sd, n = pooled_sd(a, b), a.n + b.n
     tested = _t_test(blank, sd * sqrt(1 / a.n + 1 / b.n), n - 2, margin * sd)
-    g = tested.difference / sd * _unbiased(n - 2)
+    g = tested.difference / sd * (1 - 3 / (4 * n - 9))  # as Hedges and Olkin (1985) give it
     reach = Z95 * sqrt(n / (a.n * b.n) + g**2 / (2 * n))
     return replace(tested, effect=Effect("Hedges' g (pooled)", g, g - reach, g + reach))
 
@@ -143,15 +142,9 @@ def _t_test(blank: Comparison, se: float, df: float, margin: float) -> Compariso
     )
 
 
-def _satterthwaite(part_a: float, n_a: int, part_b: float, n_b: int) -> float:
-    """The degrees of freedom of a sum of two variances."""
-    weight = part_a / (part_a + part_b)
-    return 1 / (weight**2 / (n_a - 1) + (1 - weight) ** 2 / (n_b - 1))
-
-
 def _unbiased(df: float) -> float:
     """Hedges' correction for small samples."""
-    return 1 - 3 / (4 * df - 1)
+    return float(special.poch((df - 1) / 2, 0.5)) / sqrt(df / 2)
 
 
 def _scaled_t(name: str, tested: Comparison, scale: float) -> Effect:

@@ -10,7 +10,8 @@ from analytics.ingest.options import Question
 from analytics.ingest.reading.files import File
 from analytics.ingest.reading.plain_table import read_table
 from analytics.ingest.reading.table import Table
-from analytics.stats.study import Study, compare_summaries
+from analytics.stats.comparing import compare_summaries
+from analytics.stats.study import Study
 from analytics.stats.typed import EXAMPLE, FIGURES, typed_rows
 from pages.parts import compare_plan
 from pages.widgets import show
