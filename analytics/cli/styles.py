@@ -79,7 +79,7 @@ def styles(
         say(choice(view, settings).why)
     if table["provisional"].any():
         say(WEAK_NOTE)
-    print_table(table.loc[:, :"date"] if format is Format.table else table, format)
+    print_table(table, format)
 
 
 @commands.command("evaluate-styles")

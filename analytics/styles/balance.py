@@ -124,11 +124,15 @@ def headline(view: CourseView) -> str:
                 "Ask the four questions to see which way this class leans."
             )
         return "Too few have answered to tell which way this class leans."
-    leans = [f"{PREFERS[pole]} ({pole})" for pole in leanings(view)["pole"]]
+    poles = leanings(view)["pole"]
+    leans = [f"{PREFERS[pole]} ({pole})" for pole in poles]
     if not leans:
         return "This class shows no clear lean on any of the four scales."
     listed = " and ".join(filter(None, [", ".join(leans[:-1]), leans[-1]]))
-    return f"This class leans towards {listed}."
+    totals = scale_totals(view)
+    totals = totals[totals[["first_pole", "second_pole"]].isin(list(poles)).any(axis=1)]
+    mild = 2 * totals["balanced"].sum() > (totals["first"] + totals["second"]).sum()
+    return f"This class leans towards {listed}." + (" Most lean only mildly." if mild else "")
 
 
 @cached

@@ -69,7 +69,7 @@ class Evaluation:
             return None
         return (
             f"Possible leakage: the four answers alone match {matched:.0%} of the labels, where "
-            "independent ILS results would give about 25% to 45%. If the labels were made from "
+            "independent ILS results would give about 20% to 45%. If the labels were made from "
             "those answers, these figures say nothing about the model."
         )
 

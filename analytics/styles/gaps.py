@@ -59,7 +59,7 @@ def gap_summary(view: CourseView) -> str:
     """A line for each leaning of the class that some lesson has nothing for."""
     table, leaning = coverage(view), leanings(view).set_index("pole")
     if leaning.empty:
-        return "The class has no clear lean in its answers, so no sort of material is short."
+        return "No questionnaire shows this class leaning one way, so no gap stands out."
     lines = []
     for row in table[table["leans"] & (table["lacking"] > 0)].to_dict("records"):
         learners, asked = leaning.loc[row["pole"]]

@@ -14,21 +14,20 @@ def style_list(view: CourseView, settings: ModelSettings | None = None) -> pd.Da
     """A row per learner, withdrawn or not.
 
     Each dimension is written as in a file of styles: a signed score where the ILS gave one, else
-    the pole's name, so that no strength is made up.
+    the pole's name, so that no strength is made up. `balanced` names the dimensions that are.
     """
     table = profiles(view, settings)
-    scores, details = {}, {}
+    scores, mild = {}, pd.Series("", table.index, dtype="str")
     for name in DIMENSIONS:
         score, pole = table[name] * table[f"{name}_size"], pole_names(table[name], name)
         scores[name] = score.astype("Int64").astype("object").where(score.notna(), pole)
-        details[f"{name}_pole"] = pole
-        details |= {part: table[part] for part in (f"{name}_strength", f"{name}_source")}
+        mild = mild.mask(table[f"{name}_strength"] == "balanced", mild + f" {name}")
     return table[["learner_id", "style", "cluster", "source"]].assign(
         **scores,
         name=view.learners["name"].array,
         provisional=table["provisional"],
         date=table["time"].dt.normalize(),
-        **details,
+        balanced=mild.str.strip(),
     )
 
 

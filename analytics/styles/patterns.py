@@ -18,15 +18,8 @@ FEWEST_CLICKS = 5
 FEWEST_RESOURCES = 3
 LEAP = 3  # a step over more than this many places in the course's order skips ahead
 SHARES = (
-    "reading",
-    "pictures",
-    "examples",
-    "theory",
-    "practice",
-    "forums",
-    "group_work",
-    "solo_work",
-)
+    "reading", "pictures", "examples", "theory", "practice", "forums", "group_work", "solo_work",
+)  # fmt: skip
 TIMED = ("reading", "examples", "outlines", "exercises", "tests")
 
 
@@ -51,6 +44,7 @@ PATTERNS = {
     "tests_time": Pattern("time on each quiz", ("Reflective", "Sensing")),
     "retrying": Pattern("going back to exercises and quizzes", ("Sensing",)),
     "doing": Pattern("attempting and handing in", ("Active",)),
+    "sampling": Pattern("opening several new things in a day", ("Active",)),
     "group_work": Pattern("use of group activities", ("Active",)),
     "solo_work": Pattern("use of solo activities", ("Reflective",)),
     "forums": Pattern("use of forums", ("Verbal",)),
@@ -80,6 +74,7 @@ def pattern_values(view: CourseView) -> pd.DataFrame:
         "outlines": clicks["outlines"] / clicks_made(view),
         "course_page": 1 - clicks["material"] / clicks_made(view),
         "doing": (actions["attempt"] + actions["submit"]) / clicks_made(view),
+        "sampling": opened["material"] / _days_of_new_things(view),
         "posting": actions["post"] / clicks_made(view),
         "listening": 1 - actions["post"] / clicks["forums"].where(clicks["forums"] > 0),
     }
@@ -138,6 +133,12 @@ def _sorts(view: CourseView) -> pd.DataFrame:
         "forums": kind == "forum",
     }
     return pd.DataFrame(sorts).reindex(range(len(kind) + 1), fill_value=False)
+
+
+def _days_of_new_things(view: CourseView) -> np.ndarray:
+    opens = first_opens(view)
+    days = opens["time"].dt.normalize().groupby(opens["learner_id"], observed=False)
+    return days.nunique().to_numpy()
 
 
 def _order_patterns(view: CourseView) -> pd.DataFrame:

@@ -25,6 +25,7 @@ SOURCES = {
     "behaviour": "Behaviour hint (weak)",
     "unknown": "Unknown",
 }
+# A layer's columns for each dimension, by suffix, with what stands in where it has none.
 BLANKS = {"": np.nan, "_size": np.nan, "_balanced": False, "_time": np.datetime64("NaT", "us")}
 WEAK_NOTE = (
     "Behaviour hints are weak evidence, and the styles that rest on them are provisional. They "

@@ -67,8 +67,10 @@ def test_a_handful_of_learners_is_no_class_to_compare_with():
     assert (profiles(make_view(**two_habits(4)))["source"] == "unknown").all()
 
 
-def test_a_log_with_no_kinds_still_gives_a_split():
+@pytest.mark.parametrize("daily", [False, True])
+def test_a_log_with_no_kinds_still_gives_a_split(daily):
     log = simulate(Scenario(learners=40)).log[["learner_id", "resource_id", "time"]]
+    log = log.assign(time=log["time"].dt.floor("D" if daily else "s"), daily=daily)
     table = profiles(make_view(events=log.to_dict("records")))
     assert table["style"].notna().mean() > 0.9
     assert table["style"].nunique() >= 6

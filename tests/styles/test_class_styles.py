@@ -53,6 +53,8 @@ def test_the_headline_names_the_leans_that_questionnaires_show():
         "This class leans towards pictures and charts (Visual) "
         "and thinking alone first (Reflective)."
     )
+    barely = make_view(styles=[ils(who, input=1) for who in "abcde"])
+    assert headline(barely).endswith("(Visual). Most lean only mildly.")
     assert "weak, provisional" in headline(make_view(**two_habits()))
     assert "Too few" in headline(make_view(styles=answering(aaaa=2)))
     with pytest.raises(NotEnoughData, match="Ask the four questions"):

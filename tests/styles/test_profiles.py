@@ -174,6 +174,14 @@ def test_the_command_gives_scores_where_there_are_any_and_invents_none(workspace
     ]
 
 
+def test_the_commands_own_output_can_be_imported_again(workspace, cli, tmp_path):
+    make_course(workspace, styles=[ils("a", **STRONG), short("b", "abba")])
+    (tmp_path / "styles.csv").write_text(cli("styles", "--course", "Class", "--format", "csv").out)
+    assert cli("import", tmp_path / "styles.csv", "--course", "Copy").code == 0
+    original, copy = (profiles(workspace.course(name).view()) for name in ("Class", "Copy"))
+    pd.testing.assert_frame_equal(original, copy)
+
+
 def test_groupings_by_roster_and_by_style():
     learners = [{"learner_id": "a", "group": "Set 1"}, {"learner_id": "b"}]
     view = make_view(learners=learners, styles=[ils("b", input=-5)])

@@ -84,6 +84,19 @@ def test_an_administrator_sees_the_scales_alone_with_small_groups_hidden(
     assert not app.tabs
 
 
+def test_a_researcher_gets_pseudonyms_and_nothing_to_change(workspace, page, monkeypatch):
+    course = make_course(workspace, **two_habits())
+    viewer = Viewer("r@example.org", "researcher")
+    with workspace.file.write() as con:
+        con.execute("INSERT INTO grants VALUES (?, ?)", [viewer.email, course.course_id])
+    monkeypatch.setattr("pages.shell.gate.Workspace", lambda: Workspace(viewer=viewer))
+    app = page("styles")
+    assert [tab.label for tab in app.tabs] == [tab for tab in TABS if tab != "Study groups"]
+    open_tab(app, "Learners")
+    assert app.dataframe[0].value["name"].str.startswith("L-").all()
+    assert not app.button
+
+
 def test_in_a_browser_a_cluster_gives_its_names_and_paper_answers_go_in(workspace, browser):
     learners = [{"learner_id": "a", "name": "Ada *Test*"}, {"learner_id": "b", "name": "Bo"}]
     course = make_course(workspace, learners=learners, styles=[short("a", "bbbb")])
