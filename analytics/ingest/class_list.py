@@ -1,9 +1,10 @@
 """Who is in a class: roles, groups, matches and withdrawals, as the teacher corrects them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -11,27 +12,60 @@ from analytics.errors import AnalyticsError
 from analytics.store import holdings, imports, matches
 from analytics.store.batch import Batch
 from analytics.store.course import Course
+from analytics.store.database import Connection, Database
 from analytics.store.entries import NO_TEXT
 from analytics.store.names import likeness, name_key, words
 from analytics.teaching.upkeep import after_import
 from analytics.wording import counted
 
+T = TypeVar("T")
 ROLES = ("learner", "staff")
+CORRECTABLE = ("role", "group", "withdrawn")
+WHY = {
+    "roster": "The roster says so",
+    "actions": "Did things that only staff can",
+    "platform": "Was given a staff role in Moodle",
+    "teacher": "You said so",
+}
 WORTH_SUGGESTING = 0.7
+
+
+def summary(course: Course) -> holdings.Holdings:
+    return _held(course, holdings.holdings)
+
+
+def everyone(course: Course) -> pd.DataFrame:
+    """`Course.people`, staff first, with names fit to show and `why` each has their role."""
+    people = course.people()
+    ids, seen = people["learner_id"], appearances(course).drop_duplicates("learner_id")
+    told_apart = ids.map(course.whole().learners.set_index("learner_id")["name"])
+    shown = people.assign(
+        name=told_apart.fillna(people["name"]).fillna(ids),
+        why=ids.map(seen.set_index("learner_id")["role_from"]).map(WHY).astype("str"),
+    )
+    shown = shown.sort_values(["role", "name"], ascending=[False, True], ignore_index=True)
+    return shown[["learner_id", "name", "email", *CORRECTABLE, "why", "events", "last_event"]]
+
+
+def changes_between(before: pd.DataFrame, after: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """What was edited in a copy of `everyone`, as `correct` takes it."""
+    changes: dict[str, dict[str, Any]] = {}
+    for name in CORRECTABLE:
+        old, new = before[name], after[name]
+        for row in new.index[(old != new) & (old.notna() | new.notna())]:
+            value = None if pd.isna(new[row]) else new[row]
+            changes.setdefault(before["learner_id"][row], {})[name] = value
+    return changes
 
 
 def appearances(course: Course) -> pd.DataFrame:
     """A row for each person in each file, with what that file `called` them."""
-    course.require_names()
-    with course.file.read() as con:
-        return holdings.appearances(con)
+    return _held(course, holdings.appearances)
 
 
 def unmatched(course: Course) -> pd.DataFrame:
     """Learners who are missing from the main file, with a `suggested` id if one name is nearest."""
-    seen = appearances(course)
-    with course.file.read() as con:
-        strays = holdings.unmatched(con)
+    seen, strays = appearances(course), _held(course, holdings.unmatched)
     kinds = seen.groupby("learner_id")["kind"].agg(set).to_dict()
     by_word = defaultdict(set)
     for learner_id, name in seen[~seen["learner_id"].isin(strays["learner_id"])][
@@ -66,18 +100,16 @@ def match(course: Course, pairs: Iterable[tuple[str, str]]) -> None:
     course.workspace.log("match people", course.name, counted(len(pairs), "pair"))
 
 
-def separate(course: Course, learner_id: str, import_id: int) -> None:
+def separate(course: Course, learner_id: str, import_id: int, person: int | None = None) -> None:
     """Say that the person in this import is not the one whom the other files name."""
     with course.changing() as con:
-        matches.separate(con, learner_id, import_id)
+        matches.separate(con, learner_id, import_id, person)
     course.workspace.log("separate people", course.name)
 
 
 def proposed_withdrawals(course: Course) -> pd.DataFrame:
     """Learners who may have left, each with a `reason`. Nothing changes until `withdraw`."""
-    course.require_names()
-    with course.file.read() as con:
-        return holdings.leaving(con)
+    return _held(course, holdings.leaving)
 
 
 def keep(course: Course, learner_ids: Iterable[str]) -> None:
@@ -134,3 +166,14 @@ def add_learners(course: Course, names: Iterable[str]) -> None:
         imports.save_counts(con, added.import_id, [len(names), len(names), 0, 0, 0])
     course.workspace.log("add learners", course.name, counted(len(names), "learner"))
     after_import(course)
+
+
+def _held(course: Course, query: Callable[[Connection], T]) -> T:
+    course.require_names()
+    return _read(course.file, course.file.revision, query)  # type: ignore[return-value]
+
+
+@lru_cache(maxsize=8)
+def _read(file: Database, revision: int, query: Callable[[Connection], object]) -> object:
+    with file.read() as con:
+        return query(con)

@@ -19,6 +19,7 @@ class Options:
     decimal: Literal["point", "comma"] | None = None
     # By the item's title or EVERY_ITEM; HIGHEST takes the best mark given.
     max_scores: Mapping[str, float | str] = field(default_factory=dict)
+    ask_maxima: bool = False  # never take marks to be percentages, or out of what they were before
     ils_scores: Literal["a-positive", "b-positive", "counts"] | None = None
     ils_a: Mapping[str, str] = field(default_factory=dict)  # answer a, by item number or EVERY_ITEM
     title: str | None = None  # of a survey or a quiz; else its file's name
@@ -28,7 +29,8 @@ class Options:
     sheet: str | None = None
     header_row: int | None = None  # counted from 1; 0 if there is none
     kind: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)  # our column to the file's header
+    # For each of our columns, the file's header or its number from 1.
+    columns: Mapping[str, str | int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for maximum in self.max_scores.values():

@@ -103,6 +103,12 @@ def standing(course: str, held: Holdings) -> str:
     return f"“{course}” has {wording.counted(held.learners, 'learner')}{staff}."
 
 
+def to_check(held: Holdings) -> str:
+    """What is waiting for the teacher on the class list, if anything."""
+    waiting = {"could not be found in all the files": held.unmatched, "may have left": held.leaving}
+    return " ".join(f"{wording.counted(n, 'learner')} {what}." for what, n in waiting.items() if n)
+
+
 def _span(first: date, last: date) -> str:
     if first == last:
         return f"on {wording.day(first)}"

@@ -83,9 +83,7 @@ def _recognise(file: File, sheet: Sheet, options: Options, remembered: Remembere
     if not by_hand and row is None and (recalled := remembered.recall(sheet)):
         row, kind, columns = recalled
     if row is None and options.columns:
-        row = _row_with(
-            sheet, [header for header in options.columns.values() if not header.isdigit()]
-        )
+        row = _row_with(sheet, [h for h in map(str, options.columns.values()) if not h.isdigit()])
     if not 0 <= (row or 0) <= len(sheet.cells):
         raise AnalyticsError(f"{file.label} has no row {row}.", "Change --header-row.")
     table = Table.under(sheet, file.label, replace(options, kind=kind), row)
@@ -110,17 +108,17 @@ def _row_with(sheet: Sheet, headers: list[str]) -> int | None:
     return next(rows, None)
 
 
-def _column(table: Table, ours: str, header: str) -> int:
+def _column(table: Table, ours: str, header: str | int) -> int:
     """By its header, or by its number from 1."""
     if ours not in MAPPABLE:
         raise AnalyticsError(
             f"“{ours}” is not one of our columns.", f"Map any of: {', '.join(MAPPABLE)}."
         )
-    if header in table.headers:
+    if isinstance(header, str) and header in table.headers:
         return table.headers.index(header)
-    if squash(header) in table.keys:
+    if isinstance(header, str) and squash(header) in table.keys:
         return table.keys.index(squash(header))
-    if header.isdigit() and 0 < int(header) <= len(table.headers):
+    if str(header).isdigit() and 0 < int(header) <= len(table.headers):
         return int(header) - 1
     raise Unrecognised(table.file, f"{table.file} has no column “{header}”. {_listing(table)}")
 

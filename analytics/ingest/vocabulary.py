@@ -117,5 +117,5 @@ def spellings(synonyms: str) -> tuple[str, ...]:
 
 
 @cache
-def known_headers() -> frozenset[str]:
-    return frozenset(word for synonyms in COLUMNS.values() for word in spellings(synonyms))
+def headers_of(*ours: str) -> frozenset[str]:
+    return frozenset(word for name in ours for word in spellings(COLUMNS[name]))

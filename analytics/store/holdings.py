@@ -15,7 +15,8 @@ APPEARANCES = """
     SELECT learner_id, coalesce(e.name, p.name, learner_id) AS name, import_id, person, file_name,
            kind, imported_at, coalesce(roster, false) AS roster, first_event IS NOT NULL AS log,
            coalesce(e.role, p.role, 'learner') AS role, coalesce(inactive, false) AS inactive,
-           concat_ws(' · ', r.name, r.source_id, r.email) AS called, r."group"
+           concat_ws(' · ', r.name, r.source_id, r.email) AS called, r."group",
+           if(e.role IS NULL, role_from, 'teacher') AS role_from
     FROM import_people r JOIN identities USING (import_id, person) JOIN imports USING (import_id)
     JOIN people p USING (learner_id) LEFT JOIN entered_people e USING (learner_id)
     WHERE NOT coalesce(only_mentioned, false)"""

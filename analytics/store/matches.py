@@ -22,10 +22,13 @@ def join(con: Connection, pairs: Iterable[tuple[str, str]]) -> None:
     derive(con)
 
 
-def separate(con: Connection, learner_id: str, import_id: int) -> None:
+def separate(con: Connection, learner_id: str, import_id: int, person: int | None = None) -> None:
     """Make the person in one import, and in any that name them the same way, someone else."""
     theirs = _of(records.by_learner(con), learner_id)
-    leaving = next((record.signature for record in theirs if record.import_id == import_id), None)
+    leaving = next(
+        (r.signature for r in theirs if r.import_id == import_id and person in (None, r.person)),
+        None,
+    )
     one = [record for record in theirs if record.signature == leaving]
     other = [record for record in theirs if record.signature != leaving]
     if not one or not other:

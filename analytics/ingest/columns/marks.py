@@ -124,7 +124,7 @@ def _told_apart(items: list[Item]) -> list[Item]:
 def _maximum(table: Table, item: Item, cells: pd.DataFrame) -> float | None:
     """The teacher's word, the file's, what the course has already, or plainly a percentage."""
     bare = cells["value"][cells["out_of"].isna()]
-    best = bare.max()
+    best, asking = bare.max(), table.options.ask_maxima
     given = {fold(title): value for title, value in table.options.max_scores.items()}
     general = table.options.max_scores.get(EVERY_ITEM)
     fractions = cells["out_of"].dropna().unique()
@@ -133,13 +133,13 @@ def _maximum(table: Table, item: Item, cells: pd.DataFrame) -> float | None:
         item.max_score,
         fractions[0] if len(fractions) == 1 and not best > fractions[0] else None,
         general if general == HIGHEST or not best > BONUS * float(general or 0) else None,
-        table.known.maxima.get(item.assessment_id.lower()),
+        None if asking else table.known.maxima.get(item.assessment_id.lower()),
     ):
         if maximum is not None:
             return float(best if best > 0 else 1) if maximum == HIGHEST else float(maximum)
     if item.is_total or not best > 0:  # a total only ranks people, so its scale matters little
         return float(best) if best > 100 else 100
-    if LOOKS_LIKE_PERCENT < best <= 100:
+    if LOOKS_LIKE_PERCENT < best <= 100 and not asking:
         table.note(f"“{item.title}” was taken to be out of 100.")
         return 100
     return None

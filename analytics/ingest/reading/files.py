@@ -128,6 +128,8 @@ def _sheets(data: bytes, file: str) -> list[Sheet]:
     limits.check_size(len(data), limits.FILE_BYTES, file)
     if data.startswith((ZIP, OLD_OFFICE)):
         return workbooks.read_workbook(data, file)
+    if not data:
+        return []
     encoding = delimited.encoding_of(data, file)
     opening = delimited.opening(data, encoding)
     if not opening.strip():

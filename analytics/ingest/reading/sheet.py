@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from analytics.ingest import limits
-from analytics.ingest.vocabulary import MARK_WORDS, known_headers, squash
+from analytics.ingest.vocabulary import COLUMNS, IDENTITY, MARK_WORDS, headers_of, squash
 from analytics.store.names import fold
 
 HEADER_WITHIN = 40  # rows
@@ -40,10 +40,10 @@ def sheet_of(name: str, rows: Sequence[Sequence[str]], file: str) -> Sheet:
 def header_likeness(row: Sequence[str]) -> tuple[int, int]:
     """Highest for the header: it has the words of one, no data, and more cells than a title."""
     filled = [cell.strip()[:200] for cell in row if cell.strip()]
-    labels = {cell for cell in filled if not cell.endswith(":")}
-    known = sum(squash(cell) in known_headers() for cell in labels)
-    if len(filled) > 1 and any(MARK_WORDS.match(fold(cell)) for cell in labels):
-        known += known > 0
+    labels = {squash(cell): cell for cell in filled if not cell.endswith(":")}
+    known = len(labels.keys() & headers_of(*COLUMNS)) + bool(labels.keys() & headers_of(*IDENTITY))
+    others = (cell for key, cell in labels.items() if key not in headers_of(*COLUMNS))
+    known += bool(known) and any(MARK_WORDS.match(fold(cell)) for cell in others)
     return (known - any(map(_data_like.fullmatch, filled)) if filled else -2), len(filled)
 
 

@@ -117,7 +117,7 @@ class Table:
         """Where one of our own columns is."""
         if ours in self.mapped:
             return self.mapped[ours]
-        found = self.find(COLUMNS[ours])
+        found = self.find(COLUMNS.get(ours, ours))
         return None if found in self.mapped.values() else found
 
     def raw(self, column: int | None) -> pd.Series:

@@ -13,7 +13,7 @@ from analytics.ingest.columns.styles import read_styles, style_columns
 from analytics.ingest.reading.table import Table
 from analytics.ingest.reading.times import times
 from analytics.ingest.sources.source import Source
-from analytics.ingest.vocabulary import COLUMNS, spellings
+from analytics.ingest.vocabulary import headers_of
 from analytics.store.batch import Batch
 
 TIMESTAMP = "timestamp|marca temporal|carimbo de data/hora|horodateur|zeitstempel"
@@ -48,7 +48,7 @@ def _read(table: Table, time_column: int | None, unasked: set[int | None]) -> Ba
 
 
 def _names(table: Table) -> list[int]:
-    return [column for column, key in enumerate(table.keys) if key in spellings(COLUMNS["name"])]
+    return [column for column, key in enumerate(table.keys) if key in headers_of("name")]
 
 
 def _people(table: Table, unasked: set[int | None]) -> pd.DataFrame:

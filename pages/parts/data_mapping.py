@@ -1,0 +1,66 @@
+"""Saying which sheet, which header row and which columns, beside a preview of the file."""
+
+from typing import Any
+
+import streamlit as st
+
+from analytics.ingest.mappings import KINDS
+from analytics.ingest.options import Options
+from analytics.ingest.reading.files import File
+from analytics.ingest.reading.table import Table
+from analytics.ingest.sources import SOURCES
+from pages.widgets import show
+
+PREVIEW_ROWS = 5
+
+
+def ask(file: File) -> dict[str, Any] | None:
+    """The mapping, once the teacher has said what kind of file it is."""
+    sheets, key = file.contents.sheets, f"mapping {file.label}"
+    with st.container(horizontal=True):
+        sheet = sheets[0]
+        if len(sheets) > 1:
+            names = [sheet.name for sheet in sheets]
+            sheet = sheets[names.index(st.selectbox("Sheet", names, key=f"{key} sheet", width=220))]
+        guess = len(Table.under(sheet, file.label, Options(), None).above) + 1
+        key += sheet.name
+        row = st.number_input(
+            "Header row",
+            0,
+            len(sheet.cells),
+            guess,
+            key=f"{key} row",
+            width=160,
+            help="0 if there is none.",
+        )
+        kind = st.selectbox(
+            "What is it?",
+            list(KINDS),
+            None,
+            lambda kind: SOURCES[kind].title.capitalize(),
+            key=key,
+            width=260,
+        )
+    table = Table.under(sheet, file.label, Options(), row)
+    labels = [f"{number}. {header}" for number, header in enumerate(table.headers, 1)]
+    st.dataframe(
+        table.cells.head(PREVIEW_ROWS).set_axis(labels, axis=1), alt="The file's first rows"
+    )
+    if kind is None:
+        return None
+    with st.container(horizontal=True):
+        chosen = {
+            ours: st.selectbox(
+                label,
+                range(len(labels)),
+                table.column(ours),
+                labels.__getitem__,
+                key=f"{key} {row} {kind} {ours}",
+                placeholder="None",
+                width=200,
+            )
+            for ours, label in KINDS[kind].items()
+        }
+    show.note("Your choice is remembered for the next file with these columns.")
+    columns = {ours: column + 1 for ours, column in chosen.items() if column is not None}
+    return {"sheet": sheet.name or None, "header_row": row, "kind": kind, "columns": columns}

@@ -1,0 +1,92 @@
+"""What became of the files that were just added, and where to go next."""
+
+import streamlit as st
+
+from analytics.ingest import history
+from analytics.ingest.receipt import Receipt, as_table, dropped_rows, screens, standing, to_check
+from analytics.store.holdings import Holdings
+from analytics.store.workspace import Workspace
+from analytics.wording import counted
+from pages.widgets import context, show
+
+COUNTS = {
+    "rows_read": "Rows read",
+    "rows_new": "New",
+    "rows_held": "Already held",
+    "rows_excluded": "Excluded",
+    "rows_rejected": "Rejected",
+}
+
+
+def present(receipts: list[Receipt]) -> None:
+    st.session_state["receipts"] = receipts
+    context.hold(course=receipts[0].course, date=None, learner=None)
+    st.rerun()
+
+
+def waiting() -> bool:
+    """A receipt lasts only while the teacher stays on it: it may quote rows about children."""
+    if not any(key in st.session_state for key in ("files", "add sample", "add more")):
+        st.session_state.pop("receipts", None)
+    return "receipts" in st.session_state
+
+
+def draw(workspace: Workspace) -> None:
+    receipts: list[Receipt] = st.session_state["receipts"]
+    courses = {receipt.course: receipt.holdings for receipt in receipts if receipt.holdings}
+    name, held = next(iter(courses.items()))
+    new = sum(receipt.rows_new for receipt in receipts)
+    added = f"Added {counted(new, 'new row')}" if new else "Nothing in it was new"
+    several = len(courses) > 1
+    show.answer(
+        f"{added} to {len(courses)} courses."
+        if several and new
+        else f"{added}. {standing(name, held)}"
+    )
+    if rejected := sum(receipt.rows_rejected for receipt in receipts):
+        show.caution(f"{counted(rejected, 'row')} could not be read: see below. The rest is in.")
+    if sentence := to_check(held):
+        show.caution(sentence)
+    _buttons(workspace, receipts, held)
+
+    columns = {"course": "Course"} if several else {}
+    show.table(as_table(receipts), "Receipt", columns | {"file": "File"} | COUNTS)
+    if not several:
+        ready, wanting = screens(held)
+        if ready:
+            show.done(f"Ready: {', '.join(ready)}.")
+        show.note(" ".join(wanting))
+    for receipt in receipts:
+        if sentences := [*receipt.remarks(), *receipt.left_out()]:
+            show.heading(f"{receipt.course}: {receipt.file}" if several else receipt.file)
+            show.text("\n".join(sentences))
+    if len(dropped := dropped_rows(receipts)):
+        show.heading("Every row that was left out")
+        labels = {
+            "file": "File",
+            "line": "Line",
+            "fate": "It was",
+            "reason": "Why",
+            "column": "Column",
+            "value": "Cell",
+        }
+        show.table(
+            dropped.sort_values("fate", ascending=False, kind="stable"), "Rows left out", labels
+        )
+
+
+def _buttons(workspace: Workspace, receipts: list[Receipt], held: Holdings) -> None:
+    with st.container(horizontal=True):
+        if held.events and st.button("See who needs you", type="primary", icon=":material/flag:"):
+            context.go("this_week", course=receipts[0].course)
+        if st.button("Check the class list", icon=":material/group:"):
+            context.go("people", course=receipts[0].course)
+        if st.button("Add more files", icon=":material/upload:", key="add more"):
+            del st.session_state["receipts"]
+            st.rerun()
+        if st.button("Undo", type="tertiary", icon=":material/undo:"):
+            del st.session_state["receipts"]
+            for name in dict.fromkeys(receipt.course for receipt in receipts):
+                ids = [r.id for r in receipts if r.course == name and r.id is not None]
+                history.undo(workspace.course(name), *ids)
+            show.saved("The files were taken back.")
