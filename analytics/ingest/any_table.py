@@ -1,5 +1,6 @@
 """Comparing the groups in any table, without importing it or keeping anything."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,10 +17,11 @@ from analytics.stats.ratings import READABLE, read_answers
 from analytics.stats.study import Measure, Plan, Study
 from analytics.view.rating_words import NO_ANSWER, tidy
 
-NO_GROUP = ("-", "–", "na", "n/a", "#n/a", "nan", "null")  # but "none" is a usual control group
+NO_GROUP = ("", "-", "–", "na", "n/a", "#n/a", "nan", "null")  # but "none" is a usual control group
 TRUTH = dict.fromkeys(("yes", "y", "true", "pass", "passed", "1"), 1.0) | dict.fromkeys(
     ("no", "n", "false", "fail", "failed", "0"), 0.0
 )
+DATES = re.compile(r"(?i)(?<![a-z])(date|timestamp)(?![a-z])")  # a spreadsheet may hold day numbers
 NOT_MEASURES = ("learner_id", "name", "email")
 
 
@@ -32,8 +34,9 @@ def group_columns(table: Table) -> list[str]:
 
 
 def measure_columns(table: Table) -> list[str]:
-    """Columns that hold mostly numbers, ratings or yes and no, other than ids."""
+    """Columns that hold mostly numbers, ratings or yes and no, other than ids and dates."""
     identifying = {table.column(ours) for ours in NOT_MEASURES}
+    identifying |= {at for at in _named(table) if DATES.search(table.headers[at])}
     return [
         table.headers[at]
         for at in _named(table)
@@ -102,9 +105,8 @@ def _labels(table: Table, column: int | None) -> pd.Series:
     typed = table.text(column)
     spellings = typed.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
     usual: dict[str, str] = {}
-    for spelling in spellings:
-        usual.setdefault(spelling.casefold(), spelling)
-    kept = {one: usual[one.casefold()] for one in spellings if one.casefold() not in NO_GROUP}
+    keys = {one: tidy(one) for one in spellings}
+    kept = {one: usual.setdefault(key, one) for one, key in keys.items() if key not in NO_GROUP}
     return typed.map(kept).astype("str")
 
 

@@ -82,7 +82,7 @@ class Cohort:
 
         if group is None:
             return hiding.too_small(size(None), self.min_group)
-        groups = sorted(part for part in self.parts if part is not None)
+        groups = [part for part in self.parts if part is not None]
         sizes = [size(part) for part in groups]
         rest = size(None) - sum(sizes)
         return groups.index(group) in hiding.to_hide(sizes, self.min_group, rest=rest)

@@ -102,7 +102,7 @@ def chosen_groups(present: Iterable[str], only: Sequence[str]) -> list[str]:
 
 def _visible(measure: Measure, names: Sequence[str], min_group: int) -> Groups:
     known = measure.rows[measure.rows["value"].notna()]
-    rows = dict(sorted(known.groupby("group").indices.items()))
+    rows = known.groupby("group").indices
     sizes = [len(theirs) for theirs in rows.values()]
     places = hiding.to_hide(sizes, min_group, rest=len(known) - sum(sizes))
     hidden = {name for place, name in enumerate(rows) if place in places}

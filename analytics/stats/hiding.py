@@ -33,21 +33,21 @@ def require(size: int, min_group: int) -> None:
 def to_hide(sizes: Sequence[int], min_group: int, *, rest: int = 0) -> set[int]:
     """The positions to hide, of groups that make up one total with `rest` ungrouped learners.
 
-    The smallest go first, and equal sizes in order. The rest takes its turn like any group, since
-    another screen may show it as "Unknown".
+    The smallest go first, and equal sizes together, so that no order gives anything away. The rest
+    takes its turn like any group, since another screen may show it as "Unknown".
     """
-    counts, chosen = [*sizes, rest], set()
-    if any(too_small(size, min_group) for size in counts):
-        learners = groups = 0
-        for at in sorted(range(len(counts)), key=counts.__getitem__):
-            # At either extreme, every hidden group would be known to hold the same number.
-            forced = learners in (groups, groups * (min_group - 1))
-            safe = groups > 1 and learners >= min_group and not forced
-            if safe and counts[at] >= min_group:
-                break
-            chosen.add(at)
-            learners, groups = learners + counts[at], groups + (counts[at] > 0)
-    return chosen - {len(sizes)}
+    counts = sorted(size for size in (*sizes, rest) if size)
+    if not counts or counts[0] >= min_group:
+        return set()
+    learners = 0
+    for groups, size in enumerate(counts):
+        # At either extreme, every hidden group would be known to hold the same number.
+        forced = learners in (groups, groups * (min_group - 1))
+        safe = groups > 1 and learners >= min_group and not forced
+        if safe and size >= min_group and size > counts[groups - 1]:
+            return {at for at, other in enumerate(sizes) if other < size}
+        learners += size
+    return set(range(len(sizes)))
 
 
 def hidden(sizes: pd.Series, min_group: int, *, rest: int = 0) -> pd.Series:
@@ -82,7 +82,7 @@ def hide(
 
 def shown(labels: pd.Series, min_group: int) -> pd.Series:
     """Each learner's group, made blank where it is hidden. Pass the unlabelled learners too."""
-    sizes = labels.value_counts().sort_index()
+    sizes = labels.value_counts()
     mask = hidden(sizes, min_group, rest=int(labels.isna().sum()))
     return labels.mask(labels.isin(sizes.index[mask]))
 

@@ -1,6 +1,7 @@
 """The ways in which a survey's answer can be a rating, and so is nobody's own words."""
 
 import re
+import unicodedata
 from itertools import product
 
 # A step of a scale is the set of its spellings.
@@ -95,7 +96,8 @@ _WORDS = frozenset().union(*(step for scale in SCALES for step in scale))
 
 def tidy(answer: str) -> str:
     """An answer as the scales spell it."""
-    return " ".join(answer.casefold().replace("’", "'").replace("−", "-").split()).rstrip(".!")
+    plain = unicodedata.normalize("NFKC", answer).casefold().replace("’", "'").replace("−", "-")
+    return " ".join(plain.split()).rstrip(".!")
 
 
 def number_in(tidied: str) -> float | None:

@@ -143,7 +143,8 @@ def test_the_page_compares_an_uploaded_table(page):
     app = page("compare")
     app.file_uploader[0].set_value(("marks.csv", "\n".join(SHEET).encode(), "text/csv")).run()
     assert "Different on “exam”: “app” is associated with higher values" in page_text(app)
-    assert f"t(16.1) = {stats.ttest_ind(A, B)[0]:.2f}" in app.code[0].value
+    theirs = stats.ttest_ind(A, B, equal_var=False)
+    assert f"t({theirs.df:.1f}) = {theirs[0]:.2f}" in app.code[0].value
 
 
 def test_a_courses_groups_are_compared_alike_by_the_command_and_the_page(workspace, cli, page):
