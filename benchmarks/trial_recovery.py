@@ -1,51 +1,64 @@
-"""Do simulated trials find a planted effect, and nothing where there is none?
+"""Do simulated trials find a planted effect on lessons completed, and none where there is none?
 
-python -m benchmarks.trial_recovery [--trials 200]
+python -m benchmarks.trial_recovery
 """
 
-import argparse
-from dataclasses import replace
-from datetime import timedelta
+from collections.abc import Iterator
 
 import pandas as pd
 
 from analytics.demo.simulate import Scenario, simulate
-from analytics.teaching.trial_result import trial_result
+from analytics.stats.comparing import compare
+from analytics.stats.comparison import Comparison
+from analytics.stats.study import Measure
+from analytics.teaching.allocation import LABELS, allocate
+from analytics.teaching.trial import Trial
+from analytics.teaching.trial_measures import during
+from analytics.teaching.trial_result import analysis_plan
 
-CLASS = Scenario(200, resources=36, trial_share=0.5)
-FIRST_SEED = 1000  # clear of the seeds that the demo and the tests use
+LEARNERS, PLANTED = 200, 0.5
+CLASSES, DRAWS = 20, 50
+FIRST_SEED = 2000  # clear of the seeds that the demo and the tests use
 
 
-def main_test(scenario: Scenario) -> dict[str, float]:
-    """On lessons completed."""
-    view = simulate(scenario).view()
-    [test] = trial_result(view, scenario.end + timedelta(days=1)).main.pairs
-    found = test.verdict == "different"
-    return {"found": found, "gap": test.difference, "low": test.low, "high": test.high}
+def lessons(seed: int, effect: float) -> pd.Series:
+    """What each learner of a class would complete if all of them were given this effect."""
+    scenario = Scenario(LEARNERS, trial_share=1, trial_effect=effect, seed=seed)
+    return during(simulate(scenario).view())["lessons"]
 
 
-def recovery(trials: int) -> pd.DataFrame:
+def trials(without: pd.Series, helped: pd.Series, share: float, seed: int) -> Iterator[Comparison]:
+    """Draw the lots again and again. Each learner shows the outcome of the arm that they drew."""
+    for draw in range(DRAWS):
+        arms = allocate(pd.Series(0, index=without.index), share, [seed, draw])
+        rows = {
+            "value": helped.where(arms == "recommendations", without),
+            "group": arms.map(LABELS),
+        }
+        measure = Measure("Lessons completed", pd.DataFrame(rows))
+        yield compare([measure], analysis_plan(Trial(share=share))).pairs[0]
+
+
+def recovery() -> pd.DataFrame:
     rows = []
-    for effect, share in ((0, 0.5), (0, 0.9), (0.5, 0.5)):
-        scenario = replace(CLASS, trial_effect=effect, trial_share=share)
-        # A class 100 times the size stands in for the truth.
-        truth = main_test(replace(scenario, learners=20_000))["gap"] if effect else 0
-        seeds = range(FIRST_SEED, FIRST_SEED + trials)
-        tests = pd.DataFrame(main_test(replace(scenario, seed=seed)) for seed in seeds)
-        rows.append(
-            {
-                "planted": effect,
-                "share": share,
-                "true_gap": truth,
-                "mean_gap": tests["gap"].mean(),
-                "called_different": tests["found"].mean(),
-                "interval_holds_truth": ((tests["low"] <= truth) & (truth <= tests["high"])).mean(),
-            }
-        )
-    return pd.DataFrame(rows)
+    for seed in range(FIRST_SEED, FIRST_SEED + CLASSES):
+        without = lessons(seed, 0)
+        for effect, helped in ((0, without), (PLANTED, lessons(seed, PLANTED))):
+            truth = (helped - without).mean()
+            rows += [
+                {
+                    "planted": effect,
+                    "share": share,
+                    "true_gap": truth,
+                    "mean_gap": test.difference,
+                    "called_different": test.verdict == "different",
+                    "interval_holds_truth": test.low <= truth <= test.high,
+                }
+                for share in (0.5, 0.9)
+                for test in trials(without, helped, share, seed)
+            ]
+    return pd.DataFrame(rows).groupby(["planted", "share"]).mean()
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=200)
-    print(recovery(parser.parse_args().trials).round(3).to_string(index=False))
+    print(recovery().round(3).to_string())

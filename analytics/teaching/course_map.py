@@ -31,6 +31,11 @@ class Item:
     status: Status
     note: str  # a date that matters, or the learner's own mark
 
+    @property
+    def unit(self) -> tuple[str, str]:
+        """Two modules may each have a lesson of the same name."""
+        return self.module, self.lesson
+
 
 def course_map(view: CourseView, learner_id: str, now: datetime) -> list[Item]:
     """In course order. Opening is all that a log can tell, so there it counts as done."""

@@ -7,6 +7,7 @@ import pandas as pd
 
 from analytics.errors import AnalyticsError
 from analytics.progress.core import course_core
+from analytics.recommend.offers import announced
 from analytics.store.course import Course
 from analytics.store.entries import NO_TEXT, NO_TIME, Entries
 from analytics.view import CourseView, cached
@@ -34,8 +35,10 @@ def draft(view: CourseView) -> pd.DataFrame:
     The order is the one in which the class got there, a lesson is the week in which it did, and
     what half the class opened is required.
     """
-    rows = course_order(view).sort_values("order")
-    drafted = rows["position"].isna()
+    rows = course_order(view)
+    # A place would put on offer what a platform lists but has never shown, so that gets none.
+    rows = rows.assign(placed=announced(view) | (rows["opened_by"] > 0)).sort_values("order")
+    drafted = rows["position"].isna() & rows["placed"]
     week = ((rows["usually_opened"] - view.period.start).dt.days.clip(lower=0) // 7).astype("Int64")
     week = week.where(drafted & rows["lesson"].isna() & is_material(rows))
     first = week - week % WEEKS_PER_MODULE
@@ -45,7 +48,7 @@ def draft(view: CourseView) -> pd.DataFrame:
     else:
         required = rows.index.isin(course_core(view).resources.index)
     rows = rows.assign(
-        position=np.arange(1.0, len(rows) + 1),
+        position=rows["placed"].cumsum().where(rows["placed"]).astype("float64"),
         title=own_titles(rows),
         module=rows["module"].fillna(
             "Weeks " + _text(first + 1) + "–" + _text(first + WEEKS_PER_MODULE)
@@ -66,7 +69,7 @@ def summary(outline: pd.DataFrame) -> str:
 
 def as_catalogue(outline: pd.DataFrame) -> pd.DataFrame:
     """With the columns of a catalogue file, so that it can be imported elsewhere."""
-    rows = outline[~outline["deleted"]].astype({"position": "int64"})
+    rows = outline[~outline["deleted"]].astype({"position": "Int64"})
     return rows[["resource_id", *STORED]].drop(columns="deleted")
 
 
@@ -91,8 +94,8 @@ def edited(outline: pd.DataFrame, grid: pd.DataFrame) -> pd.DataFrame:
     words = grid[list(FORMAT_PAIRS)].fillna("").apply(" ".join, axis=1).str.split().str.join(" ")
     reformatted = _differs(before[list(FORMAT_PAIRS)], grid[list(FORMAT_PAIRS)]).any(axis=1)
     # A number that is taken puts the row there, whichever way it moves.
-    place = grid["position"].fillna(before["position"])
-    place = place + 1e-6 * np.sign(place - before["position"])
+    place = grid["position"].astype("float64").fillna(before["position"])
+    place = place + 1e-6 * np.sign(place - before["position"]).fillna(-1)
     return outline.assign(
         **{name: grid[name] for name in TEXTS if name != "format"},
         format=outline["format"].mask(reformatted, words.replace("", None)),
@@ -124,7 +127,7 @@ def put_outline(
         # What the draft proposed is saved even if it was left alone.
         proposed = held.isna() & outline.notna()
         proposed["required"] = outline["required"] & ~held["required"].eq(True)
-        proposed["position"] = True
+        proposed["position"] = outline["position"].notna()
         changed &= touched | proposed
     _check(outline, changed)
     for name in STORED:
@@ -171,7 +174,7 @@ def is_web_address(url: object) -> bool:
 def _check(outline: pd.DataFrame, changed: pd.DataFrame) -> None:
     for row in outline[changed.any(axis=1)].itertuples():
         if pd.isna(row.title):
-            raise AnalyticsError(f"Resource {row.position:g} has no title.", "Give it one.")
+            raise AnalyticsError("A resource has no title.", "Give it one.")
         if changed.at[row.Index, "url"] and pd.notna(row.url) and not is_web_address(row.url):
             raise AnalyticsError(
                 f"The link of “{row.title}” is not a web address.",

@@ -69,7 +69,7 @@ def own_plan(
 
     pinned = set(lines["resource_id"][lines["group"] == TEACHER])
     started = [item for item in to_do if item.status == "started"][:MOST_STARTED]
-    steps = [item for item in listed(NEXT) if item in to_do][:TOP]
+    steps = _prepared([item for item in listed(NEXT) if item in to_do][:TOP], to_do)
     if "Sequential" in leans:
         steps.sort(key=lambda item: item.place)
     steps, ordered = _suited(steps, to_do, leans), _suited(list(items), items, leans)
@@ -98,6 +98,17 @@ def _routine(view: CourseView, learner_id: str, poles: frozenset[str]) -> list[s
     return [words for pole, words in activities(view).items() if pole in poles]
 
 
+def _prepared(steps: list[Item], to_do: list[Item]) -> list[Item]:
+    """A quiz must not come before the reading: a lesson's earlier required steps go first."""
+    ordered = [
+        item
+        for step in steps
+        for item in to_do
+        if item is step or (item.required and item.place < step.place and item.unit == step.unit)
+    ]
+    return list(dict.fromkeys(ordered))
+
+
 def _suited(items: list[Item], pool: Sequence[Item], leans: set[str]) -> list[Item]:
     """Ahead of each item in the other format goes whatever its lesson has in the liked one."""
     pairs = [pair for name in ("input", "perception") for pair in permutations(POLES[name])]
@@ -105,11 +116,11 @@ def _suited(items: list[Item], pool: Sequence[Item], leans: set[str]) -> list[It
         by_lesson: dict[tuple[str, str], list[Item]] = {}
         for item in pool:
             if liked in item.suits:
-                by_lesson.setdefault((item.module, item.lesson), []).append(item)
+                by_lesson.setdefault(item.unit, []).append(item)
         ordered: list[Item] = []
         for item in items:
             if other in item.suits and liked not in item.suits:
-                ordered += by_lesson.get((item.module, item.lesson), [])
+                ordered += by_lesson.get(item.unit, [])
             ordered.append(item)
         items = list(dict.fromkeys(ordered))
     return items
@@ -126,5 +137,5 @@ def _topic(usable: list[Item], to_do: list[Item], steps: list[Item]) -> Item | N
     if task := _nearest(to_do, "Reflective", steps):
         return task
     here = steps[0] if steps else usable[-1] if usable else None
-    same = (i for i in usable if here and (i.module, i.lesson) == (here.module, here.lesson))
+    same = (i for i in usable if here and i.unit == here.unit)
     return next(same, None)

@@ -16,9 +16,13 @@ from analytics.view import CourseView
 from analytics.view.activity import course_order
 
 
-def new_course(workspace: Workspace, name: str) -> Course:
-    with _new(workspace, name) as course:
-        return course
+@contextmanager
+def new_course(workspace: Workspace, name: str) -> Iterator[Course]:
+    """An empty course, which exists only if the block succeeds."""
+    with workspace.filling(name) as course:
+        if course.name in workspace.course_names():
+            raise AnalyticsError(f"The name “{course.name}” is taken.", "Choose another.")
+        yield course
 
 
 def copy_course(course: Course, name: str, start: date) -> Course:
@@ -49,7 +53,7 @@ def copy_course(course: Course, name: str, start: date) -> Course:
     )
     if view.settings.simulated:  # real learners must not be advised by simulated ones
         settings = replace(settings, earlier_run=None)
-    with _new(course.workspace, name) as copy, copy.entering() as entries:
+    with new_course(course.workspace, name) as copy, copy.entering() as entries:
         entries.put("resources", resources)
         entries.put("materials", materials)
         entries.put("assessments", assessments.drop(columns="weight"))
@@ -82,14 +86,6 @@ def match_copied(course: Course) -> None:
             entries.remove("resources", resource_id=resource_id)
         entries.put("resources", pairs[list(STORED)].assign(resource_id=pairs["new_id"]))
         entries.put("assessments", links[["assessment_id"]].assign(resource_id=links["new_id"]))
-
-
-@contextmanager
-def _new(workspace: Workspace, name: str) -> Iterator[Course]:
-    with workspace.filling(name) as course:
-        if course.name in workspace.course_names():
-            raise AnalyticsError(f"The name “{course.name}” is taken.", "Choose another.")
-        yield course
 
 
 def _start(view: CourseView) -> pd.Timestamp:

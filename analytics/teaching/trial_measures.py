@@ -1,5 +1,6 @@
 """What a trial measures, for every learner, before it and during it."""
 
+from dataclasses import replace
 from math import nan
 
 import pandas as pd
@@ -7,6 +8,7 @@ import pandas as pd
 from analytics.progress.completion import learner_completion, lesson_completion
 from analytics.progress.core import course_core
 from analytics.stats.instruments import SATISFACTION
+from analytics.stats.ratings import ratings, survey_names
 from analytics.teaching.trial import Trial
 from analytics.view import CourseView, cached
 from analytics.view.course_view import DAY
@@ -74,15 +76,17 @@ def before(view: CourseView) -> pd.DataFrame:
 @cached
 def satisfaction(view: CourseView) -> pd.DataFrame:
     """Indexed by learner_id: the latest answer on each criterion since the trial began."""
-    answers, start = view.answers, pd.Timestamp(view.setting(Trial).started)
-    criteria = {question.text: question.metric for question in SATISFACTION.questions}
-    answers = answers[answers["question"].isin(criteria) & ~(answers["time"] < start)]
-    answers = answers.assign(
-        criterion=answers["question"].map(criteria),
-        value=pd.to_numeric(answers["answer"], errors="coerce"),
-    )
-    latest = answers.groupby(["learner_id", "criterion"])["value"].last()
-    return latest.unstack().reindex(columns=list(criteria.values()))
+    start = pd.Timestamp(view.setting(Trial).started)
+    since = replace(view, answers=view.answers[~(view.answers["time"] < start)])
+    criteria = [question.metric for question in SATISFACTION.questions]
+    replies = [pd.DataFrame(columns=criteria, dtype="float64")]
+    # An export of the same questions from another form counts too, whatever it is called.
+    for found in (ratings(since, survey) for survey in survey_names(since)):
+        metrics = found.rated["metric"]
+        ours = metrics[metrics.isin(criteria) & (found.rated["high"] == SATISFACTION.high)]
+        means = found.values[ours.index].T.groupby(ours).mean().T
+        replies.append(means.set_axis(found.respondents["learner_id"]))
+    return pd.concat(replies).groupby(level=0).last().rename_axis("learner_id")
 
 
 def _has_core(view: CourseView) -> bool:

@@ -8,16 +8,19 @@ import pandas as pd
 from analytics import wording
 from analytics.errors import NotEnoughData
 from analytics.stats import hiding, verdicts
+from analytics.stats.comparing import compare
+from analytics.stats.instruments import SATISFACTION
 from analytics.stats.reporting import pair_results
 from analytics.stats.shares import with_shares
-from analytics.stats.study import Measure, Plan, Study, compare
+from analytics.stats.study import Measure, Plan, Study, Test
+from analytics.stats.surveys import is_favourable
 from analytics.teaching import trial_measures
 from analytics.teaching.allocation import LABELS
 from analytics.teaching.trial import MEASURES, Trial
 from analytics.view import CourseView, cached
 
-SATISFIED = 4  # and above, of 5
 STALE_DAYS = 7
+EVEN = (0.4, 0.6)  # shares for which the arms are about the same size
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +57,16 @@ class TrialResult:
         return table[["role", "interim", *table.columns.drop(["role", "interim"])]]
 
 
+def analysis_plan(trial: Trial) -> Plan:
+    """Welch's test for even arms, and Student's, as in the paper, for uneven ones.
+
+    Lessons and times are skewed, and with one small arm Welch's test then cries wolf. Pooling is
+    sound here: if recommendations do nothing, arms drawn by lot have the same spread.
+    """
+    test: Test = "welch" if EVEN[0] <= trial.share <= EVEN[1] else "student"
+    return Plan(test, only=tuple(LABELS.values()), randomised=True)
+
+
 @cached
 def arms(view: CourseView) -> pd.Series:
     """From each assigned learner's id to the name of their arm."""
@@ -74,7 +87,7 @@ def trial_result(view: CourseView, today: date) -> TrialResult:
 
     def study(values: pd.DataFrame, names: dict[str, str]) -> Study:
         measures = [_measure(values.assign(group=groups), *named) for named in names.items()]
-        return compare(measures, Plan(only=tuple(LABELS.values()), randomised=True), view.min_group)
+        return compare(measures, analysis_plan(trial), view.min_group)
 
     during, before = trial_measures.during(view), trial_measures.before(view)
     others = {name: label for name, label in MEASURES.items() if name != trial.measure}
@@ -115,7 +128,8 @@ def satisfaction_shares(view: CourseView) -> pd.DataFrame:
     """criterion, group, satisfied, answered, share, low, high."""
     answers = trial_measures.satisfaction(view).rename_axis(columns="criterion").stack().dropna()
     rows = answers.rename("value").reset_index()
-    rows = rows.assign(group=rows["learner_id"].map(arms(view)), glad=rows["value"] >= SATISFIED)
+    glad = is_favourable(rows["value"], SATISFACTION.low, SATISFACTION.high)
+    rows = rows.assign(group=rows["learner_id"].map(arms(view)), glad=glad)
     cells = rows.groupby(["criterion", "group"], sort=False)["glad"]
     table = cells.agg(satisfied="sum", answered="size").reset_index()
     if table.empty:

@@ -8,6 +8,7 @@ from analytics.store.course import Course
 from analytics.teaching.class_pages import addresses, link_table
 from analytics.view import CourseView
 from analytics.wording import counted
+from pages.parts import printing
 from pages.widgets import show
 
 
@@ -63,7 +64,7 @@ def _hand_out(view: CourseView, tokens: dict[str, str], server: str) -> None:
     if len(rows) == 1:
         st.code(rows["link"].iloc[0], language=None)
     with st.container(horizontal=True):
-        show.download("QR slips to print", "Personal links", "pdf", slips, prominent=True)
+        printing.offer("QR slips to print", "Personal links", slips)
         show.download(
             "List for a mail merge",
             "Personal links",

@@ -36,9 +36,9 @@ def start_empty() -> None:
         if st.form_submit_button("Start the course"):
             from analytics.ingest.class_list import add_learners
 
-            course = new_course(context.workspace(), name)
-            if typed.strip():
-                add_learners(course, [line for line in typed.splitlines() if line.strip()])
+            with new_course(context.workspace(), name) as course:
+                if typed.strip():
+                    add_learners(course, typed.splitlines())
             _open(course)
 
 

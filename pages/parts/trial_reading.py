@@ -44,7 +44,8 @@ def draw(course: Course, view: CourseView, today: date) -> None:
     show.table(table[table["role"] != "balance"], "Trial results", COLUMNS)
     show.note(
         "The first row decides. The others are for interest, and their p is corrected for being "
-        "several (Holm). Tests are Welch's, and the log-rank for finishing."
+        f"several (Holm). Means are compared by {result.main.plan.test.title()}'s t-test, and "
+        "finishing by the log-rank test."
     )
     if result.balance:
         show.heading("Balance at the start")

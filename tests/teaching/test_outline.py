@@ -5,11 +5,12 @@ import pytest
 
 from analytics.errors import AnalyticsError
 from analytics.progress.core import course_core
+from analytics.recommend.offers import available
 from analytics.recommend.ratings import lesson_ratings
 from analytics.store import imports
 from analytics.teaching import outline
 from analytics.teaching.materials import Material, NewResource, add_resource, material_of
-from analytics.teaching.terms import copy_course, new_course
+from analytics.teaching.terms import copy_course
 from analytics.teaching.upkeep import after_import
 from tests.builders import batch, make_course, page_text
 
@@ -55,6 +56,12 @@ def test_the_draft_follows_the_class_and_saving_it_keeps_the_core(logged):
     assert not saved["drafted"].any()
     pd.testing.assert_frame_equal(saved.drop(columns="drafted"), draft.drop(columns="drafted"))
     assert course_core(logged.view()).resources["resource_id"].tolist() == ["z", "m"]
+
+
+def test_saving_does_not_release_what_a_platform_only_lists(workspace):
+    course = make_course(workspace, events=[("p", "1", "2025-03-03")], resources=["1", "2"])
+    assert change(course)["position"].isna().tolist() == [False, True]
+    assert available(course.view()).tolist() == [[True, False]]
 
 
 def test_every_cell_can_be_set(logged):
@@ -104,7 +111,7 @@ def test_a_grid_left_open_does_not_undo_a_colleagues_change(logged):
     [
         ({"url": {0: "javascript:alert(1)"}}, "not a web address"),
         ({"url": {0: "www.example.org"}}, "https://"),
-        ({"title": {1: " "}}, "Resource 2 has no title"),
+        ({"title": {1: " "}}, "has no title"),
         ({"opens": {0: date(2025, 4, 2)}, "due": {0: date(2025, 4, 1)}}, "due before it opens"),
     ],
 )
@@ -138,7 +145,7 @@ def test_a_new_resource_joins_its_lesson_without_becoming_the_whole_core(logged)
     ],
 )
 def test_a_bad_resource_is_not_added(workspace, new):
-    course = new_course(workspace, "Mine")
+    course = make_course(workspace)
     with pytest.raises(AnalyticsError):
         add_resource(course, new)
     assert course.view().resources.empty

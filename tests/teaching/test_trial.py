@@ -208,5 +208,6 @@ def test_the_commands_ask_first_then_report(workspace, cli):
     cli(*start, "--yes")
     main = cli("trial", "--course", "Class", "--format", "json").rows[0]
     assert (main["role"], main["interim"], main["n_a"], main["n_b"]) == ("main", True, 18, 2)
+    assert main["test"] == "Student's t-test"
     assert len(cli("trial", "--course", "Class", "--groups", "--format", "json").rows) == 20
     assert cli("discard-trial", "--course", "Class", "--yes").code == 0 and arms_of(course).empty

@@ -97,7 +97,7 @@ def _answer(sitting: Sitting, visit: Visit, save: Callable[[Write], None] | None
 def _by_lesson(items: Iterable[Item]) -> dict[tuple[str, str], list[Item]]:
     lessons: dict[tuple[str, str], list[Item]] = {}
     for item in items:
-        lessons.setdefault((item.module, item.lesson), []).append(item)
+        lessons.setdefault(item.unit, []).append(item)
     return lessons
 
 
