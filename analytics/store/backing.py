@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -14,11 +14,23 @@ from analytics.view import CourseView
 MOST_KEPT = 40
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FileBacking:
     file: Database
-    earlier_run: Callable[[str], CourseView | None]
     revision: int
+    open_other: Callable[[str], tuple[Database, int, CourseView | None]]
+    consulted: dict[Database, int] = field(default_factory=dict)
+
+    @property
+    def is_current(self) -> bool:
+        """False once this course has changed, or another that its results drew on."""
+        seen = {self.file: self.revision} | self.consulted
+        return all(file.revision == revision for file, revision in seen.items())
+
+    def earlier_run(self, course_id: str) -> CourseView | None:
+        file, revision, view = self.open_other(course_id)
+        self.consulted.setdefault(file, revision)
+        return view
 
     def recall(self, key: str) -> pd.DataFrame | None:
         with self.file.read() as con:

@@ -27,11 +27,15 @@ if TYPE_CHECKING:
 
 # Recent views stay in memory, up to about this many events in all, so that a click reads no file.
 EVENTS_IN_MEMORY = 8_000_000
+ANONYMOUS = Access(teaches=False, individuals=False, names=False)
+
+
+def _view_in(held: Contents | CourseView) -> Any:
+    return held.view if isinstance(held, Contents) else held
 
 
 def _weight(held: Contents | CourseView) -> int:
-    events = held.view.events if isinstance(held, Contents) else held.events
-    return min(max(len(events), 60_000), EVENTS_IN_MEMORY // 3)
+    return min(max(len(_view_in(held).events), 60_000), EVENTS_IN_MEMORY // 3)
 
 
 _recent: cachetools.LRUCache = cachetools.LRUCache(EVENTS_IN_MEMORY, getsizeof=_weight)
@@ -114,28 +118,23 @@ class Course:
     def _contents(self) -> Contents:
         def read() -> Contents:
             with self.file.read() as con:
-                backing = FileBacking(self.file, self._earlier_run, self.file.revision)
+                backing = FileBacking(self.file, self.file.revision, self._other)
                 return load(con, self.name, backing)
 
         return self._remembered(("contents",), read)
 
-    def _earlier_run(self, course_id: str) -> CourseView | None:
-        """Any viewer of a course may learn from the run linked to it, so it has no names."""
+    def _other(self, course_id: str) -> tuple[Database, int, CourseView | None]:
+        """Any viewer of a course may learn from those linked to it, so they come without names."""
         names = {id_: name for name, id_ in catalog.read(self.workspace.file).courses.items()}
-        if course_id not in names:
-            return None
-        return Course(
-            self.workspace, course_id, names[course_id], Access(False, False, False)
-        ).view()
+        other = Course(self.workspace, course_id, names.get(course_id, ""), ANONYMOUS)
+        return other.file, other.file.revision, other.view() if course_id in names else None
 
     def _remembered(self, what: tuple[Any, ...], compute: Callable[[], Any]) -> Any:
-        key = (self.file, self.file.revision, date.today(), *what)
+        key = (self.file, date.today(), *what)
         with _recent_lock:
             held = _recent.get(key)
-        if held is None:
+        if held is None or not _view_in(held).backing.is_current:
             held = compute()
             with _recent_lock:
-                for outdated in [old for old in _recent if old[0] == key[0] and old[1] < key[1]]:
-                    del _recent[outdated]
                 _recent[key] = held
         return held

@@ -1,9 +1,14 @@
-"""One DuckDB file, opened briefly behind a lock so that the app and commands can share it."""
+"""One DuckDB file, opened briefly behind a lock so that the app and commands can share it.
+
+A file is never changed in place. DuckDB overwrites live blocks when it checkpoints, and a write
+that is cut short there ruins the file, so every change is made to a copy that then replaces it.
+"""
 
 import os
+import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -54,13 +59,11 @@ class Database:
                 yield
         except filelock.Timeout:
             raise AnalyticsError(f"{self.label} is busy.", "Try again in a minute.") from None
-        except (
-            OSError,
-            duckdb.IOException,
-            duckdb.SerializationException,
-            duckdb.TransactionException,
-            duckdb.FatalException,
-        ) as error:
+        except (OSError, duckdb.Error) as error:
+            if isinstance(
+                error, duckdb.ProgrammingError | duckdb.DataError | duckdb.IntegrityError
+            ):
+                raise  # our own mistake
             raise AnalyticsError(
                 f"{self.label} could not be read or saved ({error}).",
                 "If the disk is full, free some space. If the file is damaged, restore a backup.",
@@ -68,18 +71,21 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with self.locked(), self._open(read_only=True) as con:
+        with self.locked(), self._open() as con:
             yield con
 
     @contextmanager
     def write(self, *, revise: bool = True) -> Iterator[Connection]:
         """One transaction. `revise=False` is for writes that outdate nobody's copy."""
-        with self.locked(), self._open(read_only=False) as con:
-            if revise:
-                self.stamp()
-            con.begin()
-            yield con
-            con.commit()
+        with self.locked(), self._replacement(revise=revise) as fresh:
+            shutil.copyfile(self.path, fresh)
+            with duckdb.connect(fresh, config=SAFE) as con:
+                con.begin()
+                if formats.is_outdated(con, self.label):
+                    formats.migrate(con, self.kind)
+                yield con
+                con.commit()
+                con.execute("CHECKPOINT")
 
     def create(self) -> None:
         """Make the file if it is missing. It appears whole or not at all."""
@@ -91,12 +97,12 @@ class Database:
     def rewrite(self, change: Callable[[Connection], None]) -> None:
         """Apply a change and replace the file, because DELETE leaves old bytes on the disk."""
         with self.locked():
-            self._open(read_only=True).close()
+            self._open().close()
             self._rewrite(change)
 
     def copy_to(self, target: Path) -> None:
         with self.locked():
-            self._open(read_only=True).close()
+            self._open().close()
             with in_memory() as con:
                 con.execute(f"ATTACH {_literal(self.path)} AS old (READ_ONLY)")
                 con.execute(f"ATTACH {_literal(target)} AS new (STORAGE_VERSION 'v1.4.0')")
@@ -105,40 +111,31 @@ class Database:
     def replace_with(self, source: Path) -> None:
         with self.locked():
             self.stamp()
-            self._beside("wal").unlink(missing_ok=True)
             source.replace(self.path)
 
     def delete(self) -> None:
         with self.locked():
-            for suffix in ("wal", "new", "new.wal", "stamp"):
+            for suffix in ("new", "new.wal", "stamp"):
                 self._beside(suffix).unlink(missing_ok=True)
             self.path.unlink(missing_ok=True)
         self._beside("lock").unlink(missing_ok=True)
 
     def stamp(self) -> None:
-        # Stamped before the write: a crash can then cause a needless reload, never a stale view.
+        # Before the file is replaced: a crash can then cause a needless reload, never a stale view.
         later = max(time.time_ns(), self.revision + COARSEST_CLOCK_NS)
         with self._beside("stamp").open("a"):
             os.utime(self._beside("stamp"), ns=(later, later))
 
-    def _open(self, *, read_only: bool) -> Connection:
-        # Looked at read-only first, so that a file from a newer release is left untouched.
-        con = duckdb.connect(self.path, read_only=True, config=SAFE)
-        try:
-            outdated = formats.is_outdated(con, self.label)
-        except BaseException:
-            con.close()
-            raise
-        if read_only and not outdated:
-            return con
-        con.close()
-        if outdated:
-            self._rewrite(lambda copy: formats.migrate(copy, self.kind))
-        return duckdb.connect(self.path, read_only=read_only, config=SAFE)
+    def _open(self) -> Connection:
+        with ExitStack() as unless_current:
+            con = unless_current.enter_context(duckdb.connect(self.path, True, SAFE))
+            if not formats.is_outdated(con, self.label):
+                unless_current.pop_all()
+                return con
+        self._rewrite(lambda copy: formats.migrate(copy, self.kind))
+        return duckdb.connect(self.path, True, SAFE)
 
     def _rewrite(self, change: Callable[[Connection], None]) -> None:
-        # Opening to write folds in any log left by a crash, which must not outlive its file.
-        duckdb.connect(self.path, config=SAFE).execute("CHECKPOINT").close()
         with self._replacement() as fresh, in_memory() as con:
             con.execute(f"ATTACH {_literal(self.path)} AS old (READ_ONLY)")
             con.execute("COPY FROM DATABASE old TO memory; DETACH old")
@@ -147,7 +144,7 @@ class Database:
             con.execute("COPY FROM DATABASE memory TO new; CHECKPOINT new")
 
     @contextmanager
-    def _replacement(self) -> Iterator[Path]:
+    def _replacement(self, *, revise: bool = True) -> Iterator[Path]:
         fresh, log = self._beside("new"), self._beside("new.wal")
         fresh.unlink(missing_ok=True)
         log.unlink(missing_ok=True)
@@ -155,7 +152,8 @@ class Database:
             yield fresh
             if log.exists():  # closing keeps quiet about a full disk
                 raise OSError("the new file was not finished")
-            self.stamp()
+            if revise:
+                self.stamp()
             fresh.replace(self.path)
         finally:
             fresh.unlink(missing_ok=True)

@@ -15,6 +15,7 @@ from analytics.store.workspace import Workspace
 from analytics.view.memo import code_version
 
 Summary = list[dict[str, Any]]  # plain JSON values, and nothing about any one learner
+SAVE_EVERY = 25  # courses, so that an interrupted first look at a district is not lost
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class Overview:
                 fresh.append((course, version, self.summarise(course)))
             except AnalyticsError as error:
                 problems[course.course_id] = [{"problem": str(error)}]
+            if len(fresh) == SAVE_EVERY:
+                self.save(workspace, fresh)
+                fresh = []
         self.save(workspace, fresh)
         held = _held(workspace.file, workspace.file.revision, self.name)
         rows = [

@@ -125,3 +125,14 @@ def test_courses_and_learners_commands(workspace, cli):
     assert "withdrawn" in cli("learners", "--course", "Class").out
     assert workspace.course("Empty").view().fingerprint
     assert cli("learners", "--course", "Other").code == 1
+
+
+def test_a_view_follows_changes_to_its_earlier_run(workspace):
+    before, course = make_course(workspace, "Before", **CLASS), make_course(workspace, **CLASS)
+    with course.entering() as entries:
+        entries.save(CourseSettings(earlier_run=before.course_id))
+    assert len(course.view().earlier.learners) == 4
+    make_course(workspace, "Before", learners=["new"])
+    assert len(course.view().earlier.learners) == 5
+    workspace.delete_course("Before")
+    assert course.view().earlier is None
