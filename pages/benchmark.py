@@ -4,10 +4,12 @@ import streamlit as st
 
 from analytics.benchmark import records
 from analytics.present import benchmark_words as words
+from analytics.stats import hiding
 from pages.parts import benchmark_record, benchmark_results, benchmark_running
 from pages.widgets import context, show
 
 course, view = context.open_course("Benchmark", dated=False, individuals=False)
+hiding.require(len(view.learners), view.min_group)
 benchmark_running.follow()
 
 runs = {
@@ -41,7 +43,7 @@ show.tabs(
         "Paper's table": lambda: benchmark_results.papers_table(run, result),
         "Curves": lambda: benchmark_results.curves(run, result),
         "Groups": lambda: benchmark_results.groups(run, result),
-        "Record and exports": lambda: benchmark_record.record(course, run, result),
+        "Record and exports": lambda: benchmark_record.record(course, view, run, result),
         "New run": lambda: benchmark_running.form(course, view),
     },
     key=f"benchmark {run.run_id}",

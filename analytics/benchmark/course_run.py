@@ -94,6 +94,7 @@ class CourseRun:
             course=view.course,
             course_id=self.course_id,
             fingerprint=fingerprint(view),
+            as_of=view.as_of.date(),
             simulated=view.settings.simulated,
             learners=len(view.learners),
             resources=first_opens(view)["resource_id"].nunique(),

@@ -1,7 +1,7 @@
 """What a run found. Only `Run.cases` speaks of single learners, and it is never saved."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 
 import pandas as pd
 
@@ -19,6 +19,7 @@ class CourseResult:
     course: str
     course_id: str  # blank for a view that is in no workspace
     fingerprint: str
+    as_of: date  # every event was earlier
     simulated: bool
     learners: int
     resources: int

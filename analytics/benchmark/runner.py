@@ -45,7 +45,6 @@ def benchmark(
     # Courses are opened as their jobs are wanted, and let go once their results are in.
     awaited: deque[tuple[CourseRun, list[Any] | None]] = deque()
     results, cases, skipped = [], [], []
-    progress = [0.0, "Starting"]
 
     def jobs() -> Iterator[Callable[[], Any]]:
         for course in courses:
@@ -54,10 +53,14 @@ def benchmark(
                 awaited.append((part, place))
                 yield work
             awaited.append((part, None))
-            yield int  # a job that does nothing, to mark the course's end
+            yield _end_of_course
 
-    done = 0
-    for outcome in spread(operator.call, jobs(), workers, lambda _: report(*progress)):
+    done, share, doing = 0, 0.0, "Starting"
+
+    def watch(finished: int) -> None:
+        report(share, doing)
+
+    for outcome in spread(operator.call, jobs(), workers, watch):
         part, place = awaited.popleft()
         if place is not None:
             place.append(outcome)
@@ -68,8 +71,8 @@ def benchmark(
             done = 0
         else:
             skipped.append(part.view.course)
-        share = len(results) + len(skipped) + done / max(part.job_count, 1)
-        progress[:] = share / len(courses), part.view.course
+        share = (len(results) + len(skipped) + done / max(part.job_count, 1)) / len(courses)
+        doing = part.view.course
     if not results:
         raise NotEnoughData(
             "There is no case to test: nobody went on to open something that others had opened.",
@@ -93,6 +96,10 @@ def repeat(workspace: Workspace, run: Run, **options: Any) -> Run:
         )
     courses = [workspace.course(result.course) for result in run.results]
     return benchmark(courses, run.settings, **options)
+
+
+def _end_of_course() -> None:
+    """A job with no work, whose result says that all of a course's are in."""
 
 
 def _opened(course: Course | CourseView, settings: Settings) -> tuple[CourseView, str]:

@@ -22,7 +22,7 @@ def summary(
     for method, own in cases.groupby("method", sort=False):
         wrong, fit = errors[errors["method"] == method], fits[fits["method"] == method]
         row = {"method": method, **own[list(METRICS)].mean(), "mae": wrong["error"].mean()}
-        row |= {"coverage": fit["coverage"].mean(), "seconds": fit["seconds"].mean()}
+        row |= {"coverage": fit["coverage"].mean(), "seconds": fit["seconds"].median()}
         row |= {"cases": len(own), "learners": own["learner_id"].nunique(), "marks": len(wrong)}
         for metric in METRICS:
             error, low, high = _uncertainty(own, metric)

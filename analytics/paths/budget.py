@@ -13,8 +13,9 @@ class Budget:
     stopped_short: bool = False
 
     def part(self, parts: int) -> "Budget":
-        """One of several equal shares, for mining that many groups in the time of one."""
-        return Budget(self.itemsets, self.patterns // parts, self.work / parts)
+        """A group's share, such that any number of groups take at most four whole budgets."""
+        share = min(4 / parts, 1)
+        return Budget(self.itemsets, int(self.patterns * share), self.work * share)
 
     def allows(self, *, itemsets: int = 0, patterns: int = 0, work: float = 0) -> bool:
         """Spend this much if it is left. If not, the run is marked as stopped short."""

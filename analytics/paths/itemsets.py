@@ -35,8 +35,8 @@ def transform(
     large = np.bincount(item, changes(item) | changes(learner)) >= needed
     rows = order[large[item]]
     items, number = np.unique(sequences.item[rows], return_inverse=True)
-    singles = [(one,) for one in items.tolist()]
-    if changes(sequences.step).all():
+    if changes(sequences.step).all():  # every step is one resource, as in a timed log
+        singles: list[Itemset] = [(one,) for one in items.tolist()]
         return Transformed(singles, number, sequences.learner[rows], sequences.step[rows])
 
     steps, first, row = np.unique(sequences.step[rows], return_index=True, return_inverse=True)
@@ -61,13 +61,15 @@ def _search(
     Breadth first, so that a spent budget costs the largest itemsets and no single resource.
     """
     found = []
-    waiting = deque(([], at, np.flatnonzero(column)) for at, column in enumerate(holds.T))
+    waiting: deque[tuple[list[int], int, np.ndarray]] = deque(
+        ([], at, np.flatnonzero(column)) for at, column in enumerate(holds.T)
+    )
     while waiting:
         before, added, steps = waiting.popleft()
         if before and not budget.allows(work=holds.shape[1] * len(steps) + 5_000):
             break
         held = holds[steps]
-        counts = held.sum(axis=0)
+        counts = held.view("uint8").sum(axis=0, dtype="uint32")
         columns = np.flatnonzero(counts == len(steps)).tolist() if closed else [*before, added]
         # A closed itemset is reached once only: by adding its columns from left to right.
         if any(at < added and at not in before for at in columns):

@@ -28,7 +28,7 @@ def maximal(
             for place in (0, at) if contiguous else range(at + 1):
                 strike(at - 1, np.delete(level, place, axis=1))
         choices = np.diff(starts)[level]
-        for place in np.flatnonzero(choices.any(axis=0)):
+        for place in np.flatnonzero(choices.any(axis=0)).tolist():
             shrunk = np.repeat(level, choices[:, place], axis=0)
             shrunk[:, place] = smaller[spans(starts[level[:, place]], starts[level[:, place] + 1])]
             strike(at, shrunk)

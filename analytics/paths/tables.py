@@ -12,6 +12,7 @@ from analytics.paths.routes import FEWEST_LEARNERS, MIN_SUPPORT, mine_routes
 from analytics.paths.selection import Group, groups, in_part
 from analytics.paths.sequences import Sequences, Steps, sequences, transactions
 from analytics.view import CourseView, cached
+from analytics.view.activity import first_opens
 
 Mode = Literal["route", "apriori"]
 
@@ -91,7 +92,7 @@ def spelled(steps: Steps, names: Sequence[str]) -> str:
 
 
 def require_log(view: CourseView) -> None:
-    if not len(transactions(view).learners):
+    if first_opens(view).empty:
         raise NotEnoughData("Nobody has opened a resource yet.", "Add the course's access log.")
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 import altair as alt
 import pandas as pd
 
+from analytics.benchmark import paper
 from analytics.benchmark.contestants import label
 from analytics.benchmark.results import CourseResult
 from analytics.benchmark.settings import Settings
@@ -45,18 +46,26 @@ def ablation_chart(result: CourseResult, settings: Settings) -> Chart:
     return _intervals(rows, f"Real groups less each: {_primary(settings)}")
 
 
+def featured(result: CourseResult, settings: Settings) -> tuple[str, ...]:
+    """As many methods as there are colours: the paper's, and the best of the others."""
+    best = list(ranked(result.tables["summary"], settings)["method"])
+    chosen = sorted(best, key=lambda method: method not in paper.METHODS)[: len(PALETTE)]
+    return tuple(method for method in best if method in chosen)
+
+
 @remembered
-def length_chart(result: CourseResult, settings: Settings, metric: str) -> Chart:
+def length_chart(result: CourseResult, methods: tuple[str, ...], metric: str) -> Chart:
     x = alt.X("length:Q", title="List length", axis=alt.Axis(format="d"))
-    return _curves(result, settings, "lengths", x, metric, METRIC_NAMES[metric])
+    return _curves(result.tables["lengths"], methods, x, metric)
 
 
 @remembered
-def class_size_chart(result: CourseResult, settings: Settings, metric: str) -> Chart:
-    sizes = sorted(result.tables["class_sizes"]["class_size"].unique().tolist())
-    scale, axis = alt.Scale(type="log", nice=False), alt.Axis(values=sizes, format="d")
+def class_size_chart(result: CourseResult, methods: tuple[str, ...], metric: str) -> Chart:
+    table = result.tables["class_sizes"]
+    axis = alt.Axis(values=table["class_size"].unique().tolist(), format="d")
+    scale = alt.Scale(type="log", nice=False)
     x = alt.X("class_size:Q", title="Learners in the class", scale=scale, axis=axis)
-    return _curves(result, settings, "class_sizes", x, metric, metric_name(metric, settings.top))
+    return _curves(table, methods, x, metric)
 
 
 @remembered
@@ -90,17 +99,14 @@ def _intervals(rows: pd.DataFrame, title: str) -> Chart:
     ).properties(height=ROW * len(rows), autosize=FIT)
 
 
-def _curves(
-    result: CourseResult, settings: Settings, table: str, x: alt.X, metric: str, title: str
-) -> Chart:
-    """A line for each of the best methods: as many as there are colours to tell apart."""
-    best = list(ranked(result.tables["summary"], settings)["method"].map(label))[: len(PALETTE)]
-    rows = result.tables[table].assign(method=lambda table: table["method"].map(label))
-    lines = alt.Chart(rows[rows["method"].isin(best)]).mark_line(strokeWidth=2.5)
+def _curves(table: pd.DataFrame, methods: tuple[str, ...], x: alt.X, metric: str) -> Chart:
+    rows, names = table[table["method"].isin(methods)], list(map(label, methods))
+    lines = alt.Chart(rows.assign(method=rows["method"].map(label))).mark_line(strokeWidth=2.5)
+    key = alt.Legend(**LEGEND.to_dict(), columns=3, symbolSize=500)
     return lines.encode(
         x,
-        alt.Y(f"{metric}:Q", title=title),
-        colours("method", best),
-        dashes("method", best),
+        alt.Y(f"{metric}:Q", title=METRIC_NAMES[metric]),
+        colours("method", names).legend(key),
+        dashes("method", names).legend(key),
         tooltip=["method:N", alt.Tooltip(f"{metric}:Q", format=".3f")],
-    ).properties(height=320, autosize=FIT)
+    ).properties(height=300, autosize=FIT)

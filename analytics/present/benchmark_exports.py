@@ -87,12 +87,13 @@ def latex(result: CourseResult, settings: Settings) -> str:
 
 
 def _figures(result: CourseResult, settings: Settings) -> dict[str, Chart]:
+    methods = charts.featured(result, settings)
     figures = {
         "methods": charts.methods_chart(result, settings, settings.metric),
-        "list-length": charts.length_chart(result, settings, "recall"),
+        "list-length": charts.length_chart(result, methods, "recall"),
     }
     if result.tables["class_sizes"]["class_size"].nunique() > 1:
-        figures["learners"] = charts.class_size_chart(result, settings, settings.metric)
+        figures["learners"] = charts.class_size_chart(result, methods, settings.metric)
     if len(result.tables["ablation"]):
         figures["ablation"] = charts.ablation_chart(result, settings)
     if len(result.tables["ratings"]):

@@ -5,9 +5,11 @@ from analytics.benchmark.results import CourseResult
 from analytics.benchmark.settings import Settings
 from analytics.benchmark.summaries import against, ranked
 from analytics.recommend.groups import CLUSTER
+from analytics.recommend.methods import DEFAULT
+from analytics.recommend.ranker.network import trained_on
 from analytics.styles.clusters import FEWEST_PEERS
 from analytics.styles.groupings import BY_STYLE
-from analytics.wording import counted
+from analytics.wording import counted, day
 
 METRIC_NAMES = {
     "ndcg": "nDCG",
@@ -67,7 +69,8 @@ def data_card(result: CourseResult) -> str:
     return (
         f"{'Simulated data. ' if result.simulated else ''}{counted(result.learners, 'learner')}, "
         f"{counted(result.resources, 'resource')} and {counted(result.links, 'link')}, from a "
-        f"{'daily' if result.daily else 'timed'} log. Tested on {counted(tested['cases'], 'case')} "
+        f"{'daily' if result.daily else 'timed'} log before {day(result.as_of)}. "
+        f"Tested on {counted(tested['cases'], 'case')} "
         f"of {counted(tested['learners'], 'learner')} in {counted(splits, 'split')}."
     )
 
@@ -79,6 +82,8 @@ def cautions(result: CourseResult, settings: Settings) -> list[str]:
         f"{label(method)} had nothing to go by, so its lists are only the course's order."
         for method in flat.index[flat]
     ]
+    if DEFAULT in settings.methods and result.course in trained_on():
+        found.append(f"{label(DEFAULT)}'s starting weights were trained on this course.")
     guessed = settings.by in BY_STYLE and result.style_sources.get("behaviour")
     if guessed and result.finding in ("helps", "signal"):
         found.append("Styles guessed from the log may foresee it without being styles at all.")

@@ -9,7 +9,7 @@ import pandas as pd
 from analytics.errors import NotEnoughData
 from analytics.paths import flow
 from analytics.paths.main_routes import main_routes, route_results
-from analytics.paths.routes import Routes
+from analytics.paths.routes import FEWEST_LEARNERS, Routes
 from analytics.paths.selection import Group, in_part
 from analytics.paths.sequences import Sequences, sequences
 from analytics.paths.tables import require_log
@@ -45,8 +45,8 @@ class PathsSummary:
         if self.stops.empty:
             return ""
         first = self.stops.iloc[0]
-        gone = f"{counted(self.stopped, 'learner')} stopped before the end"
-        if first["stopped"] == 1 and self.stopped > 1:
+        gone = f"{counted(self.stopped, 'learner')} stopped early"
+        if first["stopped"] < min(FEWEST_LEARNERS, self.stopped):
             return f"{gone}, at no one place."
         most = f"{first['stopped']:,} of them" if first["stopped"] < self.stopped else "they"
         return f"{gone}; {most} opened nothing new after “{first['title']}”."

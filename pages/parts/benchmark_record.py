@@ -9,11 +9,13 @@ from analytics import wording
 from analytics.benchmark import Run, background, records, repeat
 from analytics.benchmark.provenance import departures, fingerprint
 from analytics.benchmark.results import CourseResult
+from analytics.benchmark.runner import Report
 from analytics.benchmark.settings import PROTOCOLS
 from analytics.errors import AnalyticsError, NotAllowed
 from analytics.jobs import portable
 from analytics.present.benchmark_exports import learner_files, result_files, zipped
 from analytics.store.course import Course
+from analytics.view import CourseView
 from pages.widgets import context, show
 
 
@@ -24,7 +26,7 @@ def describe(run: Run) -> str:
     )
 
 
-def record(course: Course, run: Run, result: CourseResult) -> None:
+def record(course: Course, view: CourseView, run: Run, result: CourseResult) -> None:
     workspace = context.workspace()
     with st.container(horizontal=True):
         show.download(
@@ -33,13 +35,7 @@ def record(course: Course, run: Run, result: CourseResult) -> None:
         )  # fmt: skip
         show.download("Run record", "Run", "json", lambda: records.to_json(run), prominent=True)
         if st.button("Repeat on this course", disabled=background.current(workspace) is not None):
-            one, keep = replace(run, results=[result]), course.access.individuals
-            background.start(
-                workspace,
-                lambda report: repeat(workspace, one, report=report, keep_cases=keep),
-                one,
-            )
-            st.rerun()
+            _start_repeat(course, view, replace(run, results=[result]))
     show.note(
         "A record holds nothing about any learner. Repeating the run checks its numbers, and then "
         "offers each learner's rows and lists, and the splits. From the command line:"
@@ -80,3 +76,14 @@ def repeated(first: Run, again: Run) -> None:
         return zipped(learner_files(again, [view]))
 
     show.download("Learners' rows, lists and splits", "Benchmark rows", "zip", rows, prominent=True)
+
+
+def _start_repeat(course: Course, view: CourseView, run: Run) -> None:
+    workspace = context.workspace()
+
+    def work(report: Report) -> Run:
+        again = repeat(workspace, run, report=report, keep_cases=course.access.individuals)
+        return replace(again, results=[one.hiding_below(view.min_group) for one in again.results])
+
+    background.start(workspace, work, repeats=run)
+    st.rerun()

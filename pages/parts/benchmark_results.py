@@ -11,6 +11,7 @@ from analytics.benchmark.results import CourseResult
 from analytics.benchmark.summaries import against, ranked
 from analytics.present import benchmark_charts as charts
 from analytics.present.benchmark_words import METRIC_NAMES, metric_name
+from analytics.present.theme import PALETTE
 from analytics.wording import counted
 from pages.widgets import show
 
@@ -18,7 +19,7 @@ DIFFERENCE = {
     "difference": show.number("Difference", 3),
     "low": show.number("95% from", 3),
     "high": show.number("to", 3),
-    "p_holm": show.number("p (Holm)", 4),
+    "p_holm": st.column_config.NumberColumn("p (Holm)", format="%.2g"),
 }
 
 
@@ -76,7 +77,8 @@ def ablation(run: Run, result: CourseResult) -> None:
     show.note(
         f"The same method ran with the real groups, with none, and with {run.settings.shuffles} "
         "shuffles into groups of the same sizes. Groups help only if they beat both. This measures "
-        "whether they help that method to foresee what is opened, not whether anyone learns more."
+        "whether they help that method to foresee what is opened, not whether anyone learns more. "
+        "A mild effect is easily missed: the intervals show how large a gain is ruled out."
     )
 
 
@@ -99,15 +101,25 @@ def papers_table(run: Run, result: CourseResult) -> None:
 
 
 def curves(run: Run, result: CourseResult) -> None:
-    by_length = ["ndcg", "precision", "recall"]
-    metric = st.radio("Metric", by_length, format_func=METRIC_NAMES.__getitem__, horizontal=True)
-    show.chart(charts.length_chart(result, run.settings, metric), "By list length")
-    if result.tables["class_sizes"]["class_size"].nunique() > 1:
-        show.chart(charts.class_size_chart(result, run.settings, metric), "By class size")
-        show.note("Each size is one random sample of the class, so small ones are noisy.")
-    else:
-        show.notice("For a curve over the number of learners, ask a new run for smaller samples.")
-    show.note("The charts show up to eight methods, the best first. The exports have them all.")
+    featured = charts.featured(result, run.settings)
+    with st.container(horizontal=True):
+        by_length = ["ndcg", "precision", "recall"]
+        metric = st.selectbox("Metric", by_length, format_func=METRIC_NAMES.__getitem__, width=160)
+        most = len(PALETTE)
+        chosen = st.multiselect("Lines", run.settings.methods, featured, label, max_selections=most)
+    methods = tuple(chosen) or featured
+    left, right = st.columns(2)
+    with left:
+        show.chart(charts.length_chart(result, methods, metric), "By list length")
+    with right:
+        if result.tables["class_sizes"]["class_size"].nunique() < 2:
+            show.notice("For a curve over the number of learners, ask a new run for samples.")
+            return
+        show.chart(charts.class_size_chart(result, methods, metric), "By class size")
+        show.note(
+            f"Lists of {run.settings.top}. Each size is one random sample, and a small class has "
+            "opened fewer resources, so compare the methods with each other at each size."
+        )
 
 
 def groups(run: Run, result: CourseResult) -> None:

@@ -4,12 +4,15 @@ import streamlit as st
 
 from analytics.paths.phases import EXAMPLES, phases
 from analytics.paths.selection import Group
-from analytics.paths.tables import STOPPED_SHORT, group_table
+from analytics.paths.tables import STOPPED_SHORT, Mode, group_table
 from analytics.view import CourseView
 from analytics.wording import counted
 from pages.widgets import show
 
-MODES = {"route": "One straight after another", "apriori": "Day by day, gaps allowed (AprioriAll)"}
+MODES: dict[Mode, str] = {
+    "route": "One straight after another",
+    "apriori": "Day by day, gaps allowed (AprioriAll)",
+}
 MOST_SHOWN = 500
 
 

@@ -8,7 +8,10 @@ from dataclasses import replace
 import pytest
 
 from analytics.benchmark import Settings, background, benchmark, records
+from analytics.benchmark.provenance import departures
 from analytics.errors import AnalyticsError
+from analytics.present.benchmark_exports import latex
+from analytics.present.benchmark_words import winner
 from analytics.store.access import Viewer
 from analytics.store.workspace import Workspace
 from tests.benchmark.courses import ONE_CORE, tracks
@@ -92,6 +95,17 @@ def test_an_own_method_runs_on_workers_and_a_record_never_loads_it(cli, course, 
     assert "numbers are the same" in cli(*repeat, *own).err
 
 
+@pytest.mark.parametrize("protocol", ["next-week", "last-fifth", "random-links"])
+def test_two_learners_and_lists_longer_than_the_course_still_make_a_record(workspace, protocol):
+    days = {"ann": range(1, 11), "bo": range(4, 14)}
+    events = [(who, f"r{n}", f"2025-03-{d:02}") for who in days for n, d in enumerate(days[who])]
+    settings = Settings(protocol=protocol, top=50, repeats=2, learner_curve=True)
+    run = saved(workspace, make_course(workspace, events=events[:-1]), settings=settings)
+    (read,) = records.saved_runs(workspace)
+    assert (read.table()["recall"] == 1).all() and departures(read, run) == []
+    assert "nan" not in latex(read.results[0], settings) + winner(read.results[0], settings)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -148,7 +162,9 @@ def test_a_run_in_the_background_reports_and_can_be_cancelled(workspace):
     assert background.current(workspace) is None
 
 
-def test_the_page_starts_a_run_that_outlives_it_and_shows_every_tab(page, course, workspace):
+def test_the_page_starts_a_run_that_outlives_it_and_shows_every_tab(page, workspace, monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    make_course(workspace, **tracks(44, weeks=3))
     app = page("benchmark")
     assert "not been benchmarked yet" in page_text(app)
     app.multiselect[1].set_value(["markov", "cf-ratings", "style-cluster"])

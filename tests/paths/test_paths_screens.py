@@ -61,7 +61,7 @@ def test_a_route_is_judged_against_others_who_opened_the_same_things():
 def test_those_who_finish_or_move_to_the_next_module_have_not_stopped():
     view = make_view(**CLASS)
     assert summary_of(view).stops_answer == (
-        "4 learners stopped before the end; they opened nothing new after “Notes”."
+        "4 learners stopped early; they opened nothing new after “Notes”."
     )
     stops = summary_of(view, "Part 1").stops
     assert stops[["title", "opened", "stopped"]].to_numpy().tolist() == [["Notes", 22, 4]]
