@@ -6,9 +6,9 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from analytics.recommend.opens import WEEK, opened
+from analytics.recommend.opens import WEEK, has_events, opened
 from analytics.view import CourseView
-from analytics.view.activity import codes, first_opens
+from analytics.view.activity import first_opens
 from analytics.view.course_view import DAY
 
 
@@ -40,8 +40,7 @@ def held_out(seen: CourseView, links: pd.DataFrame) -> Cases:
     """Cases from any split: the view that is left, and the learner_id, resource_id taken out."""
     candidates = opened(seen).any(axis=0) & ~opened(seen)
     truth = link_matrix(seen, links) & candidates
-    active = np.bincount(codes(seen.events)[0], minlength=len(seen.learners)) > 0
-    learners = np.flatnonzero(active & truth.any(axis=1))
+    learners = np.flatnonzero(has_events(seen) & truth.any(axis=1))
     return Cases(seen, learners, candidates[learners], truth[learners])
 
 

@@ -8,7 +8,6 @@ from analytics.recommend.choices import pins_and_blocks
 from analytics.recommend.opens import opened
 from analytics.view import CourseView, cached
 from analytics.view.activity import is_material
-from analytics.view.course_view import DAY
 
 
 @cached
@@ -19,7 +18,7 @@ def available(view: CourseView) -> np.ndarray:
     """
     pinned, blocked = pins_and_blocks(view)
     inferred = (opened(view).any(axis=0) | announced(view)) & ~meant_for_others(view)
-    locked = (view.resources["opens"] >= view.as_of + DAY).to_numpy()
+    locked = (view.resources["opens"] >= view.as_of).to_numpy()
     return (inferred | pinned) & ~blocked & ~locked & is_material(view.resources).to_numpy(bool)
 
 

@@ -24,6 +24,12 @@ def opened(view: CourseView) -> np.ndarray:
 
 
 @cached
+def has_events(view: CourseView) -> np.ndarray:
+    """For each learner, whether they have done anything, even outside any resource."""
+    return np.bincount(codes(view.events)[0], minlength=len(view.learners)) > 0
+
+
+@cached
 def place_in_course(view: CourseView) -> np.ndarray:
     """Each resource's place in the course's order, from 0."""
     return course_order(view)["order"].to_numpy()

@@ -81,14 +81,14 @@ def _blocks(learners: int) -> list[np.ndarray]:
     return np.array_split(np.arange(learners), learners**2 // CELLS_AT_ONCE + 1)
 
 
-def _columns_by_raters(targets: np.ndarray) -> Iterator[tuple[np.ndarray, list[int]]]:
+def _columns_by_raters(targets: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Items with the same raters have the same neighbours, so those are found once."""
     found: dict[bytes, list[int]] = {}
     rated = ~np.isnan(targets.T)
     for column, raters in enumerate(rated):
         found.setdefault(raters.tobytes(), []).append(column)
     for columns in found.values():
-        yield np.flatnonzero(rated[columns[0]]), columns
+        yield np.flatnonzero(rated[columns[0]]), np.array(columns)
 
 
 def _nearest(similar: np.ndarray, neighbours: int) -> np.ndarray:

@@ -46,7 +46,9 @@ def standing(course: Course, view: CourseView, can_choose: bool) -> None:
         for row in table.itertuples()
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox("No longer wanted", list(made), None, made.get, key="choice made")
+        chosen = st.selectbox(
+            "No longer wanted", list(made), None, made.__getitem__, key="choice made"
+        )
         if st.button("Take back", disabled=chosen is None) and chosen:
             choices.take_back(course, *chosen)
             show.saved("Taken back.")
@@ -54,7 +56,9 @@ def standing(course: Course, view: CourseView, can_choose: bool) -> None:
 
 def _choose_resource(view: CourseView, label: str) -> str | None:
     titles = choosable(view)
-    return st.selectbox(label, list(titles), None, titles.get, placeholder="Choose a resource")
+    return st.selectbox(
+        label, list(titles), None, titles.__getitem__, placeholder="Choose a resource"
+    )
 
 
 def _buttons(

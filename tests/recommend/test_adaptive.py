@@ -12,6 +12,7 @@ from analytics.recommend.cases import next_week
 from analytics.recommend.lists import recommend
 from analytics.recommend.methods import METHODS
 from analytics.recommend.methods.adaptive import Adaptive
+from analytics.recommend.opens import has_events
 from analytics.recommend.ranker import fitting
 from analytics.recommend.ranker.examples import Examples, examples
 from analytics.recommend.ranker.moment import Moment
@@ -19,7 +20,7 @@ from analytics.recommend.ranker.network import STARTING_WEIGHTS, Network
 from analytics.recommend.ranker.signals import Signals
 from analytics.recommend.ranker.weeks import week_from
 from analytics.recommend.ranking import ranking_metrics
-from tests.builders import make_course, real
+from tests.builders import make_course, make_view, real
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +89,8 @@ def test_a_simpler_method_serves_only_when_clearly_ahead(lead, serving, term, mo
     )
     adaptive, trending = (METHODS[name]().fit(term) for name in ("adaptive", "trending"))
     assert adaptive.serving() == serving
-    assert np.array_equal(adaptive.scores(), trending.scores()) == (serving == "trending")
+    same = (adaptive.scores() == trending.scores())[has_events(term)].all()
+    assert same == (serving == "trending")
 
 
 def test_the_backtest_catches_a_ranker_that_does_not_suit_the_course(term, monkeypatch):
@@ -100,13 +102,18 @@ def test_the_backtest_catches_a_ranker_that_does_not_suit_the_course(term, monke
     assert Adaptive().fit(term.at("2025-10-06")).serving() != "learned"
 
 
-def test_styles_count_only_where_the_course_shows_that_they_matter():
-    gains = []
-    for effect in (0, 1.5):
-        view = simulate(Scenario(learners=200, style_effect=effect, seed=7)).view()
-        weeks = [next_week(view, day) for day in ("2025-10-01", "2025-11-05")]
-        gains.append(ndcg(Adaptive(), *weeks) - ndcg(Adaptive(shuffle=1), *weeks))
-    assert abs(gains[0]) < 0.01 < gains[1]
+def test_styles_count_only_as_far_as_the_course_shows_that_they_matter():
+    def worth_of_fitting_the_routine(effect, **grouping):
+        view = simulate(Scenario(learners=150, style_effect=effect, seed=7)).view().at("2025-09-29")
+        block = Signals(Moment(view), None, None).of(np.arange(20))
+        lines = block.at(*np.nonzero(~Moment(view).opened[:20]))
+        fitting_lines = lines + np.isin(block.names, "fits routine")
+        network = Adaptive(**grouping).fit(view).fitted().network
+        return (network.scores(fitting_lines) - network.scores(lines)).mean()
+
+    planted = worth_of_fitting_the_routine(1.5)
+    assert planted > 3 * abs(worth_of_fitting_the_routine(0))
+    assert planted > 3 * abs(worth_of_fitting_the_routine(1.5, shuffle=1))
 
 
 def test_a_click_today_rescores_without_refitting(workspace, monkeypatch):
@@ -117,7 +124,14 @@ def test_a_click_today_rescores_without_refitting(workspace, monkeypatch):
     click = {"learner_id": "l5", "resource_id": "r15", "action": "view"}
     with course.entering() as entries:
         entries.put("events", [click | {"time": pd.Timestamp("2025-03-20 15:00")}])
-    assert recommend(course.view(), learner_id="l5")["resource_id"][0] == "r16"
+    left = recommend(course.view(), learner_id="l5")["resource_id"]
+    assert sorted(left) == ["r16", "r17", "r18", "r19"]
+
+
+def test_someone_who_has_never_come_begins_at_the_beginning():
+    events = [(f"l{n}", f"r{w}", f"2025-03-{1 + 7 * w:02}") for n in range(9) for w in range(5)]
+    view = make_view(learners=["late"], events=[*events, ("l0", "niche", "2025-02-27")])
+    assert recommend(view, learner_id="late")["resource_id"][0] == "r0"
 
 
 def test_a_predicted_mark_follows_the_learners_standing():

@@ -34,15 +34,15 @@ def test_only_released_study_material_is_offered():
             item("notes", 1),
             item("home", 2, kind="homepage"),
             item("gone", 3, deleted=True),
-            item("locked", 4, opens="2025-03-25"),
-            item("opens today", 5, opens=f"{TODAY} 09:00"),
+            item("locked", 4, opens=TODAY),
+            item("just released", 5, opens="2025-03-23 18:00"),
             {"resource_id": "added", "title": "A new worksheet"},
             {"resource_id": "546614", "title": "Quiz 546614"},
             {"resource_id": "546615", "title": "Quiz 546615"},
         ],
         events=all_open(PEERS, ["notes", "home", "gone", "locked", "546615"]),
     ).at(TODAY)
-    assert set(listed(view, "ada")) == {"notes", "opens today", "added", "546615"}
+    assert set(listed(view, "ada")) == {"notes", "just released", "added", "546615"}
 
 
 def test_another_groups_work_is_told_from_its_title():

@@ -11,11 +11,13 @@ from analytics.recommend.methods.base import Method
 from analytics.recommend.methods.ease import Ease
 from analytics.recommend.methods.markov import Markov
 from analytics.recommend.methods.simple import CourseOrder, Popular, Trending
-from analytics.recommend.opens import opened
+from analytics.recommend.opens import has_events, opened, place_in_course
 from analytics.recommend.ranker.fitting import LEARNED, Fit, fit
 from analytics.recommend.ranker.moment import Moment
 from analytics.recommend.ranker.network import softmax
 from analytics.recommend.ranker.signals import Signals
+from analytics.view import CourseView
+from analytics.view.activity import is_material
 
 IF_ASKED = "if-asked"
 SIMPLER = {
@@ -51,8 +53,20 @@ class Adaptive(Method):
 
         To be quick for one learner, give their row as `only`; other rows may then be left at 0.
         """
-        if (serving := self.serving()) != LEARNED:
-            return SIMPLER[serving]().fit(self.view).scores().astype("float32")
+        if (serving := self.serving()) == LEARNED:
+            scores = self._ranked(only)
+        else:
+            scores = SIMPLER[serving]().fit(self.view).scores().astype("float32")
+        # Whatever the class has moved on to, someone who has never come begins at the beginning.
+        scores[np.ix_(~has_events(self.view), _beginning(self.view))] = max(
+            scores.max(initial=0), 1
+        )
+        return scores
+
+    def predicted_ratings(self) -> np.ndarray:
+        return ratings.rating(predict_percents(ratings.percents(self.view)))
+
+    def _ranked(self, only: int | None) -> np.ndarray:
         moment, network = Moment(self.view), self.fitted().network
         signals = Signals(moment, self._grouping(), self.shuffle)
         scores = np.zeros(opened(self.view).shape, dtype="float32")
@@ -65,10 +79,14 @@ class Adaptive(Method):
                 scores[np.ix_(rows, moment.columns)] = softmax(found)
         return scores
 
-    def predicted_ratings(self) -> np.ndarray:
-        return ratings.rating(predict_percents(ratings.percents(self.view)))
-
     def _grouping(self) -> str | None:
         if self.by != IF_ASKED:
             return self.by
         return CLUSTER if len(self.view.styles) else None
+
+
+def _beginning(view: CourseView) -> np.ndarray:
+    """The earliest of the well-used resources, as an array of at most one row number."""
+    reach = opened(view).sum(axis=0) * is_material(view.resources).to_numpy(dtype=bool)
+    used = np.flatnonzero(reach > reach.max(initial=0) / 2)
+    return used[np.argsort(place_in_course(view)[used])[:1]]

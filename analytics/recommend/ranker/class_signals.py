@@ -152,7 +152,7 @@ class ClassSignals:
     def _neighbours(self) -> Named:
         """What is happening just before it and just after it in the list, and to its kind."""
         kind, found = self.moment.kind, {}
-        facts = np.float32([self.rate(0, WEEK), self.reach, np.ones(self.width)])
+        facts = np.array([self.rate(0, WEEK), self.reach, np.ones(self.width)], dtype="float32")
         any_kind = following(self.width, 0.6)
         same_kind = following(self.width, 0.85) * (kind[:, None] == kind)
         for which, weights in (("", any_kind), (" of its kind", same_kind)):

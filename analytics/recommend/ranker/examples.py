@@ -36,7 +36,7 @@ def examples(
 
     This is priority sampling (Duffield, Lund and Thorup 2007), whose weights keep sums unbiased.
     """
-    plausible = sum(np.exp(block.pairs[name]) for name in ("peers this week", "after recent"))
+    plausible = np.exp(block.pairs["peers this week"]) + np.exp(block.pairs["after recent"])
     draw = 1 - rng.random(truth.shape)
     kept_truth = truth & (np.where(truth, draw, 2).argsort().argsort() < MOST_OPENED)
     priority = np.where(kept_truth, np.inf, plausible / draw * (candidates & ~truth))
