@@ -4,6 +4,7 @@ import altair as alt
 import pandas as pd
 
 from analytics.present.theme import BLUE, LEGEND, ORANGE, Chart, colours, dashes
+from analytics.present.tooltips import tooltips
 from analytics.progress.timeline import weekly_activity
 from analytics.progress.track_record import IDLE, OURS, track_record
 from analytics.view import CourseView, cached
@@ -24,17 +25,9 @@ def timeline_chart(view: CourseView, learner_id: str) -> Chart:
         x=alt.X("week:N", title="Week beginning", sort=None).axis(
             labelAngle=0, labelOverlap=True, labelSeparation=8
         ),
-        tooltip=[
-            alt.Tooltip("week:N", title="Week beginning"),
-            alt.Tooltip("days:Q", title="Days active"),
-            alt.Tooltip("middle:Q", title=CLASS),
-        ],
+        tooltip=tooltips(week="Week beginning", days="Days active", middle=CLASS),
     )
-    days = (
-        alt.Y("days:Q", title="Days active")
-        .scale(domain=[0, 7])
-        .axis(values=list(range(8)), format="d")
-    )
+    days = alt.Y("days:Q", title="Days active").scale(domain=[0, 7]).axis(tickCount=7, format="d")
     return alt.layer(
         base.mark_area(color=ORANGE, opacity=0.18).encode(y="low:Q", y2="high:Q"),
         base.mark_bar(width=alt.RelativeBandSize(0.6)).encode(
@@ -61,11 +54,7 @@ def track_record_chart(view: CourseView) -> Chart:
             .axis(format="%"),
             colours("method", methods),
             dashes("method", methods),
-            tooltip=[
-                alt.Tooltip("method:N", title="Ranked by"),
-                alt.Tooltip("week:Q", title="Week"),
-                alt.Tooltip("right:Q", title="Right", format=".0%"),
-            ],
+            tooltip=tooltips(method="Ranked by", week="Week", right=("Right", ".0%")),
         )
         .properties(height=300)
     )

@@ -4,6 +4,7 @@ import altair as alt
 import pandas as pd
 
 from analytics.present.theme import BLUE, GREY, LEGEND, PALETTE, Chart, colours, dashes
+from analytics.present.tooltips import tooltips
 from analytics.progress.stalls import BEGUN, DONE
 
 HEIGHT = 280
@@ -34,12 +35,9 @@ def finishing_chart(curves: pd.DataFrame, planned_day: int | None = None) -> Cha
             alt.Y("completed:Q", **share),  # type: ignore[arg-type]
             colours("group", groups),
             dashes("group", groups),
-            tooltip=[
-                alt.Tooltip("group:N", title="Group"),
-                alt.Tooltip("day:Q", title="Day"),
-                alt.Tooltip("completed:Q", title="Finished", format=".0%"),
-                alt.Tooltip("remaining:Q", title="Remaining"),
-            ],
+            tooltip=tooltips(
+                group="Group", day="Day", completed=("Finished", ".0%"), remaining="Remaining"
+            ),
         )
     ]
     if len(groups) <= MOST_BANDS:
@@ -63,11 +61,11 @@ def finishing_chart(curves: pd.DataFrame, planned_day: int | None = None) -> Cha
     )
     return (
         alt.layer(
-            alt.layer(*layers),
+            alt.layer(*layers).resolve_scale(fill="independent"),
             numbers.encode(x, at_row, fill, alt.Text("remaining:Q")),
             labels.encode(at_row, alt.Text("group:N"), x=alt.value(0)),
         )
-        .resolve_scale(y="independent")
+        .resolve_scale(y="independent", fill="independent")
         .properties(height=HEIGHT, autosize=alt.AutoSizeParams(type="fit-x", contains="padding"))
     )
 
@@ -85,11 +83,7 @@ def checkpoints_chart(table: pd.DataFrame, verb: str = "completed") -> Chart:
             alt.Y("lessons:Q", title=f"Lessons {verb}, on average"),
             colours("group", groups),
             dashes("group", groups),
-            tooltip=[
-                alt.Tooltip("group:N", title="Group"),
-                alt.Tooltip("day:Q", title="Day"),
-                alt.Tooltip("lessons:Q", title="Lessons", format=".1f"),
-            ],
+            tooltip=tooltips(group="Group", day="Day", lessons=("Lessons", ".1f")),
         )
         .properties(height=HEIGHT + 60)
     )
@@ -101,7 +95,7 @@ def lesson_time_chart(table: pd.DataFrame) -> Chart:
     timed = table["minutes"].notna().any()
     measure = "minutes" if timed else "days"
     title = "Minutes spent, on average" if timed else "Days since the lesson before, on average"
-    names = alt.Axis(labelAngle=-40, labelLimit=150, labels=len(order) <= 2 * MOST_LESSONS)
+    names = alt.Axis(labelAngle=-40, labelLimit=150, labelOverlap=len(order) > MOST_LESSONS)
     base = alt.Chart(table).encode(
         alt.X("lesson:N", title="Lessons, in course order", sort=order, axis=names),
         alt.Y(f"{measure}:Q", title=title),
@@ -109,12 +103,9 @@ def lesson_time_chart(table: pd.DataFrame) -> Chart:
     lines = base.mark_line().encode(colours("group", groups), dashes("group", groups))
     points = base.mark_circle(size=35, opacity=1).encode(
         _fills(groups),
-        tooltip=[
-            alt.Tooltip("group:N", title="Group"),
-            alt.Tooltip("lesson:N", title="Lesson"),
-            alt.Tooltip(f"{measure}:Q", title=measure.title(), format=".1f"),
-            alt.Tooltip("learners:Q", title="Learners"),
-        ],
+        tooltip=tooltips(
+            group="Group", lesson="Lesson", learners="Learners", **{measure: (title, ".1f")}
+        ),
     )
     return alt.layer(lines, points).properties(height=HEIGHT + 140)
 
@@ -141,11 +132,7 @@ def grid_chart(grid: pd.DataFrame) -> Chart:
             colours("state", states),
             alt.Fill("state:N", legend=LEGEND).scale(domain=states, range=[BLUE, "transparent"]),
             alt.Shape("state:N", legend=LEGEND).scale(domain=states, range=["square", "circle"]),
-            tooltip=[
-                alt.Tooltip("learner:N", title="Learner"),
-                alt.Tooltip("lesson:N", title="Lesson"),
-                alt.Tooltip("state:N", title="State"),
-            ],
+            tooltip=tooltips(learner="Learner", lesson="Lesson", state="State"),
         )
         .properties(height=alt.Step(20))
     )
@@ -160,11 +147,7 @@ def stalls_chart(stalls: pd.DataFrame) -> Chart:
                 format="d", tickMinStep=1
             ),
             alt.Y("title:N", title=None, sort=None).axis(labelLimit=260),
-            tooltip=[
-                alt.Tooltip("title:N", title="Resource"),
-                alt.Tooltip("stopped:Q", title="Stopped"),
-                alt.Tooltip("reached:Q", title="Got this far"),
-            ],
+            tooltip=tooltips(title="Resource", stopped="Stopped", reached="Got this far"),
         )
         .properties(height=alt.Step(26))
     )

@@ -21,7 +21,7 @@ Block = dict[str, Any]
 TEMPLATE = Path(__file__).with_name("templates") / "document.typ"
 PREFERRED_FONTS = ("Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "DejaVu Sans")
 # These have a shape for letters that they cannot set properly, which would hide a missing font.
-MISLEADING_FONTS = ("New Computer Modern", "LastResort", ".LastResort")
+MISLEADING_FONTS = ("New Computer Modern", "LastResort", ".LastResort", "Unifont")
 _unprintable = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
 
 

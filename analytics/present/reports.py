@@ -90,7 +90,7 @@ def _pace(view: CourseView) -> list[pdf.Block]:
     blocks = [pdf.heading("Pace"), pdf.chart(chart, sentence), pdf.paragraph(sentence)]
     stops = [
         f"{stall.title}: {stall.stopped:,} of the {stall.reached:,} who got that far"
-        for stall in stalls(view).head(3).itertuples()
+        for stall in stalls(view).query("stopped > 1").head(3).itertuples()
     ]
     blocks.append(pdf.note(core.definition))
     return blocks + ([pdf.heading("Where learners stop"), pdf.bullets(stops)] if stops else [])

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from analytics.view import CourseView, cached
 from analytics.view.activity import codes
 from analytics.view.course_view import DAY
 
 WEEK = 7
+LONG_WEEKEND = 4 * DAY  # uploads no further apart than this follow on from each other
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,8 @@ class Calendar:
 
     def day_of(self, times: pd.Series) -> np.ndarray:
         """Blank times fall on day 0, and those after the data on the day after them."""
-        return (times - self.start).dt.days.fillna(0).clip(0, self.days).to_numpy(dtype="int64")
+        days = (times.to_numpy() - self.start.to_datetime64()) / DAY.to_timedelta64()
+        return np.nan_to_num(days).clip(0, self.days).astype("int64")
 
     def class_days_since(self, days: np.ndarray) -> np.ndarray:
         """From the morning of those days to the end of the data, and never more than went by."""
@@ -44,12 +47,11 @@ def data_end(view: CourseView) -> pd.Timestamp:
 def class_calendar(view: CourseView) -> Calendar:
     start = view.period.start
     days = max((data_end(view) - start).days, 1)
-    day = (view.events["time"].to_numpy() - start.to_datetime64()) // np.timedelta64(1, "D")
+    day = (view.events["time"].to_numpy() - start.to_datetime64()) // DAY.to_timedelta64()
     cells = codes(view.events)[0] * days + day.clip(min=0)
     events = np.bincount(cells, view.events["count"], len(view.learners) * days)
     events = events.reshape(-1, days).astype("float32")
-    dates = pd.date_range(start, periods=days).to_numpy()
-    present = (events > 0).sum(axis=0) * ~on_holiday(view, dates)
+    present = (events > 0).sum(axis=0) * ~on_holiday(view, pd.date_range(start, periods=days))
     weeks = np.convolve(present, np.ones(min(WEEK, days)) / min(WEEK, days), "valid")
     # The week that the middle visit falls in, so that long silences do not drag it down.
     weeks = np.sort(weeks)
@@ -57,11 +59,20 @@ def class_calendar(view: CourseView) -> Calendar:
     return Calendar(start, events, np.append(0, np.cumsum(present / (usual or 1))))
 
 
-def on_holiday(view: CourseView, times: np.ndarray) -> np.ndarray:
-    days, off = times.astype("datetime64[D]"), np.zeros(times.shape, dtype=bool)
+def on_holiday(view: CourseView, times: ArrayLike) -> np.ndarray:
+    days = np.asarray(times).astype("datetime64[D]")
+    off = np.zeros(days.shape, dtype=bool)
     for first, last in view.settings.holidays:
         off |= (days >= np.datetime64(first)) & (days <= np.datetime64(last))
     return off
+
+
+def gaps(view: CourseView) -> pd.DataFrame:
+    """first, last: the spells of teaching that no imported log covers, so far as it can be told."""
+    uploads = view.uploads.sort_values("first")
+    covered_to = uploads["last"].cummax().shift().fillna(view.period.start)
+    between = pd.DataFrame({"first": covered_to, "last": uploads["first"]})
+    return between[between["last"].dt.normalize() - between["first"].dt.normalize() > LONG_WEEKEND]
 
 
 @cached

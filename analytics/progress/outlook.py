@@ -29,13 +29,12 @@ def summary(view: CourseView, by: str | None = None) -> pd.DataFrame:
 def pace_sentence(view: CourseView) -> str:
     [whole], core = summary(view).itertuples(), require_core(view)
     learners = wording.counted(whole.learners, "learner")
-    if whole.withdrawn:
-        learners += f" (counting {whole.withdrawn:,} who withdrew)"
+    gone = f"; {whole.withdrawn:,} withdrew" if whole.withdrawn else ""
     on_pace = f"{whole.on_pace:,} of {learners} {'is' if whole.on_pace == 1 else 'are'} on pace"
     if core.basis == "class":  # such a core grows with the term, so finishing it means little yet
-        return f"{on_pace} with what most of the class has {core.verb}."
-    have = "has" if whole.finished <= 1 else "have"
-    return f"{on_pace}, and {f'{whole.finished:,}' if whole.finished else 'none'} {have} finished."
+        return f"{on_pace} with what most of the class has {core.verb}{gone}."
+    finished = wording.counted(whole.finished, "has", "have") if whole.finished else "none has"
+    return f"{on_pace}, and {finished} finished{gone}."
 
 
 @cached
@@ -93,7 +92,7 @@ def difference_sentence(view: CourseView, by: str) -> str:
             f"These groups finish at different rates (log-rank test, {p}). "
             "That does not show that being in a group is the cause."
         )
-    return f"The gaps between these groups could well be chance (log-rank test, {p})."
+    return f"The data do not settle whether these groups differ (log-rank test, {p})."
 
 
 def learner_table(view: CourseView) -> pd.DataFrame:

@@ -10,7 +10,14 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
-from analytics.progress.calendar import WEEK, class_calendar, data_end, on_holiday, seen
+from analytics.progress.calendar import (
+    LONG_WEEKEND,
+    WEEK,
+    class_calendar,
+    data_end,
+    on_holiday,
+    seen,
+)
 from analytics.progress.completion import pace
 from analytics.progress.core import course_core
 from analytics.progress.work import MARKED, marks_in_class, work_due
@@ -64,10 +71,13 @@ def _never_started(view: CourseView) -> Iterator[Reason]:
     started, size = int((~absent[view.enrolled.index]).sum()), len(view.enrolled)
     newcomer = joined > view.period.start
     overdue = (_days_in_class(view) >= SETTLING_DAYS) | (~newcomer & (started >= size / 2))
-    for row in np.flatnonzero(absent & overdue).tolist():
-        since = "joining on" if newcomer[row] else "teaching began on"
-        began = _day(joined[row] if newcomer[row] else view.period.start)
-        fact = f"no activity since {since} {began}; {started:,} of {size:,} have started"
+    began = joined.where(newcomer, view.period.start)[absent & overdue]
+    log_begins = view.events["time"].iloc[0].normalize()
+    for row, when in began.items():
+        since = "joining on" if when > view.period.start else "teaching began on"
+        if log_begins - when > LONG_WEEKEND:  # they may have come before it
+            since, when = "the log begins, on", log_begins
+        fact = f"no activity since {since} {_day(when)}; {started:,} of {size:,} have started"
         yield Reason(row, NEVER_STARTED, fact, (NEVER_STARTED,))
 
 
@@ -80,11 +90,11 @@ def _quiet(view: CourseView) -> Iterator[Reason]:
     idle = pd.Series(calendar.class_days_since(away_from), last.index)
     quiet = last[(idle - idle.quantile(0.25, interpolation="lower")).round() >= WEEK].dt.normalize()
     since = len(last) - np.searchsorted(np.sort(last), (quiet + DAY).to_numpy())
-    days = (data_end(view) - quiet).dt.days - 1
+    days, size = (data_end(view) - quiet).dt.days - 1, len(view.enrolled)
     for row, when, gone, others in zip(quiet.index, quiet, days, since, strict=True):
         fact = (
             f"last seen on {_day(when)}, then nothing for {wording.counted(gone, 'day')}; "
-            f"{others:,} of {len(view.enrolled):,} have been active since"
+            f"{others:,} of {size:,} have been active since"
         )
         yield Reason(row, QUIET, fact, (f"{QUIET} {when.date()}",))
 
@@ -104,7 +114,7 @@ def _missing(view: CourseView) -> Iterator[Reason]:
             others += f", most by {_day(item.when)}"
         facts.append(f"“{item.title}” ({others})")
     for row in np.flatnonzero(missing[:, recent].any(axis=1)).tolist():
-        theirs = np.flatnonzero(missing[row])
+        theirs = missing[row].nonzero()[0].tolist()
         count = f"{len(theirs)} pieces, including " if len(theirs) > 1 else ""
         yield Reason(row, MISSING, count + facts[theirs[-1]], tuple(keys[n] for n in theirs))
 
@@ -117,10 +127,10 @@ def _behind(view: CourseView) -> Iterator[Reason]:
     in_term = ~np.isnat(core.done) & ~on_holiday(view, core.done)
     usual = np.minimum(progress["expected"], np.median(in_term[view.enrolled.index].sum(axis=1)))
     behind = (done < usual / 2) & (usual - done >= FEWEST_BEHIND) & seen(view)["first"].notna()
-    by = _day(data_end(view) - DAY)
+    by, verb = _day(data_end(view) - DAY), core.verb
     for row, count in done[behind & (_days_in_class(view) >= SETTLING_DAYS)].items():
         resources = wording.counted(count, "core resource")
-        fact = f"{resources} {core.verb} by {by}, when the middle of the class had {middle:,}"
+        fact = f"{resources} {verb} by {by}, when the middle of the class had {middle:,}"
         yield Reason(row, BEHIND, fact, (BEHIND,))
 
 

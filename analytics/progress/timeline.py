@@ -69,5 +69,5 @@ def standing_sentence(view: CourseView, learner_id: str) -> str:
         return f"{said}."
     progress = pace(view).loc[learner.name]
     size = wording.counted(len(core.resources), "core resource")
-    state = "on pace" if progress["on_pace"] else f"{progress['expected']:,} were expected by now"
+    state = "on pace" if progress["on_pace"] else f"{progress['expected']:,} expected by now"
     return f"{said}, and has {core.verb} {progress['done']:,} of {size}: {state}."

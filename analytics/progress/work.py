@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analytics.progress.calendar import WEEK, data_end
+from analytics.progress.calendar import WEEK, data_end, gaps
 from analytics.progress.core import NEVER, first_times, nth_earliest
 from analytics.view import CourseView, cached
 from analytics.view.activity import first_opens, is_material
@@ -88,20 +88,22 @@ def _marked_work(view: CourseView) -> tuple[pd.DataFrame, np.ndarray]:
             "reach": marks["time"].max(),
         }
     )
-    return table.astype({"reach": NEVER.dtype}), times
+    live = ~np.isin(linked, np.flatnonzero(view.resources["deleted"]))
+    return table[live].astype({"reach": NEVER.dtype}), times[:, live]
 
 
 def _logged_work(view: CourseView) -> tuple[pd.DataFrame, np.ndarray]:
     """Likewise for work without marks, by the best sign that the log has of each piece."""
     events, resources = view.events, view.resources
     working = events[events["action"].isin(["attempt", "submit"])]
-    takes_work = resources["resource_id"].isin(working["resource_id"].unique())
-    is_set = resources["kind"].isin(["assignment", "test"]) & resources["due"].notna()
-    has_marks = resources["resource_id"].isin(view.submissions["resource_id"].unique())
+    handed_in = working[working["action"] == "submit"]
+    ids, is_work = resources["resource_id"], resources["kind"].isin(["assignment", "test"])
+    is_set = is_work & (resources["due"].notna() | ids.isin(working["resource_id"].unique()))
+    takes_work = ids.isin(handed_in["resource_id"].unique())
+    has_marks = ids.isin(view.submissions["resource_id"].unique())
     items = resources[(takes_work | is_set) & is_material(resources) & ~has_marks]
     submitted, started, opened = (
-        first_times(view, rows, items.index)
-        for rows in (working[working["action"] == "submit"], working, first_opens(view))
+        first_times(view, rows, items.index) for rows in (handed_in, working, first_opens(view))
     )
     submitters, starters = (~np.isnat(submitted)).sum(axis=0), (~np.isnat(started)).sum(axis=0)
     signs = [submitters > starters / 2, starters > 0]
@@ -110,4 +112,17 @@ def _logged_work(view: CourseView) -> tuple[pd.DataFrame, np.ndarray]:
         verb=np.select(signs, [HANDED_IN, STARTED], OPENED),
         reach=data_end(view),
     )
-    return table.astype({"reach": NEVER.dtype}), np.select(signs, [submitted, started], opened)
+    times = np.select(signs, [submitted, started], opened)
+    judged = ~_may_be_unlogged(view, times, items["due"])
+    return table[judged].astype({"reach": NEVER.dtype}), times[:, judged]
+
+
+def _may_be_unlogged(view: CourseView, times: np.ndarray, due: pd.Series) -> np.ndarray:
+    """For each item, whether the class was doing it around a gap between uploads."""
+    first = pd.Series(np.fmin.reduce(times, axis=0, initial=NEVER))
+    usual = pd.Series(nth_earliest(times.T, -(-len(times) // 2)))
+    last = due.reset_index(drop=True).fillna(usual).fillna(data_end(view))
+    touched = np.zeros(len(due), dtype=bool)
+    for gap in gaps(view).itertuples():
+        touched |= ((first < gap.last + WEEK * DAY) & (last > gap.first - WEEK * DAY)).to_numpy()
+    return touched

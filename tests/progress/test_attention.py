@@ -9,8 +9,9 @@ from analytics.errors import NotEnoughData
 from analytics.progress.attention import attention, headline, stale_warning
 from analytics.progress.risk import risk_scores, shipped_weights
 from analytics.progress.track_record import auc, right_among_top, track_record, verdict
+from analytics.store.scratch import view_of
 from analytics.view import CourseSettings
-from tests.builders import make_view
+from tests.builders import batch, make_view
 from tests.progress.weekly_class import NAMES, ben_leaves, date_of, log, marks, on
 
 
@@ -129,6 +130,14 @@ def test_a_mark_sheet_from_before_the_deadline_flags_nobody():
     assert flagged(make_view(events=log(), scores=scores, assessments=essay(17))) == {}
 
 
+def test_deleted_work_is_not_missing():
+    deleted = [{"resource_id": "essay", "deleted": True}]
+    assert (
+        flagged(make_view(events=log(), scores=marks("essay", 9, ben=None), resources=deleted))
+        == {}
+    )
+
+
 def test_work_handed_in_on_the_platform_is_not_missing_while_unmarked():
     handed_in = {"learner_id": "ben", "resource_id": "essay", "time": on(16), "action": "submit"}
     view = make_view(
@@ -141,9 +150,24 @@ def test_work_handed_in_on_the_platform_is_not_missing_while_unmarked():
 def test_the_log_alone_shows_missing_work(action, did):
     row = {"resource_id": "Lab 1", "time": on(10), "action": action}
     events = log() + [row | {"learner_id": learner} for learner in NAMES if learner != "ben"]
-    assert flagged(make_view(events=events)) == {
+    lab = {"resource_id": "Lab 1", "kind": "assignment"}
+    assert flagged(make_view(events=events, resources=[lab])) == {
         "ben": f"Work missing: “Lab 1” (9 of 10 {did}, most by 18 January)."
     }
+
+
+def test_work_that_may_have_come_in_between_two_uploads_is_not_missing():
+    row = {"resource_id": "Lab 1", "time": on(21), "action": "submit"}
+    later = log(42, lambda _, day: day < 21) + [row | {"learner_id": name} for name in NAMES[1:]]
+    assert flagged(view_of(batch(events=log(14)), batch(events=later))) == {}
+    assert list(flagged(view_of(batch(events=log(21)), batch(events=later)))) == ["ada"]
+
+
+def test_a_log_that_begins_late_claims_nothing_about_earlier_days():
+    events = log(28, lambda learner, day: day < 14 or learner == "ben")
+    settings = CourseSettings(teaching_start=date_of(0))
+    [fact] = flagged(make_view(learners=NAMES, events=events, settings=[settings])).values()
+    assert "no activity since the log begins, on 22 January" in fact
 
 
 def test_marks_fall_against_the_class_and_not_with_it():

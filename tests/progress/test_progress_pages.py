@@ -4,6 +4,8 @@ import pytest
 
 from analytics.errors import AnalyticsError
 from analytics.progress.course_settings import change_settings, holidays_from
+from analytics.store.access import Viewer
+from analytics.store.workspace import Workspace
 from analytics.view import CourseSettings
 from tests.browser import new_tab, serving, settle, visit
 from tests.builders import make_course, page_text
@@ -64,9 +66,19 @@ def test_one_learner_shows_what_they_wrote(course, page):
         row = {"learner_id": "ben", "resource_id": "r01", "time": on(3), "text": "I am lost"}
         entries.put("responses", [row])
     app = page("learner", learner="ben")
-    assert "has opened 8 of 15 core resources: 15 were expected by now" in page_text(app)
+    assert "has opened 8 of 15 core resources: 15 expected by now" in page_text(app)
     app.session_state["learner tab"] = "In their own words"
     assert "I am lost" in page_text(app.run())
+
+
+def test_an_administrator_gets_completion_without_anyone_in_it(course, page, monkeypatch):
+    administrator = Workspace(viewer=Viewer("head@example.org", "administrator"))
+    monkeypatch.setattr("pages.shell.gate.Workspace", lambda: administrator)
+    app = page("completion")
+    assert "9 of 10 learners are on pace" in page_text(app)
+    assert "Who has done what" not in [tab.label for tab in app.tabs]
+    app.session_state["completion tab"] = "Where they stop"
+    assert not app.run().dataframe  # only one learner stopped
 
 
 def test_settings_are_saved_and_the_course_renamed(course, page, workspace):
