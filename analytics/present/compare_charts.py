@@ -13,6 +13,7 @@ from analytics.stats.verdicts import WORDS, figure
 # Labels take at most two fifths of a screen, however narrow. On paper there is no container.
 ROW_LABELS = alt.Axis(
     labelLimit=alt.ExprRef("0.4 * (containerSize()[0] || 700)"),
+    labelExpr="split(datum.label, '\\n')",
     maxExtent=600,
     ticks=False,
     domain=False,
@@ -22,14 +23,14 @@ ROW_LABELS = alt.Axis(
     labelFontSize=12,
 )
 _SNUG: dict[str, Any] = {"padding": 14, "nice": False}
-_UNITS = {"number": "", "share": ", in shares", "time": ", in days"}
+_UNITS = {"number": "", "share": ", in percentage points", "time": ", in days"}
 
 
 def spread_chart(
     spreads: pd.DataFrame, title: str, kind: Kind = "number", heaps: pd.DataFrame | None = None
 ) -> Chart:
     """A row per group: its mean with an interval, over a box and dots where they are known."""
-    labels = {row.group: f"{row.group} ({row.n:,})" for row in spreads.itertuples()}
+    labels = {row.group: f"{row.group}\n{row.n:,} counted" for row in spreads.itertuples()}
     y = alt.Y("label:N", sort=list(labels.values()), title=None, axis=ROW_LABELS)
     scale = alt.Scale(domain=[0, 1]) if kind == "share" else alt.Scale(zero=False, **_SNUG)
     style = ".0%" if kind == "share" else ",.4~r"
@@ -61,7 +62,7 @@ def spread_chart(
             x("mean"), tooltip=tips
         ),
     ]
-    return alt.layer(*layers).properties(height=alt.Step(38 if heaps is None else 66))
+    return alt.layer(*layers).properties(height=alt.Step(42 if heaps is None else 66))
 
 
 def gap_chart(comparisons: Sequence[Comparison]) -> Chart:
@@ -74,9 +75,9 @@ def gap_chart(comparisons: Sequence[Comparison]) -> Chart:
     table = pd.DataFrame([_gap(one, mixed) for one in tested])
     kind = "number" if mixed else tested[0].kind
     pair = {f"{one.a.name} minus {one.b.name}" for one in tested}
-    title = pair.pop() if mixed and len(pair) == 1 else "Difference"
+    title = pair.pop() if len(pair) == 1 else "Difference"
     title += ", in standard deviations" if mixed else _UNITS[kind]
-    axis = alt.Axis(format=".0%" if kind == "share" else ",.4~r")
+    axis = alt.Axis(format=".0%" if kind == "share" else ",.4~r", tickCount=6)
 
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", title=title, axis=axis, scale=alt.Scale(**_SNUG))
@@ -87,8 +88,9 @@ def gap_chart(comparisons: Sequence[Comparison]) -> Chart:
     shape = alt.Shape("verdict:N", legend=key).scale(
         domain=words, range=["diamond", "square", "circle"]
     )
+    labels = ROW_LABELS if len(table) > 1 else None
     tips = [alt.Tooltip("label:N", title="Compared"), alt.Tooltip("said:N", title="Difference")]
-    base = alt.Chart(table).encode(alt.Y("label:N", sort=None, title=None, axis=ROW_LABELS))
+    base = alt.Chart(table).encode(alt.Y("label:N", sort=None, title=None, axis=labels))
     return alt.layer(
         base.mark_bar(color=GREY, opacity=0.2, size=24).encode(x("least"), alt.X2("most:Q")),
         base.mark_tick(color=GREY, size=30).encode(x("zero")),
@@ -96,7 +98,7 @@ def gap_chart(comparisons: Sequence[Comparison]) -> Chart:
         base.mark_point(filled=True, size=130, opacity=1).encode(
             x("gap"), colour, shape, tooltip=tips
         ),
-    ).properties(height=alt.Step(30))
+    ).properties(height=alt.Step(30 if len(table) > 1 else 60))
 
 
 def _gap(one: Comparison, standardised: bool) -> dict[str, object]:

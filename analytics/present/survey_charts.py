@@ -10,7 +10,6 @@ from analytics.view import CourseView, cached
 
 NAMES = ("Very low", "Low", "Middle", "High", "Very high")
 COLOURS = (RED, "#eeb48a", "#c4c4c4", "#95c0e0", BLUE)
-LONGEST_LABEL = 120
 
 
 @cached
@@ -26,10 +25,7 @@ def answers_chart(view: CourseView, survey: str) -> Chart:
     """Low answers lie to the left of the middle, and high ones to the right."""
     summary = question_summary(view, survey)
     shown = summary[summary["answered"].fillna(0) > 0]
-    labels = [
-        f"Q{number}  {text[:LONGEST_LABEL]}"
-        for number, text in zip(shown["number"], shown["question"], strict=True)
-    ]
+    labels = list(shown["question"])
     counts = shown[[f"band_{band}" for band in BANDS]].to_numpy(dtype="float64")
     shares = counts / counts.sum(axis=1, keepdims=True)
     ends = shares.cumsum(axis=1)
@@ -50,7 +46,7 @@ def answers_chart(view: CourseView, survey: str) -> Chart:
     favourable = pd.DataFrame({"label": labels, "end": ends[:, -1], "share": shares[:, 3:].sum(1)})
     return alt.layer(
         alt.Chart(bars)
-        .mark_bar(size=18, stroke="white", strokeWidth=0.5)
+        .mark_bar(size=18)
         .encode(
             alt.X("start:Q", title=title, axis=axis, scale=scale),
             alt.X2("end:Q"),

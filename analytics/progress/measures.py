@@ -18,6 +18,7 @@ from analytics.stats.surveys import metric_scores
 from analytics.view import CourseView, cached
 
 MARK = "Mark: "
+SYNONYMS = {"mark": "marks", "score": "marks", "scores": "marks", "events": "activity"}
 USUAL = ("marks", "lessons", "time_to_complete", "activity")
 
 
@@ -43,7 +44,12 @@ def sources(view: CourseView) -> list[Source]:
                 Source("time_to_complete", "Time to complete", _time_to_complete, "time", True),
                 Source("completed", "Completed", partial(_progress, "finished"), "share", True),
                 Source("on_pace", "On pace", partial(_progress, "on_pace"), "share", True),
-                Source("days_per_lesson", "Days per lesson", partial(_progress, "days_per_lesson")),
+                Source(
+                    "days_per_lesson",
+                    "Days per lesson",
+                    partial(_progress, "days_per_lesson"),
+                    grows=True,
+                ),
             ]
         found += [
             Source("activity", "Activity (events)", _events, grows=True),
@@ -83,6 +89,7 @@ def find(available: Sequence[Source], name: str) -> Source:
     def plain(words: str) -> str:
         return " ".join(words.casefold().replace("_", " ").split())
 
+    name = SYNONYMS.get(name, name) if all(one.key != name for one in available) else name
     for spelling in (
         lambda source: source.title,
         lambda source: source.key,

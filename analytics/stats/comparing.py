@@ -112,7 +112,7 @@ def _visible(measure: Measure, names: Sequence[str], min_group: int) -> Groups:
 def _testable(groups: Groups, kind: Kind) -> Groups:
     """Among many groups, some tiny one is bound to look uniform by chance, and so special."""
     sizes = [len(rows) for rows in groups.values()]
-    few_and_even = len(sizes) <= 4 and max(sizes, default=0) <= two_groups.FEWEST_FOR_SPREAD
+    few_and_even = len(sizes) <= 4 and max(sizes, default=0) < 10
     fewest = 3 if few_and_even else two_groups.FEWEST_FOR_SPREAD
     return {
         name: rows
@@ -123,7 +123,7 @@ def _testable(groups: Groups, kind: Kind) -> Groups:
 
 def _overall(measure: Measure, groups: Groups) -> Overall:
     if len(groups) < 2:
-        return Overall(measure.name, problem="Fewer than two of the groups can be tested.")
+        return Overall(measure.name, problem="Fewer than two groups are large and varied enough.")
     if measure.kind == "time":
         return many_groups.equal_curves(two_curves.pooled_log_rank(groups.values()), measure.name)
     test = many_groups.equal_shares if measure.kind == "share" else many_groups.welch_anova

@@ -86,8 +86,7 @@ def key_figures(study: Study, measure: str) -> str:
     gap, low, high = (figure(n, one.kind, gap=True) for n in (one.difference, one.low, one.high))
     holm = f" ({_p(one.p_holm)} after Holm's correction)"
     return (
-        f"Difference {gap} (95% interval {low} to {high}, unadjusted) · {one.effect.name} "
-        f"{one.effect.value:.2f} ({one.effect.low:.2f} to {one.effect.high:.2f}) · "
+        f"Difference {gap} (95% interval {low} to {high}, unadjusted) · {_effect(one)} · "
         f"{one.test}, {_p(one.p)}{holm if one.family > 1 else ''}"
     )
 
@@ -100,7 +99,6 @@ def report_sentence(one: Comparison) -> str:
     def gap(value: float) -> str:
         return figure(value, one.kind, gap=True)
 
-    effect = one.effect
     holm = f", Holm-adjusted {_p(one.p_holm)} ({one.family} comparisons)" if one.family > 1 else ""
     conclusion = {
         "different": "The difference is statistically significant.",
@@ -112,8 +110,7 @@ def report_sentence(one: Comparison) -> str:
     return (
         f"{one.measure}: {_group(one.a, one)} against {_group(one.b, one)} gave a difference of "
         f"{gap(one.difference)}, unadjusted 95% CI [{gap(one.low)}, {gap(one.high)}]; {one.test}, "
-        f"{_statistic(one)}{_p(one.p)}{holm}; {effect.name} = {effect.value:.2f}, "
-        f"95% CI [{effect.low:.2f}, {effect.high:.2f}]. {conclusion}"
+        f"{_statistic(one)}{_p(one.p)}{holm}; {_effect(one)}. {conclusion}"
     ).removeprefix(": ")
 
 
@@ -177,6 +174,12 @@ def _group(sample: Sample, one: Comparison) -> str:
         "time": f"restricted mean {figure(sample.mean, 'time')}",
     }
     return f"{sample.name} ({facts[one.kind]}, n = {sample.n:,})"
+
+
+def _effect(one: Comparison) -> str:
+    effect = one.effect
+    figures = f"{effect.value:.2f}, 95% CI [{effect.low:.2f}, {effect.high:.2f}]"
+    return f"{effect.name} = {figures.replace('-', '−')}"
 
 
 def _statistic(one: Comparison) -> str:

@@ -99,7 +99,7 @@ def metric_summary(view: CourseView, survey: str) -> pd.DataFrame:
 
 def headline(view: CourseView, survey: str) -> str:
     """The best and worst rated: of the metrics, or of the questions where there is one metric."""
-    lead = f"{wording.counted(len(rated(view, survey).respondents), 'learner')} answered."
+    lead = f"{wording.counted(len(rated(view, survey).respondents), 'person', 'people')} answered."
     metrics = metric_summary(view, survey).dropna(subset="mean")
     if len(metrics) > 1:
         ranked = metrics.sort_values("position")

@@ -173,7 +173,7 @@ def test_anonymous_groups_are_compared_question_by_question(workspace, cli, page
     theirs = stats.mannwhitneyu(x, y, method="asymptotic")
     assert (rows[0]["statistic"], rows[0]["p_holm"]) == pytest.approx((27.5, 2 * theirs.pvalue))
     app = page("surveys")
-    assert "11 learners answered" in page_text(app)
+    assert "11 people answered" in page_text(app)
     for tab, words in (
         ("Metrics", "half of them"),
         ("Compare groups", "Of 2 questions"),
