@@ -10,7 +10,7 @@ from analytics.present.theme import GREY, RED, Chart, colours
 from analytics.view import CourseView, cached
 from analytics.view.activity import course_order
 
-MOST_RESOURCES = 16
+MOST_RESOURCES = 25
 MOVES_PER_RESOURCE = 2
 MOST_STOPS = 10
 FLOW_ROW, BAR_ROW = 34, 28  # pixels
@@ -22,7 +22,7 @@ FIT = alt.AutoSizeParams(type="fit-x", contains="padding")
 
 @cached
 def flow_chart(view: CourseView, summary: PathsSummary) -> Chart:
-    """Resources down the page in course order, with a line for each common move between them.
+    """The main routes down the page, with a line for each common move between their resources.
 
     A move to the next runs straight down; one that skips bows right, and one back bows left.
     """
@@ -78,14 +78,13 @@ def stops_chart(view: CourseView, summary: PathsSummary) -> Chart:
 
 
 def _places(view: CourseView, summary: PathsSummary) -> pd.DataFrame:
-    """The main routes' resources, each route getting its turn, and then in course order."""
-    turns = sorted(
-        (place, item)
-        for route in summary.mined.routes
-        for place, item in enumerate(route.resources)
-    )
-    chosen = list(dict.fromkeys(item for _, item in turns))[:MOST_RESOURCES]
-    places = course_order(view).iloc[chosen].assign(resource=chosen).sort_values("order")
+    """The main routes' resources, route by route in the order that the course reaches them."""
+    routes = [route.resources for route in summary.mined.routes]
+    longest = MOST_RESOURCES // len(routes)
+    order = course_order(view)["order"].to_numpy()
+    routes.sort(key=lambda resources: order[list(resources)].mean())
+    chosen = list(dict.fromkeys(item for resources in routes for item in resources[:longest]))
+    places = view.resources.iloc[chosen].assign(resource=chosen)
     opened = np.bincount(summary.sequences.item)[places["resource"]]
     return pd.DataFrame(
         {

@@ -47,7 +47,7 @@ class PathsSummary:
         first = self.stops.iloc[0]
         gone = f"{counted(self.stopped, 'learner')} stopped early"
         if first["stopped"] < min(FEWEST_LEARNERS, self.stopped):
-            return f"{gone}, at no one place."
+            return f"{gone}, and no one place stands out."
         most = f"{first['stopped']:,} of them" if first["stopped"] < self.stopped else "they"
         return f"{gone}; {most} opened nothing new after “{first['title']}”."
 
