@@ -1,5 +1,7 @@
-"""Dates and counts as they read in a sentence."""
+"""Dates, counts and names as they read in a sentence."""
 
+import re
+from collections.abc import Iterable
 from datetime import date
 
 
@@ -11,3 +13,8 @@ def day(when: date, *, year: bool = True) -> str:
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Such as 1 learner, or 1,200 learners."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    """As people sort: whatever the case, and with 9B before 10A."""
+    return sorted(names, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name.casefold()))
