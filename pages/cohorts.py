@@ -72,12 +72,12 @@ columns = {
     "learners_text": "Learners",
     "waiting_text": "Flags waiting",
     **{f"{name}_text": label for name, label in SHARES.items()},
-    f"{share}_earlier": show.percent(f"{SHARES[share]}, earlier term"),
+    f"{share}_earlier": show.percent(f"{SHARES[share]} then"),
     "behind": "Behind it",
     "earlier": "Earlier term",
 }
 show.table(cohorts_report.in_words(table), "Cohorts", columns)
-show.note("Brackets hold the 95% interval. The earlier term is taken at the same course week.")
+show.note("Brackets hold the 95% interval. “Then” is the earlier term at the same course week.")
 if table["hidden"].any() or table["few_enrolled"].any():
     show.note(hiding.reason(max(one.min_group for one in every)))
 with st.expander("Definitions"):

@@ -24,8 +24,8 @@ DEFINITIONS = (
     "catalogue, whose core is only what half the class has opened so far.",
     "Withdrawn: has a leaving date on the class list, out of learners.",
     "Flags waiting: learners on a teacher's attention list for over a week, with no follow-up.",
-    "Earlier term: the linked run, else the subject's previous term, after as many course days. A "
-    "course is behind it only where the two 95% intervals (Wilson's, in brackets) do not overlap.",
+    "Earlier term (“was”): the linked run, else the subject's previous term, after as many days. "
+    "A course is behind it only where the two 95% intervals (in brackets) do not overlap.",
     "Classes differ in intake, so a gap says nothing about a teacher. The order is by name.",
 )
 

@@ -27,12 +27,21 @@ _UNITS = {"number": "", "share": ", in percentage points", "time": ", in days"}
 
 
 def spread_chart(
-    spreads: pd.DataFrame, title: str, kind: Kind = "number", heaps: pd.DataFrame | None = None
+    spreads: pd.DataFrame,
+    title: str,
+    kind: Kind = "number",
+    heaps: pd.DataFrame | None = None,
+    ends: tuple[float, float] | None = None,
 ) -> Chart:
     """A row per group: its mean with an interval, over a box and dots where they are known."""
     labels = {row.group: f"{row.group}\n{row.n:,} counted" for row in spreads.itertuples()}
     y = alt.Y("label:N", sort=list(labels.values()), title=None, axis=ROW_LABELS)
-    scale = alt.Scale(domain=[0, 1]) if kind == "share" else alt.Scale(zero=False, **_SNUG)
+    ends = (0, 1) if kind == "share" else ends
+    scale = (
+        alt.Scale(domain=list(ends), nice=False, clamp=True)
+        if ends
+        else alt.Scale(zero=False, **_SNUG)
+    )
     style = ".0%" if kind == "share" else ",.4~r"
 
     def x(field: str) -> alt.X:

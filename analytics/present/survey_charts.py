@@ -4,8 +4,8 @@ import altair as alt
 import pandas as pd
 
 from analytics.present.compare_charts import ROW_LABELS, spread_chart
-from analytics.present.theme import BLUE, GREY, LEGEND, RED, Chart
-from analytics.stats.surveys import BANDS, metric_summary, question_summary
+from analytics.present.theme import BLUE, GREY, RED, Chart
+from analytics.stats.surveys import BANDS, metric_summary, question_summary, rated
 from analytics.view import CourseView, cached
 
 NAMES = ("Very low", "Low", "Middle", "High", "Very high")
@@ -16,8 +16,10 @@ COLOURS = (RED, "#eeb48a", "#c4c4c4", "#95c0e0", BLUE)
 def metrics_chart(view: CourseView, survey: str) -> Chart:
     scores = metric_summary(view, survey).dropna(subset="mean")
     scores = scores.rename(columns={"metric": "group", "respondents": "n"})
+    questions = rated(view, survey).rated
+    ends = float(questions["low"].min()), float(questions["high"].max())
     title = f"Score, from {' or '.join(scores['scale'].unique())}, with its 95% interval"
-    return spread_chart(scores[["group", "n", "mean", "low", "high"]], title)
+    return spread_chart(scores[["group", "n", "mean", "low", "high"]], title, ends=ends)
 
 
 @cached
@@ -42,7 +44,8 @@ def answers_chart(view: CourseView, survey: str) -> Chart:
     y = alt.Y("label:N", sort=labels, title=None, axis=ROW_LABELS)
     axis = alt.Axis(labelExpr="format(abs(datum.value), '.0%')", values=[-1, -0.5, 0, 0.5, 1])
     scale = alt.Scale(domain=[min(-0.5, bars["start"].min()), 1.15], nice=False)
-    title = "Share of answers, and how many are favourable"
+    title = "Answers (% favourable)"
+    key = alt.Legend(orient="top", title=None, columns=alt.ExprRef("width < 400 ? 2 : 5"))
     favourable = pd.DataFrame({"label": labels, "end": ends[:, -1], "share": shares[:, 3:].sum(1)})
     return alt.layer(
         alt.Chart(bars)
@@ -51,7 +54,7 @@ def answers_chart(view: CourseView, survey: str) -> Chart:
             alt.X("start:Q", title=title, axis=axis, scale=scale),
             alt.X2("end:Q"),
             y,
-            alt.Color("band:N", legend=LEGEND).scale(domain=list(NAMES), range=list(COLOURS)),
+            alt.Color("band:N", legend=key).scale(domain=list(NAMES), range=list(COLOURS)),
             tooltip=[
                 alt.Tooltip("label:N", title="Question"),
                 alt.Tooltip("band:N", title="Answer"),

@@ -13,7 +13,7 @@ from analytics.progress.cohorts_summary import days_gone, is_over
 from analytics.progress.measures import Source
 from analytics.stats import hiding
 from analytics.stats.comparing import chosen_groups, compare, compare_paired
-from analytics.stats.study import Measure, Plan, Study, in_order
+from analytics.stats.study import Measure, Plan, Study
 from analytics.styles.groupings import BY_STYLE, grouping, groupings, is_provisional
 from analytics.view import CourseView, cached
 from analytics.view.course_view import DAY
@@ -35,7 +35,7 @@ def group_names(view: CourseView, by: str) -> list[str]:
     if by.casefold() == "group":
         given = view.answers.drop_duplicates("response")["group"]
         names |= set(hiding.shown(given, view.min_group).dropna())
-    return in_order(names)
+    return wording.in_order(names)
 
 
 @cached

@@ -15,7 +15,6 @@ from analytics.progress.calendar import WEEK
 from analytics.progress.cohorts import CURRENT, ENDED, NO_DATA, STALE, UNREADABLE, Cohort, Counts
 from analytics.progress.cohorts_summary import COUNTS
 from analytics.stats.shares import wilson
-from analytics.stats.study import in_order
 
 SHARES = {
     "started": "Started",
@@ -51,7 +50,7 @@ def choices(every: Sequence[Cohort]) -> dict[str, list[str]]:
     """The terms, subjects and groups that there are to choose from."""
     found = {name: {one.fact(name) for one in every} for name in ("term", "subject")}
     found["group"] = {group for one in every for group in one.parts}
-    return {name: in_order(filter(None, values)) for name, values in found.items()}
+    return {name: wording.in_order(filter(None, values)) for name, values in found.items()}
 
 
 def select(every: Sequence[Cohort], chosen: Selection, today: date) -> list[Cohort]:

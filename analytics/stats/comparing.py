@@ -12,8 +12,9 @@ from analytics.stats import hiding, many_groups, two_curves, two_groups
 from analytics.stats.comparison import Comparison, Kind, Sample, corrected
 from analytics.stats.holm import holm
 from analytics.stats.many_groups import Overall
-from analytics.stats.study import Measure, Plan, Study, in_order
+from analytics.stats.study import Measure, Plan, Study
 from analytics.stats.two_shares import fisher
+from analytics.wording import in_order
 
 MOST_GROUPS = 24
 Groups = Mapping[str, pd.DataFrame]

@@ -1,7 +1,7 @@
 """Groups compared on several measures at once: what goes in, and what comes out."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -77,8 +77,3 @@ class Study:
 
     def noting(self, *notes: str) -> "Study":
         return replace(self, notes=tuple(dict.fromkeys((*self.notes, *notes))))
-
-
-def in_order(names: Iterable[str]) -> list[str]:
-    """As people sort: whatever the case, and with 9B before 10A."""
-    return sorted(names, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name.casefold()))
