@@ -7,6 +7,8 @@ from analytics.recommend.track_record import track_record
 from pages.parts import next_steps_choices as choices
 from pages.widgets import context, show
 
+ONE_ROOM = 40  # learners: a class this small is shown whole
+
 course, view = context.open_course("Next steps")
 show.answer(overview.headline(view))
 show.note(overview.basis(view))
@@ -16,7 +18,7 @@ can_choose = course.access.teaches and not view.replay
 def whole_class() -> None:
     steps = overview.class_table(view)
     columns = {"name": "Learner", "title": "Next step", "reason": "Why", "then": "After that"}
-    show.table(steps, "Next steps", columns)
+    show.table(steps, "Next steps", columns, height="content" if len(steps) <= ONE_ROOM else 560)
     show.download(
         "Download everyone's full plan",
         "Plans",

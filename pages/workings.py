@@ -71,7 +71,7 @@ def learner_list() -> None:
         show.notice(why_no_list(view, learner_id))
         return
     columns = {"rank": "Rank", "title": "Resource", "reason": "Why", "group": "Group"}
-    show.table(lines, "List by the paper's method", columns)
+    show.table(lines, "List by the paper's method", columns, row_height=56)
     show.note(
         "First comes the next step of a route already begun, then other steps of routes, then the "
         "rest; within each, the best predicted rating, then what most of the group opened."

@@ -54,15 +54,20 @@ def plan(
 ) -> None:
     """Show one learner's next steps, catch-ups, revisits and routine."""
     from analytics.recommend import lists
-    from analytics.recommend.plan import plan_with_routine
+    from analytics.recommend.plan import ROUTINE, plan_with_routine
 
     view = open_view(course, as_of)
     for message in lists.caveats(view, lists.recommend(view, top, None, learner), None, learner):
         say(message)
     table = plan_with_routine(view, learner, top)
-    print_table(
-        table.drop(columns=["learner_id", "url"]) if format is Format.table else table, format
-    )
+    if format is not Format.table:
+        print_table(table, format)
+        return
+    routine = table["section"] == ROUTINE
+    print_table(table[~routine].drop(columns=["learner_id", "url"]), format)
+    if routine.any():  # whole sentences, which would push the other lines' reasons off the screen
+        print()
+        print_table(table.loc[routine, ["section", "reason", "title"]], format)
 
 
 @commands.command()

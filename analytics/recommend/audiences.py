@@ -24,10 +24,11 @@ def meant_for_others(view: CourseView) -> np.ndarray:
 def _by_title(view: CourseView) -> np.ndarray:
     titles = view.resources["title"].astype("object")
     labels = titles.str.extract(GROUP)[0].str.upper()
+    families = titles.str.replace(GROUP, "", regex=True).where(labels.notna())
     # “Group 1 elements” is chemistry if the same learners open “Group 7 elements” too.
-    for columns in titles.groupby(titles.str.replace(GROUP, "", regex=True)).indices.values():
-        if pd.notna(labels.iloc[columns[0]]) and not _set_apart(view, columns):
-            labels.iloc[columns] = None
+    for siblings in titles.groupby(families).indices.values():
+        if not _set_apart(view, siblings):
+            labels.iloc[siblings] = None
     named = labels.notna().to_numpy()
     if not named.any():
         return np.zeros(opened(view).shape, dtype=bool)

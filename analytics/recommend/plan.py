@@ -15,7 +15,7 @@ from analytics.styles.profiles import SOURCES, profiles
 from analytics.styles.routines import routine
 from analytics.view import CourseView, cached
 
-NEXT, CATCH_UP, REVISIT = "next", "catch-up", "revisit"
+NEXT, CATCH_UP, REVISIT, ROUTINE = "next", "catch-up", "revisit", "routine"
 SECTIONS = {NEXT: "Open next", CATCH_UP: "Catch up", REVISIT: "Revisit"}
 COLUMNS = ["learner_id", "section", "rank", "resource_id", "title", "reason", "group", "url"]
 MOST_CATCH_UPS = 3
@@ -56,7 +56,7 @@ def plan_with_routine(view: CourseView, learner_id: str, top: int = TOP) -> pd.D
         return table
     [source] = profiles(view)["source"].iloc[rows]
     steps = pd.DataFrame({"title": routine(view, learner_id)}, dtype="str")
-    steps = steps.assign(learner_id=learner_id, section="routine", rank=steps.index + 1)
+    steps = steps.assign(learner_id=learner_id, section=ROUTINE, rank=steps.index + 1)
     steps = steps.assign(reason=f"A preference, from: {SOURCES[source]}", group="Own preferences")
     return pd.concat([table, steps], ignore_index=True)
 
@@ -67,10 +67,11 @@ def _catch_ups(view: CourseView, rows: np.ndarray, ahead: pd.DataFrame) -> pd.Da
     days, most = days_since_opened(view)[still_enrolled(view)], max(classmates(view), 2) / 2
     reach = (days > 0).sum(axis=0)
     required = view.resources["required"].to_numpy(dtype=bool)
-    left_behind = ((days > WEEK).sum(axis=0) > most) | (view.resources["due"] < view.as_of).array
+    overdue = (view.resources["due"] < view.as_of).to_numpy()
+    left_behind = ((days > WEEK).sum(axis=0) > most) | overdue
     passed = place < np.where(seen, place, -1).max(axis=1, keepdims=True, initial=-1)
     skipped = (required | (reach > most)) & (left_behind | passed) & ~seen
     allowed = skipped & available(view)[rows] & ~link_matrix(view, ahead)[rows]
-    urgency = np.broadcast_to(np.where(required, len(days) + 1, reach), allowed.shape)
+    urgency = np.broadcast_to(np.where(required, len(days) + 1 + overdue, reach), allowed.shape)
     picks = Picks.of(view, rows, best(urgency, allowed, place, MOST_CATCH_UPS))
     return picks.lines().join(reasons.explain(picks, [reasons.required, reasons.ever]))

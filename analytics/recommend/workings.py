@@ -31,7 +31,7 @@ def cluster_of(view: CourseView, learner_id: str) -> Cluster:
 
 def summary(view: CourseView) -> str:
     found = clusters(view)
-    routes = counted(sum(len(c.mined.routes) for c in found.values()), "frequent route")
+    routes = counted(len(best_routes(view)), "frequent route")
     if list(found) == [WHOLE_CLASS]:
         said = f"No style has {FEWEST_PEERS} learners, so the class is one group, with {routes}."
     else:
@@ -44,8 +44,9 @@ def summary(view: CourseView) -> str:
 @cached
 def group_table(view: CourseView) -> pd.DataFrame:
     """group, members, served (the members who draw on it and on no narrower group), routes."""
+    routes = best_routes(view)["group"].value_counts()
     rows = [
-        (label, len(c.group.members), len(c.group.served), len(c.mined.routes))
+        (label, len(c.group.members), len(c.group.served), routes.get(label, 0))
         for label, c in clusters(view).items()
     ]
     table = pd.DataFrame(rows, columns=["group", "members", "served", "routes"])
@@ -74,7 +75,7 @@ def rating_table(view: CourseView, group: str) -> pd.DataFrame:
     """The paper's Table 8: indexed by the name of each member with a mark, a column per lesson."""
     members = clusters(view)[group].group.members
     table = _ratings(view).iloc[members].set_axis(view.learners["name"].iloc[members])
-    return table.dropna(how="all").dropna(axis=1, how="all").astype("Int64")
+    return table.dropna(how="all").dropna(axis=1, how="all").astype("Int64").sort_index()
 
 
 @cached

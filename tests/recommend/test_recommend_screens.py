@@ -65,6 +65,7 @@ def test_plan(cli, course):
     rows = cli("plan", "--course", "Class", "--learner", "l2", "--format", "json").rows
     lines = [(row["section"], row["resource_id"]) for row in rows if row["section"] != "routine"]
     assert lines == [("next", "r8"), ("revisit", "r1")]
+    assert "Marked 7 of 20" in cli("plan", "--course", "Class", "--learner", "l2").out
 
 
 def test_scores_rates_marks_and_flags_totals(cli, course):

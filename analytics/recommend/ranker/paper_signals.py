@@ -34,10 +34,21 @@ class PaperSignals:
             self.leanings[deal(view, shuffle)] = np.nan_to_num(signs)
 
     def of_everyone(self) -> Named:
-        favoured, onward = np.zeros((2, *self.moment.age.shape), dtype="float32")
-        opened, days = self.moment.opened, np.where(self.moment.opened, self.moment.age, np.nan)
-        # What a group would have opened if its members had the class's taste at their own pace.
+        fit = self.leanings @ self._suits() if self.leanings.any() else self._nothing()
+        found = *self._of_groups(), fit, self._predicted_rating()
+        return dict(zip(PAPER_SIGNALS, found, strict=True))
+
+    def _nothing(self) -> np.ndarray:
+        return np.broadcast_to(np.float32(0), self.moment.age.shape)
+
+    def _of_groups(self) -> tuple[np.ndarray, np.ndarray]:
+        """How much more than the class the learner's group opens it, and how often it does next."""
+        if not self.groups:
+            return self._nothing(), self._nothing()
+        opened = self.moment.opened
+        favoured, onward = np.zeros((2, *opened.shape), dtype="float32")
         breadth, taste = opened.sum(axis=1), divide(opened.sum(axis=0), opened.sum())
+        days = np.where(opened, self.moment.age, np.nan)
         for group in self.groups:
             counts = opened[group.members].sum(axis=0)
             expected = breadth[group.members].sum() * taste
@@ -45,8 +56,7 @@ class PaperSignals:
             moves = transitions(days[group.members]) / (counts[:, None] + PRIOR_OPENS)
             latest = latest_step(days[group.served])
             onward[group.served] = np.sqrt(divide(latest @ moves, latest.sum(axis=1)[:, None]))
-        found = favoured, onward, self.leanings @ self._suits(), self._predicted_rating()
-        return dict(zip(PAPER_SIGNALS, found, strict=True))
+        return favoured, onward
 
     def _suits(self) -> np.ndarray:
         """Dimensions × resources: +1 for material of the first pole, -1 for the second's."""
@@ -61,10 +71,9 @@ class PaperSignals:
         """For each resource's lesson, from the marks known by then, less the middle rating."""
         view, moment = self.moment.view, self.moment
         if not (ratings.lesson_of_resource(view) >= 0).any():
-            return np.zeros(moment.age.shape)
+            return self._nothing()
         marks = view.submissions[view.submissions["time"] < moment.day]
         predicted = predict_percents(ratings.percent_matrix(view, marks))
         by_lesson = ratings.rate_lessons(view, predicted).to_numpy(dtype="float64")
-        return np.nan_to_num(ratings.per_resource(view, by_lesson) - ratings.MIDDLE)[
-            :, moment.columns
-        ]
+        by_resource = ratings.per_resource(view, by_lesson)[:, moment.columns]
+        return np.nan_to_num(by_resource - ratings.MIDDLE)
