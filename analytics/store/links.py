@@ -21,7 +21,7 @@ from analytics.store.workspace import Workspace
 from analytics.wording import counted
 
 Write = Callable[[Entries, str], None]  # given a transaction, and the learner whose link it is
-TOKEN_BYTES = 18  # 144 bits, and still a QR code that a cheap phone can read
+TOKEN_BYTES = 16  # in hex, so that a child typing it from a slip meets no l, I or O
 
 
 class DeadLink(NotAllowed):
@@ -33,7 +33,7 @@ class DeadLink(NotAllowed):
 
 def issue(course: Course, learner_ids: Iterable[str]) -> dict[str, str]:
     """A new token for each learner, which ends any that they had."""
-    tokens = {learner_id: secrets.token_urlsafe(TOKEN_BYTES) for learner_id in learner_ids}
+    tokens = {learner_id: secrets.token_hex(TOKEN_BYTES) for learner_id in learner_ids}
     _replace(course, list(tokens), tokens, "make links")
     return tokens
 

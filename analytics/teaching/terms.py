@@ -11,6 +11,7 @@ from analytics.errors import AnalyticsError, NotAllowed
 from analytics.store.course import Course
 from analytics.store.workspace import Workspace
 from analytics.styles.routines import RoutineSettings
+from analytics.styles.study_groups import StudyGroupSettings
 from analytics.teaching.outline import STORED, draft, own_titles
 from analytics.view import CourseView
 from analytics.view.activity import course_order
@@ -49,16 +50,14 @@ def copy_course(course: Course, name: str, start: date) -> Course:
         teaching_end=max(end + shift.to_pytimedelta(), start) if end else None,
         holidays=(),
         earlier_run=course.course_id,
-        simulated=False,  # no simulated learner comes along
     )
-    if view.settings.simulated:  # real learners must not be advised by simulated ones
-        settings = replace(settings, earlier_run=None)
     with new_course(course.workspace, name) as copy, copy.entering() as entries:
         entries.put("resources", resources)
         entries.put("materials", materials)
         entries.put("assessments", assessments.drop(columns="weight"))
         entries.save(settings)
         entries.save(view.setting(RoutineSettings))
+        entries.save(view.setting(StudyGroupSettings))
     return copy
 
 
@@ -80,7 +79,11 @@ def match_copied(course: Course) -> None:
     pairs = copied.merge(new_ids, on="title")
     if pairs.empty:
         return
-    links = view.assessments.merge(pairs[["resource_id", "new_id"]], on="resource_id")
+    # Links to mark columns that have yet to arrive are known only from the earlier run.
+    marks = pd.concat([view.assessments, view.earlier.assessments if view.earlier else None])
+    links = marks.drop_duplicates("assessment_id").merge(
+        pairs[["resource_id", "new_id"]], on="resource_id"
+    )
     with course.entering() as entries:
         for resource_id in pairs["resource_id"]:
             entries.remove("resources", resource_id=resource_id)

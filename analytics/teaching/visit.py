@@ -79,7 +79,10 @@ class Visit:
 
     @property
     def first_screen(self) -> str:
-        return "plan" if self.poles else "questions"
+        if not self.poles:
+            return "questions"
+        begun = any(item.status in ("started", "done") for item in self.items.values())
+        return "pre-test" if self.pre_test and not begun else "plan"
 
     def can_show(self, screen: str, about: str) -> bool:
         offered = {

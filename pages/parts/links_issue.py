@@ -59,7 +59,7 @@ def _hand_out(view: CourseView, tokens: dict[str, str], server: str) -> None:
 
     show.caution(
         f"Print or save {counted(len(rows), 'new link')} now. StudyPath keeps no copy, so once "
-        "you close this tab a link can only be replaced."
+        "you close or reload this tab a link can only be replaced."
     )
     if len(rows) == 1:
         st.code(rows["link"].iloc[0], language=None)

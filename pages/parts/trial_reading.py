@@ -44,7 +44,7 @@ def draw(course: Course, view: CourseView, today: date) -> None:
     show.table(table[table["role"] != "balance"], "Trial results", COLUMNS)
     show.note(
         "The first row decides. The others are for interest, and their p is corrected for being "
-        f"several (Holm). Means are compared by {result.main.plan.test.title()}'s t-test, and "
+        f"several (Holm). Means are compared by {str(result.main.plan.test).title()}'s t-test, and "
         "finishing by the log-rank test."
     )
     if result.balance:

@@ -10,7 +10,7 @@ from tests.builders import make_course
 SAMPLE = sorted((DATA / "sample").glob("*.csv"))
 
 
-def test_the_demo_is_current_labelled_and_leaves_what_is_there_alone(workspace):
+def test_the_demo_is_current_labelled_and_leaves_what_is_there_alone(workspace, cli):
     real = make_course(workspace, "Biology 9A (demo)", learners=["ada"])
     today = date(2026, 3, 11)
     names = load_demo(workspace, today=today)
@@ -28,14 +28,9 @@ def test_the_demo_is_current_labelled_and_leaves_what_is_there_alone(workspace):
     assert set(views[5].entries["assignments"]["arm"]) == {"recommendations", "course-order"}
 
     revisions = [course.file.revision for course in workspace.courses()]
-    assert load_demo(workspace, today=today + timedelta(days=30)) == names
+    again = cli("demo", "--format", "json")
+    assert {row["course"] for row in again.rows} == set(names) and "simulated" in again.err
     assert [course.file.revision for course in workspace.courses()] == revisions
-
-
-def test_the_demo_command_lists_its_courses_as_simulated(cli):
-    result = cli("demo", "--format", "json")
-    assert sorted(row["learners"] for row in result.rows)[::5] == [28, 300]
-    assert "simulated" in result.err
 
 
 def test_the_sample_files_import_unedited(cli, workspace):

@@ -172,12 +172,15 @@ def test_a_copy_has_the_outline_with_its_dates_moved_and_nobody_in_it(logged):
 
 
 def test_a_copied_outline_finds_next_terms_resources_under_their_new_ids(logged):
+    outline.link_marks(logged, {"Essay": "m"})
     copy = copy_course(logged, "Next term", date(2025, 9, 1))
     renumbered = {"resource_id": "77", "title": "Slides", "listed": False}
     add_import(copy, events=[("s", "77", "2025-09-02")], resources=[renumbered])
     draft = outline.draft(copy.view())
     assert draft["resource_id"].tolist() == ["z", "77", "a"]
     assert draft.loc[1, ["lesson", "required"]].tolist() == ["Week 2", True]
+    add_import(copy, scores=[{"learner_id": "s", "assessment_id": "Essay", "score": 70}])
+    assert copy.view().scores["resource_id"].tolist() == ["77"]
 
 
 def test_the_page_says_what_it_drafted_and_saves_it(logged, page):
