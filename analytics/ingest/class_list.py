@@ -89,7 +89,8 @@ def unmatched(course: Course) -> pd.DataFrame:
 
     found = [nearest(*row) for row in strays[["learner_id", "name"]].to_numpy()]
     suggested = pd.Series(found, strays.index, dtype="str")
-    return strays.assign(suggested=suggested.mask(suggested.duplicated(keep=False)))
+    strays = strays.assign(suggested=suggested.mask(suggested.duplicated(keep=False)))
+    return strays.sort_values("suggested", key=pd.isna, kind="stable", ignore_index=True)
 
 
 def match(course: Course, pairs: Iterable[tuple[str, str]]) -> None:

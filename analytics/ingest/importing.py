@@ -22,7 +22,7 @@ from analytics.store.workspace import Workspace
 from analytics.teaching.upkeep import after_import
 from analytics.wording import counted
 
-Progress = Callable[[float, str], None]
+Progress = Callable[[float, str], object]
 Read = tuple[Table, Batch]
 READING, CHECKING = 0.15, 0.3  # how far the bar has come after each
 FEW_PEOPLE = 5  # fewer newcomers than this are late joiners, not another class
@@ -137,8 +137,8 @@ def _save(workspace: Workspace, name: str, read: list[Read]) -> list[Receipt]:
             table.exclude(table.at(one.erased_lines), "About someone who was erased")
             receipt = _receipt(course.name, table, batch, new_lines(con, one.import_id))
             imports.save_counts(con, one.import_id, receipt.counts)
-            span = {"first_event": one.first_event, "last_event": one.last_event}
-            receipts.append(replace(receipt, id=one.import_id, holdings=held, **span))
+            receipt = replace(receipt, first_event=one.first_event, last_event=one.last_event)
+            receipts.append(replace(receipt, id=one.import_id, holdings=held))
     rows = counted(sum(receipt.rows_read for receipt in receipts), "row")
     workspace.log("import", course.name, f"{', '.join(r.kind for r in receipts)}: {rows}")
     if not is_new:

@@ -3,26 +3,35 @@
 import hashlib
 from dataclasses import dataclass, replace
 
+from analytics.ingest.columns.identity import names_people
 from analytics.ingest.reading.sheet import Sheet
 from analytics.ingest.reading.table import Table
 from analytics.ingest.vocabulary import squash
+from analytics.styles.dimensions import POLES
 
 MOST_REMEMBERED = 200
 _WHO = {"learner_id": "Learner's id", "name": "Learner's name", "email": "E-mail address"}
 # What can be chosen for each kind of file. Any one of _WHO is enough to say who someone is.
 KINDS = {
-    "log": _WHO | {"resource_id": "Resource", "time": "Time", "action": "Action", "count": "Count",
-                   "duration_seconds": "Seconds spent"},
-    "scores": _WHO | {"resource_id": "Resource or test", "score": "Mark", "max_score": "Out of",
-                      "time": "Time"},
-    "marks": _WHO | {"group": "Group"},
-    "roster": _WHO | {"group": "Group", "role": "Role", "joined": "Joined", "withdrawn": "Withdrawn",
-                      "age": "Age", "gender": "Gender", "prior_score": "Earlier score"},
-    "catalogue": {"resource_id": "Resource's id", "title": "Title", "module": "Module",
-                  "lesson": "Lesson", "kind": "Kind", "position": "Position", "due": "Due"},
-    "styles": _WHO | {"processing": "Active or Reflective", "perception": "Sensing or Intuitive",
-                      "input": "Visual or Verbal", "understanding": "Sequential or Global"},
-    "survey": _WHO | {"group": "Group", "time": "Time"},
+    "log": {
+        **_WHO, "resource_id": "Resource", "time": "Time", "action": "Action", "count": "Count",
+        "duration_seconds": "Seconds spent",
+    },
+    "scores": {
+        **_WHO, "resource_id": "Resource or test", "score": "Mark", "max_score": "Out of",
+        "time": "Time",
+    },
+    "marks": {**_WHO, "group": "Group"},
+    "roster": {
+        **_WHO, "group": "Group", "role": "Role", "joined": "Joined", "withdrawn": "Withdrawn",
+        "age": "Age", "gender": "Gender", "prior_score": "Earlier score",
+    },
+    "catalogue": {
+        "resource_id": "Resource's id", "title": "Title", "module": "Module", "lesson": "Lesson",
+        "kind": "Kind", "position": "Position", "due": "Due",
+    },
+    "styles": {**_WHO, **{dimension: " or ".join(poles) for dimension, poles in POLES.items()}},
+    "survey": {**_WHO, "group": "Group", "time": "Time"},
 }  # fmt: skip
 NEEDS = {
     "log": ("learner_id", "resource_id", "time"),
@@ -61,6 +70,15 @@ class RememberedMappings:
                     columns = {ours: hashes.index(h) for ours, h in mapping.columns.items()}
                     return row, mapping.kind, columns
         return None
+
+
+def missing(table: Table, kind: str) -> list[str]:
+    """Our columns that the table would need in order to be read as this kind."""
+    return [
+        ours
+        for ours in NEEDS.get(kind, ("learner_id",))
+        if not (names_people(table) if ours == "learner_id" else table.column(ours) is not None)
+    ]
 
 
 def _hashed(header: str) -> str:

@@ -65,8 +65,9 @@ class Receipt:
                 if pd.notna(first["value"])
                 else ""
             )
+            where = f"line {lines}" if len(rows) == 1 else f"lines {lines}"
             sentences.append(
-                f"{wording.counted(len(rows), 'row')} {fate}, line{'s' * (len(rows) > 1)} {lines}: {reason}{cell}."
+                f"{wording.counted(len(rows), 'row')} {fate}, {where}: {reason}{cell}."
             )
         return sentences
 
@@ -87,7 +88,7 @@ def screens(held: Holdings) -> tuple[list[str], list[str]]:
     offers = {
         "This week, One learner, Next steps, Completion, Paths": (held.events, "a log"),
         "Learning styles": (held.styles, "questionnaire results (a log gives only a weak guess)"),
-        "marks on One learner": (held.marks, "a gradebook or mark sheet"),
+        "Marks": (held.marks, "a gradebook or mark sheet"),
         "Compare groups": (held.groups > 1, "a roster with groups"),
         "Surveys": (held.answers, "a survey"),
     }
@@ -95,7 +96,7 @@ def screens(held: Holdings) -> tuple[list[str], list[str]]:
     wanting = [f"{name}: add {file}." for name, (has, file) in offers.items() if not has]
     if held.events and not held.timed:
         wanting.append("Time spent and times of day: add a log with clock times.")
-    return ready, [sentence[0].upper() + sentence[1:] for sentence in wanting]
+    return ready, wanting
 
 
 def standing(course: str, held: Holdings) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from analytics.errors import AnalyticsError
 from analytics.ingest.columns.identity import names_people
-from analytics.ingest.mappings import KINDS, NEEDS, RememberedMappings
+from analytics.ingest.mappings import KINDS, RememberedMappings, missing
 from analytics.ingest.options import ALL_SHEETS, Options, Question
 from analytics.ingest.reading.files import File
 from analytics.ingest.reading.sheet import Sheet
@@ -79,7 +79,8 @@ def _chosen_sheets(file: File, options: Options) -> list[Sheet]:
 
 def _recognise(file: File, sheet: Sheet, options: Options, remembered: RememberedMappings) -> Found:
     by_hand = bool(options.kind or options.columns)
-    row, kind, columns = options.header_row, options.kind, {}
+    row, kind = options.header_row, options.kind
+    columns: dict[str, int] = {}
     if not by_hand and row is None and (recalled := remembered.recall(sheet)):
         row, kind, columns = recalled
     if row is None and options.columns:
@@ -90,7 +91,7 @@ def _recognise(file: File, sheet: Sheet, options: Options, remembered: Remembere
     table.digest = file.contents.digest
     table.sheet = sheet.name if len(file.contents.sheets) > 1 else ""
     table.mapped = columns or {ours: _column(table, ours, h) for ours, h in options.columns.items()}
-    if columns or (kind and not by_hand):
+    if kind and not by_hand:
         table.note("It was read with the columns that were chosen for a file like it.")
     source = (
         _insisted(table, kind)
@@ -128,17 +129,9 @@ def _insisted(table: Table, kind: str) -> Source:
         raise AnalyticsError(
             f"{table.file} cannot be read as “{kind}”.", f"--kind is one of: {', '.join(KINDS)}."
         )
-    if kind in KINDS and _missing(table, kind):
+    if kind in KINDS and missing(table, kind):
         raise Unrecognised(table.file, _lacking(table, kind))
     return SOURCES[kind]
-
-
-def _missing(table: Table, kind: str) -> list[str]:
-    return [
-        ours
-        for ours in NEEDS.get(kind, ("learner_id",))
-        if not (names_people(table) if ours == "learner_id" else table.column(ours) is not None)
-    ]
 
 
 def _likeliest(table: Table) -> str | None:
@@ -153,12 +146,8 @@ def _likeliest(table: Table) -> str | None:
 
 
 def _lacking(table: Table, kind: str | None) -> str:
-    missing = _missing(table, kind) if kind else []
-    why = (
-        f": as a {SOURCES[kind].title}, it lacks {' and '.join(missing)}"
-        if kind and missing
-        else ""
-    )
+    lacks = missing(table, kind) if kind else []
+    why = f": as a {SOURCES[kind].title}, it lacks {' and '.join(lacks)}" if kind and lacks else ""
     return f"{table.file} was not recognised{why}. {_listing(table)}"
 
 

@@ -22,7 +22,8 @@ from analytics.store.known import Known
 # What is left of a file's name when these go is, with luck, the name of its class.
 _GENERIC = re.compile(
     r"(?i)\b(logs?|grades?|gradebook|gradesexport|marks?|scores?|roster|participants|courseid|"
-    r"export|report|list|data|styles|survey|catalogue|\d{8}-\d+|[\d-]{10,}(T\d+)?)\b"
+    r"export|report|list|data|styles|survey|catalogue|moodle|canvas|blackboard|classroom|"
+    r"\d{8}-\d+|[\d-]{10,}(T\d+)?)\b"
 )
 
 
@@ -54,8 +55,14 @@ class Upload:
     def proposed_name(self) -> str:
         subjects = (one.source.subject(one.table) for one in self.found)
         stems = (_GENERIC.sub(" ", one.table.stem.replace("_", " ")) for one in self.found)
-        names = (" ".join((name or "").split()).strip(" -") for name in (*subjects, *stems))
-        return next((name[:100] for name in names if re.search(r"[^\W\d]", name)), "My class")
+        names = (
+            name or ""
+            for name in (*subjects, *(" ".join(stem.split()).strip(" -") for stem in stems))
+        )
+        return next(
+            (name[:100] for name in names if re.search(r"\w{3}|\d\w", name) and not name.isdigit()),
+            "My class",
+        )
 
     def names_its_courses(self) -> bool:
         return all(
@@ -64,7 +71,7 @@ class Upload:
 
     def by_course(self, course: str | None) -> dict[str, list[Part]]:
         named: dict[str, list[Part]] = {}
-        unnamed = []
+        unnamed: list[Part] = []
         for one in self.found:
             if one.source.read and len(one.table.cells):
                 for part in _parts(one):
@@ -97,7 +104,7 @@ def look_at(
     options: Options,
     for_file: Mapping[str, Mapping[str, Any]],
     remembered: RememberedMappings,
-    opening: Callable[[float, str], None] = lambda done, doing: None,
+    opening: Callable[[float, str], object] = lambda done, doing: None,
 ) -> Upload:
     gathered = gather(files)
     found: list[Found] = []

@@ -180,7 +180,8 @@ def _styles(con: Connection) -> None:
                 lag(results) OVER (PARTITION BY learner_id, source, time ORDER BY import_id))
         SELECT r.* EXCLUDE (import_id, row, result),
                row_number() OVER (ORDER BY r.import_id, row) AS place
-        FROM results r SEMI JOIN fresh f ON (r.import_id, r.learner_id) = (f.import_id, f.learner_id)
+        FROM results r SEMI JOIN fresh f
+            ON r.import_id = f.import_id AND r.learner_id = f.learner_id
             AND r.source IS NOT DISTINCT FROM f.source AND r.time IS NOT DISTINCT FROM f.time""")
 
 

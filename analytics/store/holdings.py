@@ -30,7 +30,8 @@ UNMATCHED = f"""
              LIMIT 1)
     SELECT learner_id, any_value(name) AS name, (FROM main) AS missing_from,
            string_agg(DISTINCT file_name, ', ' ORDER BY file_name) AS files
-    FROM seen GROUP BY learner_id HAVING NOT bool_or(place = (FROM main)) ORDER BY name, learner_id"""
+    FROM seen GROUP BY learner_id HAVING NOT bool_or(place = (FROM main))
+    ORDER BY name, learner_id"""
 
 # Dated by the first roster to leave them out, so that "they stay" holds for later ones too.
 LEAVING = f"""
@@ -51,7 +52,8 @@ LEAVING = f"""
     SELECT learner_id, coalesce(e.name, p.name, learner_id) AS name, reason, since
     FROM proposed JOIN people p USING (learner_id) LEFT JOIN entered_people e USING (learner_id)
     LEFT JOIN entered_stays USING (learner_id)
-    WHERE coalesce(e.role, p.role, 'learner') = 'learner' AND NOT coalesce(roster_at >= since, false)
+    WHERE coalesce(e.role, p.role, 'learner') = 'learner'
+      AND NOT coalesce(roster_at >= since, false)
       AND coalesce(e.withdrawn, if(reinstated, NULL, p.withdrawn)) IS NULL
     QUALIFY row_number() OVER (PARTITION BY learner_id ORDER BY since DESC) = 1
     ORDER BY name, learner_id"""

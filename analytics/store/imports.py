@@ -80,7 +80,8 @@ def _store(con: Connection, batch: Batch, now: datetime) -> Added:
             rows = rows[~theirs]
         tables.insert(con, f"import_{name}", rows, import_id=import_id)
     [span] = con.execute(
-        f"""INSERT INTO imports (import_id, imported_at, {", ".join(FACTS)}, first_event, last_event)
+        f"""INSERT INTO imports
+                (import_id, imported_at, {", ".join(FACTS)}, first_event, last_event)
             SELECT ?, ?, {"?, " * len(FACTS)} min(time), max(time)
             FROM import_events WHERE import_id = ? RETURNING first_event, last_event""",
         [import_id, now, *(getattr(batch, name) for name in FACTS), import_id],

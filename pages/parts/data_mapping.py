@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from analytics.ingest.mappings import KINDS
+from analytics.ingest.mappings import KINDS, missing
 from analytics.ingest.options import Options
 from analytics.ingest.reading.files import File
 from analytics.ingest.reading.table import Table
@@ -61,6 +61,10 @@ def ask(file: File) -> dict[str, Any] | None:
             )
             for ours, label in KINDS[kind].items()
         }
+    table.mapped = {ours: column for ours, column in chosen.items() if column is not None}
+    if lacking := [KINDS[kind][ours] for ours in missing(table, kind)]:
+        show.note(f"Still to choose: {', '.join(lacking)}.")
+        return None
     show.note("Your choice is remembered for the next file with these columns.")
-    columns = {ours: column + 1 for ours, column in chosen.items() if column is not None}
+    columns = {ours: column + 1 for ours, column in table.mapped.items()}
     return {"sheet": sheet.name or None, "header_row": row, "kind": kind, "columns": columns}

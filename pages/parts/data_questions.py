@@ -17,9 +17,10 @@ YEARS_BACK = 25
 
 def ask(question: Question, file: File) -> dict[str, Any] | None:
     """The options that answer the question, or None until the teacher has."""
-    show.text(question.problem)
     if question.option == "columns":
+        show.text(f"{file.label} is a new kind of file. Say what it is, and which column is which.")
         return data_mapping.ask(file)
+    show.text(question.problem)
     key = f"{question.option} {question.file}"
     controls = {"year": _year, "yes": _yes, "max_scores": _maxima, "ils_a": _first_answers}
     answer = controls.get(question.option, _choice)(question, key)

@@ -4,17 +4,16 @@ import streamlit as st
 
 from analytics.ingest import history
 from analytics.ingest.receipt import Receipt, as_table, dropped_rows, screens, standing, to_check
+from analytics.store import imports
 from analytics.store.holdings import Holdings
 from analytics.store.workspace import Workspace
 from analytics.wording import counted
 from pages.widgets import context, show
 
+_LABELS = ("Rows read", "New", "Already held", "Excluded", "Rejected")
 COUNTS = {
-    "rows_read": "Rows read",
-    "rows_new": "New",
-    "rows_held": "Already held",
-    "rows_excluded": "Excluded",
-    "rows_rejected": "Rejected",
+    name: st.column_config.NumberColumn(label, format="localized")
+    for name, label in zip(imports.COUNTS, _LABELS, strict=True)
 }
 
 

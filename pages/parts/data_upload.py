@@ -21,7 +21,7 @@ T = TypeVar("T")
 Answers = dict[str, dict[str, Any]]  # options, by file
 NEW = "A new course…"
 WHERE_FROM = (
-    "Moodle: Reports › Logs › Get these logs › Download. Also its participants, grades and reports.\n"
+    "Moodle: Reports › Logs › Get these logs › Download. Also participants and grades.\n"
     "Canvas, Google Classroom, Blackboard, Brightspace: the gradebook's export.\n"
     "Also Google and Microsoft Forms, ILS results, OneRoster, xAPI, and your own spreadsheets."
 )
@@ -98,7 +98,9 @@ def _settle(workspace: Workspace, draft: Draft, options: dict[str, Any], mapped:
     answers: Answers = {}
     for file in draft.files:
         if file.label in mapped:
-            answers[file.label] = data_mapping.ask(file) or {}
+            if (mapping := data_mapping.ask(file)) is None:
+                return
+            answers[file.label] = mapping
 
     def look() -> Upload:
         remembered = workspace.setting(RememberedMappings)
@@ -148,9 +150,7 @@ def _asking(attempt: Callable[[], T], draft: Draft, answers: Answers) -> T | Non
             return attempt()
         except Question as question:
             given = answers.get(question.file, {})
-            if question.option in given or (
-                question.option == "columns" and question.file in answers
-            ):
+            if question.option in given:
                 show.caution(question.problem)
                 return None
             file = next(file for file in draft.files if file.label == question.file)

@@ -1,5 +1,7 @@
 """Plain files, teachers' own sheets, ILS results, and files that need a mapping."""
 
+# ruff: noqa: E501  (a line of a file reads best whole)
+
 import pytest
 
 from analytics.ingest import samples
@@ -59,6 +61,33 @@ def test_an_id_given_to_two_children_is_rejected_the_second_time():
     table, batch = read("id,name\n1,Ada Example\n1,Ben Other\n2,Cy Third\n")
     assert [line for line, *_ in reasons(table)] == [3]
     assert batch.people["name"].tolist() == ["Ada Example", "Cy Third"]
+
+
+def test_ids_that_a_spreadsheet_took_for_numbers():
+    assert read('id\n1042.0\n"2,042"\n007\n')[1].people["source_id"].tolist() == [
+        "1042",
+        "2042",
+        "007",
+    ]
+    assert "rounded" in reasons(read("id\n1.23457E+11\n5\n")[0])[0][2]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("name,Quiz,Assignment,Grade\nAda,70,81,75\nBen,64,90,77\n", "marks"),
+        ("name,Assignment,Grade\nAda,Essay,75\nBen,Essay,77\n", "scores"),
+        ("name,gender,grade,age\nAda,F,9,13-18\nBen,M,10,13-18\n", "roster"),
+    ],
+)
+def test_headers_with_two_meanings(text, kind):
+    table, batch = read(text)
+    assert (batch.kind, reasons(table)) == (kind, [])
+
+
+def test_a_log_with_the_date_and_the_clock_apart():
+    _, batch = read("Date,Time,User,Item\n23/03/2025,2:05 PM,s1,r1\n")
+    assert rows(batch.events, "time") == [("2025-03-23 14:05:00",)]
 
 
 def test_a_teachers_mark_sheet():
@@ -187,9 +216,10 @@ def test_a_mapping_is_remembered_for_next_weeks_file(workspace, cli, tmp_path):
     assert (receipt.kind, receipt.rows_new) == ("log", 1)
 
 
-def test_a_log_with_strange_headers_is_not_taken_for_a_class_list():
+@pytest.mark.parametrize("headers", ["student,thing,moment", "timestamp,user_id,page"])
+def test_a_log_with_strange_headers_is_not_taken_for_something_else(headers):
     with pytest.raises(Unrecognised):
-        read("student,thing,moment\ns1,4,x\ns1,5,y\ns1,6,z\ns2,4,x\n")
+        read(f"{headers}\ns1,4,x\ns1,5,y\ns1,6,z\ns2,4,x\n")
 
 
 @pytest.mark.parametrize("name", samples.TEMPLATES)

@@ -1,5 +1,7 @@
 """Each platform's files, written from their documented shapes."""
 
+# ruff: noqa: E501  (a line of a file reads best whole)
+
 import json
 
 import pytest

@@ -40,7 +40,10 @@ def ods(table):
         + "</table:table-row>"
         for row in table
     )
-    body = f'<office:document-content><office:body><office:spreadsheet><table:table table:name="A">{cells}</table:table></office:spreadsheet></office:body></office:document-content>'
+    body = (
+        '<office:document-content><office:body><office:spreadsheet><table:table table:name="A">'
+        f"{cells}</table:table></office:spreadsheet></office:body></office:document-content>"
+    )
     members = {"content.xml": body, "META-INF/manifest.xml": "<manifest:manifest/>"}
     return zipped(mimetype="application/vnd.oasis.opendocument.spreadsheet", **members)
 
@@ -117,6 +120,11 @@ def test_any_bytes_are_read_or_refused_in_words(content):
 def test_one_decimal_mark_holds_for_a_column(cells, values):
     table = read_table(file("id;x\n" + "".join(f"s;{cell}\n" for cell in cells)))
     assert parse_numbers(table, 1)["value"].tolist() == values
+
+
+def test_other_columns_settle_the_decimal_mark():
+    table = read_table(file("id;x;y\ns1;63,1;1.736\ns2;58,4;950\n"))
+    assert parse_numbers(table, 2)["value"].tolist() == [1736, 950]
 
 
 def test_a_comma_that_could_be_either_is_asked_about():

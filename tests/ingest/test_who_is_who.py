@@ -159,8 +159,10 @@ def test_the_teacher_corrects_the_list_and_adds_to_it(workspace):
     class_list.add_learners(course, ["Ben Other"])
     add(workspace, log((85, "Other, Ben")))
     assert rows(class_list.everyone(course), "learner_id", "role", "why", "withdrawn") == [
-        ("9", "staff", "You said so", None), ("84", "learner", None, "2021-04-01 00:00:00"), ("85", "learner", None, None),
-    ]  # fmt: skip
+        ("9", "staff", "You said so", None),
+        ("84", "learner", None, "2021-04-01 00:00:00"),
+        ("85", "learner", None, None),
+    ]
 
 
 def test_an_old_file_does_not_bring_back_the_erased_nor_drop_a_namesake(workspace):

@@ -14,7 +14,10 @@ from analytics.store.database import in_memory
 from analytics.store.known import Known
 from analytics.store.load import load
 
-MOODLE = "Time,User full name,Affected user,Event context,Component,Event name,Description,Origin,IP address\n"
+MOODLE = (
+    "Time,User full name,Affected user,Event context,Component,Event name,Description,Origin,"
+    "IP address\n"
+)
 
 
 def file(content, name="file.csv"):
@@ -69,7 +72,8 @@ def moodle_row(time, user, name, item=None, deed=None, origin="web"):
         else "viewed the course with id '7'."
     )
     context = f"File: Week {item}" if item else "Course: Biology"
-    return f'"{time}","{name}",-,{context},File,Viewed,The user with id \'{user}\' {deed},{origin},192.0.2.1\n'
+    description = f"The user with id '{user}' {deed}"
+    return f'"{time}","{name}",-,{context},File,Viewed,{description},{origin},192.0.2.1\n'
 
 
 def workbook(**sheets):

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from analytics.ingest.reading.numbers import ids
 from analytics.ingest.reading.sheet import by_value
 from analytics.ingest.reading.table import Table
 from analytics.ingest.vocabulary import IDENTITY
@@ -15,6 +16,7 @@ SUMMARIES = {
     "moyenne", "moyenne globale", "moyenne generale", "durchschnitt", "gesamtdurchschnitt",
     "mittelwert", "summe", "gesamt",
 }  # fmt: skip
+PROBE_ROWS = 500
 ALSO_NAMES = {"max", "min", "mean", "sum", "mode", "sd"}
 
 
@@ -26,16 +28,17 @@ def identity_columns(table: Table) -> set[int]:
     return {column for ours in IDENTITY if (column := table.column(ours)) is not None}
 
 
-def who(table: Table, **instead: pd.Series | str | None) -> pd.DataFrame:
+def who(table: Table, **instead: pd.Series | None) -> pd.DataFrame:
     """source_id, other_ids, name and email from the usual headers, unless given `instead`."""
-    found = {ours: table.text(c) for ours in IDENTITY if (c := table.column(ours)) is not None}
-    _exclude_summaries(table, pd.DataFrame(found))
+    found = {ours: ids(table, c) for ours in IDENTITY if (c := table.column(ours)) is not None}
+    given = {name: cells for name, cells in instead.items() if isinstance(cells, pd.Series)}
+    _exclude_summaries(table, pd.DataFrame(found | given))
     if "who" in found:
         found.setdefault("name" if _holds_names(found) else "learner_id", found["who"])
-    ids = [found[ours] for ours in ("id_number", "username") if ours in found]
+    others = [found[ours] for ours in ("id_number", "username") if ours in found]
     columns = {
         "source_id": found.get("learner_id"),
-        "other_ids": joined(ids, "\n"),
+        "other_ids": joined(others, "\n"),
         "name": _name(found),
         "email": found.get("email"),
     } | instead
@@ -107,3 +110,9 @@ def _exclude_summaries(table: Table, people: pd.DataFrame) -> None:
             said = others.apply(lambda other: by_value(other, fold).fillna("na"))
             alone = said.isin({"na", "", *words}).all(axis=1) if others.shape[1] else True
             table.exclude(cells.isin(found) & alone, "A summary row")
+
+
+def repeats_people(table: Table) -> bool:
+    """Whether more rows are about someone further up than a slip would explain."""
+    rows = table.cells[sorted(identity_columns(table))].head(PROBE_ROWS)
+    return bool(rows.duplicated().sum() > len(rows) // 3)

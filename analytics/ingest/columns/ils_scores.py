@@ -77,7 +77,7 @@ def read_scores(table: Table, columns: dict[str, list[int]]) -> pd.DataFrame:
                 table, column, written.get(dimension), _worded(table, column, worded, dimension)
             )
     signed = _signed(table, plain, written)
-    results = {}
+    results: dict[str, pd.Series] = {}
     for dimension, result in written.items():
         column = columns[dimension][-1]
         if dimension in signed:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 import pandas as pd
 
+from analytics.ingest.columns.identity import repeats_people
 from analytics.ingest.options import EVERY_ITEM, HIGHEST, Question
 from analytics.ingest.reading.numbers import numbers, parse_numbers
 from analytics.ingest.reading.table import Table
@@ -63,6 +64,15 @@ def mark_cells(table: Table, column: int | None) -> pd.DataFrame:
 
 def is_numeric(cells: pd.DataFrame) -> bool:
     return bool(cells["unreadable"].sum() <= cells["value"].count())
+
+
+def names_resources(table: Table) -> bool:
+    """Whether a column says what each row is about. In a mark sheet, “Assignment” holds marks."""
+    column = table.column("resource_id")
+    if column is None or column in table.mapped.values() or table.keys[column].endswith("id"):
+        return column is not None
+    dated = table.column("time") is not None
+    return dated or repeats_people(table) or not is_numeric(mark_cells(table, column))
 
 
 def scores_of(

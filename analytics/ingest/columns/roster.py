@@ -23,7 +23,8 @@ FACTS = (
     "outcome",
 )
 LEARNER = re.compile(
-    r"student(?! teacher)|learner|pupil|alumn|estudi?ante|alun[oa]|eleve|etudiant|schuler|teilnehmer|participant"
+    r"student|learner|pupil|alumn|estudi?ante|alun[oa]|eleve|etudiant|schuler|teilnehmer|"
+    r"participant"
 )
 STAFF = re.compile(
     r"staff|teacher|instructor|tutor|lecturer|admin|manager|assistant|\bta\b|aide|designer|"
@@ -34,8 +35,8 @@ GONE = {"withdrawn", "left", "suspended", "inactive", "dropped", "unenrolled", "
 YES = {"yes", "y", "true", "1", "x", "si", "sim", "oui", "ja"}
 NO = {"no", "n", "false", "0", "nao", "non", "nein"}
 GENDERS = {
-    **dict.fromkeys(("f", "female", "girl", "woman", "femenino", "feminino", "weiblich", "w"), "female"),
-    **dict.fromkeys(("m", "male", "boy", "man", "masculino", "mannlich"), "male"),
+    **dict.fromkeys(("f", "w", "female", "girl", "femenino", "feminino", "weiblich"), "female"),
+    **dict.fromkeys(("m", "male", "boy", "masculino", "mannlich"), "male"),
 }  # fmt: skip
 LEVELS = {word: word[0].upper() for word in ("b", "i", "a", "beginner", "intermediate", "advanced")}
 MOST_CATEGORIES = 20
@@ -61,7 +62,11 @@ def facts(table: Table) -> dict[str, pd.Series | bool]:
     if "gender" in at:
         gender = labels(table, at["gender"])
         found["gender"] = by_value(gender, lambda word: GENDERS.get(fold(word), word.lower()))
-    if "age" in at:
+    if "age" in at and _mostly_words(table, at["age"]):
+        table.note(
+            f"“{table.headers[at['age']]}” was not stored, as it does not hold ages in years."
+        )
+    elif "age" in at:
         found["age"] = numbers(table, at["age"], 0, 120)
     if "prior_score" in at:
         found |= _prior(table, at["prior_score"])
@@ -112,6 +117,10 @@ def stacked(columns: dict[str, pd.Series], name: str, value: str) -> pd.DataFram
     """A row for each cell that is not blank, still indexed by line."""
     long = pd.DataFrame(columns).melt(var_name=name, value_name="_", ignore_index=False)
     return long.dropna().rename(columns={"_": value})
+
+
+def _mostly_words(table: Table, column: int) -> bool:
+    return bool(parse_numbers(table, column)["unreadable"].mean() > 0.5)
 
 
 def _prior(table: Table, column: int) -> dict[str, pd.Series]:

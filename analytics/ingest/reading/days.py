@@ -98,7 +98,7 @@ def _names() -> dict[str, int]:
         for language in LANGUAGES:
             for width in ("wide", "abbreviated"):
                 for context in ("format", "stand-alone"):
-                    for number, name in tables(width, context, language).items():  # type: ignore[operator]
+                    for number, name in tables(width, context, language).items():
                         names[fold(name).split()[0]] = number * factor
     return names | {"mrz": 3, "maerz": 3, "fevr": 2, "setiembre": 9}
 
@@ -163,19 +163,16 @@ def _check_not_half_converted(
     table: Table, texts: Sequence[str], ways: list[dict[str, Day]]
 ) -> None:
     """A spreadsheet set to another country turns 3/4 into 4 March, and leaves 13/4 as text."""
-    converted, left = [], []
-    for text, way in zip(texts, ways, strict=True):
-        if way and re.match(r"\d{4}-|\d\d?/\d\d?/", text):
-            (left if "/" in text else converted).append(
-                way.get("dmy") or way["mdy" if "mdy" in way else "ymd"]
-            )
+    dated = [(text, next(iter(way.values()))) for text, way in zip(texts, ways, strict=True) if way]
+    converted = [day for text, day in dated if re.match(r"\d{4}-", text)]
+    left = [day for text, day in dated if re.match(r"\d\d?/\d\d?/", text)]
     swappable = all(day.day <= 12 for day in converted) and all(day.day > 12 for day in left)
-    if swappable and left and {day.month for day in converted} - {day.month for day in left}:
-        if len(converted) > 2:
-            raise AnalyticsError(
-                f"A spreadsheet seems to have swapped day and month in some of {table.file}.",
-                "Export it again, and add it without opening and saving it first.",
-            )
+    scattered = {day.month for day in converted} - {day.month for day in left}
+    if left and len(converted) > 2 and swappable and scattered:
+        raise AnalyticsError(
+            f"A spreadsheet seems to have swapped day and month in some of {table.file}.",
+            "Export it again, and add it without opening and saving it first.",
+        )
 
 
 def _steps(days: Sequence[Day | None], rows: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from analytics.errors import AnalyticsError
 from analytics.ingest import limits
 from analytics.ingest.reading.sheet import Sheet, sheet_of
 
-OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
+OPENING = re.compile(r'\s*(```\w*\s*)?(\{\s*["}]|\[\s*[\[{\]])')
 _ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 
 

@@ -2,7 +2,9 @@
 
 import math
 import re
+import unicodedata
 
+import numpy as np
 import pandas as pd
 
 from analytics.ingest.options import Question
@@ -13,6 +15,8 @@ from analytics.store.names import fold
 BLANKS = {"", "na", "n a", "nan", "null", "none", "unknown", "never"}
 _NUMBER = r"[+-]?(?:\d+(?:[.,]\d+)*\.?|[.,]\d+)(?:e[+-]?\d+)?"
 _CELL = re.compile(rf"({_NUMBER}) ?(?:(%)|(?:/|out of|of) ?({_NUMBER})|pts?|points|marks)?")
+_WHOLE = re.compile(r"\d+(\.0)?|\d{1,3}([, ]\d{3})+")
+_ROUNDED = re.compile(r"(?i)\d[.,]\d{1,5}e\+\d\d")
 _SPACED = re.compile(r"(?<=\d)[ '’](?=\d{3}\b)")
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ".,"}
 
@@ -23,7 +27,7 @@ def parse_numbers(table: Table, column: int | None, *, whole: bool = False) -> p
     One decimal mark holds for the column. In `whole` numbers, 1.234 is over a thousand.
     """
     codes, distinct = table.coded(column)
-    texts = [_SPACED.sub("", (text or "").lower().replace("−", "-")) for text in distinct]
+    texts = [_plain(text) for text in distinct]
     found = [_CELL.fullmatch(text) for text in texts]
     decimal = _decimal_mark(table, column, [match[1] for match in found if match], whole)
     rows = []
@@ -57,10 +61,26 @@ def numbers(
     return values.where(table.live)
 
 
+def ids(table: Table, column: int | None) -> pd.Series:
+    """Ids as text, even where a spreadsheet took them for numbers and wrote 1,042 or 1042.0."""
+    codes, values = table.coded(column)
+    # Long ones lose their last digits, so that different people would share one.
+    rounded = np.array([bool(_ROUNDED.fullmatch(value or "")) for value in values])
+    if rounded.any():
+        table.reject(rounded[codes], "A spreadsheet rounded this id; export the file again", column)
+    if all(value is None or _WHOLE.fullmatch(value) for value in values):
+        values = [value and re.sub(r"\.0$|[, ]", "", value) for value in values]
+    return pd.Series(pd.array(values, dtype="str").take(codes), table.cells.index)
+
+
 def number_in(text: str | None) -> float | None:
     """A lone number, such as the maximum in a header."""
-    match = _CELL.fullmatch((text or "").strip().lower())
+    match = _CELL.fullmatch(_plain(text).strip())
     return _value(match[1], _only_mark(match[1]) or ".") if match else None
+
+
+def _plain(text: str | None) -> str:
+    return _SPACED.sub("", unicodedata.normalize("NFKC", text or "").lower().replace("−", "-"))
 
 
 def _decimal_mark(table: Table, column: int | None, texts: list[str], whole: bool) -> str | None:
@@ -70,6 +90,11 @@ def _decimal_mark(table: Table, column: int | None, texts: list[str], whole: boo
     marks = {_only_mark(text) for text in texts} - {None}
     if whole or len(marks) == 1:
         return None if whole else marks.pop()
+    if any(pattern.fullmatch(text) for text in texts for pattern in _GROUPED.values()):
+        # The file's other numbers were written by the same hand.
+        others = (_CELL.fullmatch(_plain(c).strip()) for c in table.cells.head(200).to_numpy().flat)
+        if len(marks := {_only_mark(match[1]) for match in others if match} - {None}) == 1:
+            return marks.pop()
     for text in texts:
         if _GROUPED[","].fullmatch(text) and column is not None:
             raise Question(

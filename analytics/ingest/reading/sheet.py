@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -33,8 +34,8 @@ class Sheet:
 
 def sheet_of(name: str, rows: Sequence[Sequence[str]], file: str) -> Sheet:
     limits.check_shape(file, rows=len(rows), columns=max(map(len, rows), default=0))
-    cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype="str").fillna("")
-    return Sheet(name, cells)
+    columns = dict(enumerate(zip_longest(*rows, fillvalue="")))
+    return Sheet(name, pd.DataFrame(columns, index=range(1, len(rows) + 1), dtype="str"))
 
 
 def header_likeness(row: Sequence[str]) -> tuple[int, int]:

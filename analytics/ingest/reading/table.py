@@ -17,12 +17,13 @@ from analytics.ingest.vocabulary import COLUMNS, spellings, squash
 from analytics.store.known import Known
 
 FOOTER = re.compile(
-    r"(?i)^(#|--|\*|©)|:( |$)|\d (rows|records|entries)|^(generated|exported|printed|downloaded|"
-    r"created|prepared|end of|page \d|total|source|note|report|confidential|copyright)\b.*\w"
+    r"(?i)^(#\D|--|\*|©)|^\W+$|:( |$)|\d (rows|records|entries)|^(generated|exported|printed|"
+    r"downloaded|created|prepared|end of|page \d|total|source|note|report|confidential)\b.*\w"
 )
 # Spreadsheets' ways of saying "this is text": '=x, '007 and ="007".
 _AS_TEXT = re.compile(r"""^'(?=[=+\-@]|\d+$)|^="(.*)"$|^ +"(.*)" *$""")
 _NOTHING = "[\\s\xa0\ufeff\x1a\\x00]*"
+_BRACKETS = str.maketrans("（）［］", "()[]")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\ufeff"))
 
 
@@ -62,7 +63,9 @@ class Table:
             header_row = 1 + max(range(len(top)), key=lambda at: header_likeness(top[at]))
         headers = [f"Column {column + 1}" for column in sheet.cells]
         if header_row:
-            headers = [clean(cell) or "" for cell in sheet.cells.iloc[header_row - 1]]
+            headers = [
+                (clean(c) or "").translate(_BRACKETS) for c in sheet.cells.iloc[header_row - 1]
+            ]
         cells = sheet.cells.iloc[header_row:]
         empty = _rows_where(cells, lambda column, cells: cells.str.fullmatch(_NOTHING))
         table = cls(

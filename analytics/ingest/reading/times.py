@@ -25,7 +25,8 @@ ZONES = {
 }  # fmt: skip
 SPREADSHEET_DAY_ZERO = datetime(1899, 12, 30)
 _AFTER_CLOCK = re.compile(
-    rf"(?:([ap])\.? ?m\b\.?)? ?(?:({'|'.join(ZONES)})\b)? ?(?:([+-])(\d\d?):?(\d\d)?(?![\d/.-]))?(.*)"
+    rf"(?:([ap])\.? ?m\b\.?)? ?(?:({'|'.join(ZONES)})\b)? ?"
+    r"(?:([+-])(\d\d?):?(\d\d)?(?![\d/.-]))?(.*)"
 )
 
 

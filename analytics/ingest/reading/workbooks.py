@@ -24,7 +24,7 @@ def read_workbook(data: bytes, file: str) -> list[Sheet]:
     try:
         if data.startswith(b"PK"):
             _check_extent(zipfile.ZipFile(io.BytesIO(data)), file)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets = []
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:

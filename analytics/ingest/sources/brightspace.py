@@ -12,7 +12,7 @@ from analytics.ingest.sources.source import Source
 from analytics.store.batch import Batch
 
 FINAL = "Calculated Final Grade"
-_POINTS = re.compile(r"(?i)(.+) Points Grade <.*?MaxPoints: ?([\d.,]+).*>")
+_POINTS = re.compile(r"(?i)(.+) Points Grade <.*?Max ?Points: ?([\d.,]+).*>")
 _SYMBOL = re.compile(r"(?i)(.+) Scheme Symbol")
 
 

@@ -10,8 +10,21 @@ import pandas as pd
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns import roster
 from analytics.ingest.columns.answers import asks_questions, read_answers
-from analytics.ingest.columns.identity import identity_columns, listed, names_people, who
-from analytics.ingest.columns.marks import Item, is_numeric, is_total, mark_cells, read_marks
+from analytics.ingest.columns.identity import (
+    identity_columns,
+    listed,
+    names_people,
+    repeats_people,
+    who,
+)
+from analytics.ingest.columns.marks import (
+    Item,
+    is_numeric,
+    is_total,
+    mark_cells,
+    names_resources,
+    read_marks,
+)
 from analytics.ingest.columns.styles import read_styles, style_columns
 from analytics.ingest.reading.numbers import number_in
 from analytics.ingest.reading.table import Table
@@ -36,7 +49,7 @@ NOT_MARKS = re.compile(
     r"\b(id|year|level|room|seat|code|rank|position|cluster|credits|absences|attendance|term|"
     r"semester|date|grade level)\b"
 )
-PROBE_ROWS = 500
+LAST_SCHOOL_GRADE = 13
 
 
 def _spare(table: Table) -> set[int]:
@@ -47,10 +60,9 @@ def _spare(table: Table) -> set[int]:
 
 def _row_each(table: Table) -> bool:
     """Not a log or a list of scores whose other headers are unknown."""
-    if not names_people(table) or table.column("resource_id") is not None:
+    if not names_people(table) or names_resources(table):
         return False
-    rows = table.cells[sorted(identity_columns(table))].head(PROBE_ROWS)
-    return not _spare(table) or rows.duplicated().sum() <= max(len(rows) / 3, 1) - (len(rows) < 4)
+    return not _spare(table) or not repeats_people(table)
 
 
 def _has_styles(table: Table) -> bool:
@@ -82,6 +94,8 @@ def _items(table: Table, columns: set[int], *, plainly: bool) -> list[Item]:
         if PRIVATE.search(fold(header)) and not named:
             continue
         cells = mark_cells(table, column)
+        if plainly and table.keys[column] == "grade" and cells["value"].max() <= LAST_SCHOOL_GRADE:
+            continue  # on a roster, the year that they are in
         filled = cells["value"].notna().any() and not cells["value"].max() > 10_000
         if (
             (named or not (plainly or NOT_MARKS.search(fold(header))))

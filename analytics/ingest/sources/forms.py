@@ -6,7 +6,7 @@ import pandas as pd
 
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns import roster
-from analytics.ingest.columns.answers import read_answers
+from analytics.ingest.columns.answers import asks_questions, read_answers
 from analytics.ingest.columns.identity import identity_columns, nobody, who
 from analytics.ingest.columns.marks import Item, read_marks
 from analytics.ingest.columns.styles import read_styles, style_columns
@@ -64,11 +64,12 @@ def _people(table: Table, unasked: set[int | None]) -> pd.DataFrame:
 
 
 def _is_google(table: Table) -> bool:
-    return (
-        table.find(TIMESTAMP) == 0
-        and table.column("resource_id") is None
-        and table.column("action") is None
-    )
+    """Many a log begins with a timestamp too, but its headers are not questions."""
+    if table.find(TIMESTAMP) != 0 or table.column("resource_id") is not None:
+        return False
+    others = set(range(1, len(table.headers))) - identity_columns(table)
+    wordy = any("?" in table.headers[c] or len(table.headers[c].split()) > 3 for c in others)
+    return wordy or table.has("total score") or asks_questions(table, others)
 
 
 def _read_microsoft(table: Table) -> Batch:

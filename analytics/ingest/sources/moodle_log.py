@@ -9,7 +9,7 @@ import pandas as pd
 
 from analytics.ingest.assemble import assemble
 from analytics.ingest.reading.sheet import groups_of
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import Table, clean
 from analytics.ingest.reading.times import times
 from analytics.ingest.sources.source import Source
 from analytics.ingest.terms import action_of, kind_of
@@ -41,7 +41,10 @@ STAFF_DEEDS = re.compile(
     r"(created|updated|deleted|reset) the ('|course |instance of enrolment|grouping)|logged in as|"
     r"grading table viewed|submission has been graded|course module (created|updated|deleted)"
 )
-OPENING = r"(?s)^\s*(?:The user with (?:the )?id '?(?P<user>-?\w+)'? )?(?P<deed>.*)"
+# With any kind of space, since a pasted copy may have non-breaking ones.
+OPENING = r"(?s)^ *(?:The user with (?:the )?id '?(?P<user>-?\w+)'? )?(?P<deed>.*)".replace(
+    " ", r"\pZ"
+)
 ITEM = re.compile(r"course module (?:with )?id '?(\d+)")
 ITEM_TYPE = re.compile(r"the '(\w+)' activity")
 COURSE_ID = re.compile(r"viewed the course with id '(\d+)'")
@@ -100,6 +103,7 @@ def _descriptions(table: Table) -> tuple[pd.Series, np.ndarray, list[str]]:
     if column is None:
         return table.raw(None), np.zeros(len(lines), dtype="int64"), [""]
     (user, users), (deed, deeds) = groups_of(table.cells[column], OPENING)
+    deeds = [clean(text) or "" for text in deeds]
     reviewers = [next(iter(REVIEWER.findall(text)), None) for text in deeds]
     reviewed = np.array([found is not None for found in reviewers])[deed]
     # An id that was masked before the log was shared is no id.

@@ -27,13 +27,18 @@ STARTED = (
 COMPLETED = "completed|finalizado|completo|terminada|concluída|terminé|beendet|abgeschlossen"
 _QUIZ_GRADE = re.compile(r"(?i)(?:grade|calificación|nota|avaliar|note|bewertung) ?/ ?([\d.,]+)")
 
-HANDED_IN = "last modified (submission)|dernière modification (travail remis)|última modificación (entrega)|zuletzt geändert (abgabe)"
+HANDED_IN = (
+    "last modified (submission)|dernière modification (travail remis)|"
+    "última modificación (entrega)|zuletzt geändert (abgabe)"
+)
 
 _DONE = re.compile(r"^(completed|finalizado|concluid[oa]|termine|abgeschlossen|acheve)")
 _NOT_DONE = re.compile(
     r"^(not|no|nao|non|pas|nicht) (complet|finaliz|conclu|termin|abgeschl|achev)"
 )
-_FAILED = re.compile(r"did not achieve|no ha alcanzado|nao (atingiu|obteve)|na pas|nicht erreicht")
+_FAILED = re.compile(
+    r"did not achieve|no ha alcanzado|nao atingiu|nao obteve|na pas|nicht erreicht"
+)
 
 
 def _displayed(table: Table, ways: set[str]) -> dict[str, list[int]]:
@@ -87,7 +92,8 @@ def _read_quiz(table: Table) -> Batch:
     if started.notna().any() and not table.options.title:
         # The report does not name its quiz. Its first attempt stays the same from week to week.
         first = people[started == started.min()].astype("object").fillna("").agg("".join, axis=1)
-        key = f"quiz-{started.min():%Y%m%d%H%M}-{hashlib.sha256(first.min().encode()).hexdigest()[:2]}"
+        tag = hashlib.sha256(first.min().encode()).hexdigest()[:2]
+        key = f"quiz-{started.min():%Y%m%d%H%M}-{tag}"
     column, maximum = _quiz_grade(table) or (0, None)
     marks = read_marks(table, [Item(column, title, maximum, key)], time=completed.fillna(started))
     batch = assemble(table, people, **marks)
@@ -136,9 +142,7 @@ def _read_completion(table: Table) -> Batch:
     found = times_together(table, [column + 1 for column in columns])
     for title, column, time in zip(titles, columns, found, strict=True):
         state = table.text(column, fold)
-        action = state.str.contains(_FAILED.pattern.replace("(", "(?:")).map(
-            {True: "attempt", False: "complete"}
-        )
+        action = state.str.contains(_FAILED.pattern).map({True: "attempt", False: "complete"})
         done = pd.DataFrame({"resource_id": title, "action": action, "time": time})
         events.append(done[state.str.match(_DONE.pattern) & time.notna()])
     resources = pd.DataFrame({"resource_id": titles, "title": titles})

@@ -12,7 +12,7 @@ import pandas as pd
 from analytics.errors import AnalyticsError
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns import roster
-from analytics.ingest.reading.numbers import numbers
+from analytics.ingest.reading.numbers import ids, numbers
 from analytics.ingest.reading.sheet import by_value
 from analytics.ingest.reading.table import Table
 from analytics.ingest.sources.source import Source
@@ -42,6 +42,8 @@ FARTHEST_DAY = 2_000
 
 
 def _cells(table: Table, header: str) -> pd.Series:
+    if header.startswith("id_"):
+        return ids(table, table.find(header))
     return table.text(table.find(header), lambda cell: None if cell in ("?", "NA") else cell)
 
 
@@ -114,12 +116,14 @@ def _read_registrations(table: Table) -> Batch:
 
 
 def _read_sites(table: Table) -> Batch:
-    ids, types = _cells(table, "id_site"), _cells(table, "activity_type")
-    table.reject(ids.isna(), "Names no resource")
+    sites, types = _cells(table, "id_site"), _cells(table, "activity_type")
+    table.reject(sites.isna(), "Names no resource")
     # The data has no titles, so the id stays in ours to tell them apart.
-    title = by_value(types, lambda word: TITLES.get(word, word.capitalize())) + " " + ids
-    resources = pd.DataFrame({"resource_id": ids, "title": title, "kind": by_value(types, kind_of)})
-    return assemble(table, resources=resources.assign(line=ids.index, listed=True))
+    title = by_value(types, lambda word: TITLES.get(word, word.capitalize())) + " " + sites
+    resources = pd.DataFrame(
+        {"resource_id": sites, "title": title, "kind": by_value(types, kind_of)}
+    )
+    return assemble(table, resources=resources.assign(line=sites.index, listed=True))
 
 
 def _read_assessments(table: Table) -> Batch:

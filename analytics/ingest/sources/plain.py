@@ -6,13 +6,13 @@ import pandas as pd
 
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns.identity import identity_columns, names_people, who
-from analytics.ingest.columns.marks import mark_cells, scores_of
-from analytics.ingest.columns.roster import NO, YES, labels
+from analytics.ingest.columns.marks import mark_cells, names_resources, scores_of
+from analytics.ingest.columns.roster import NO, YES, labels, roles
 from analytics.ingest.options import EVERY_ITEM, HIGHEST
-from analytics.ingest.reading.numbers import numbers
+from analytics.ingest.reading.numbers import ids, numbers
 from analytics.ingest.reading.sheet import by_value
 from analytics.ingest.reading.table import Table
-from analytics.ingest.reading.times import all_midnight, times, times_together
+from analytics.ingest.reading.times import all_midnight, parse_times, times, times_together
 from analytics.ingest.sources.source import Source
 from analytics.ingest.terms import action_of, formats_of, kind_of
 from analytics.store.batch import Batch
@@ -48,10 +48,10 @@ def _is_log(table: Table) -> bool:
 
 
 def _read_log(table: Table) -> Batch:
-    people, resource = who(table), table.text(_resource_column(table))
+    people, resource = who(table), ids(table, _resource_column(table))
     action = table.text(table.column("action"), action_of)
     table.reject(resource.isna() & action.isna(), "Names no resource")
-    time = times(table, table.column("time"))
+    time = _event_times(table)
     table.reject(time.isna(), "Has no time")
     events = pd.DataFrame(
         {"resource_id": resource, "action": action, "time": time, "daily": all_midnight(time)}
@@ -64,7 +64,22 @@ def _read_log(table: Table) -> Batch:
     if _has(table, "progress"):
         finished = numbers(table, table.column("progress"), 0) >= WATCHED_PERCENT
         events["action"] = action.mask(finished & action.isna(), "complete")
+    if _has(table, "role"):
+        people["role"] = roles(table, table.column("role"))
     return assemble(table, people, events=events, resources=_titled(table, resource))
+
+
+def _event_times(table: Table) -> pd.Series:
+    """The date and the clock may each have a column."""
+    column, day = table.column("time"), table.find("date|day|fecha|data|datum")
+    if column is None or day in (None, column):
+        return times(table, column)
+    if not table.cells[column].head(50).str.fullmatch(r"\s*\d\d?:[\d:.]+[ a-zA-Z.]*").any():
+        return times(table, column)
+    cells = table.raw(day) + " " + table.raw(column).fillna("0:00")
+    found = parse_times(table, cells)
+    table.reject(cells.notna() & found.isna(), "Not a real date and time", day)
+    return found
 
 
 def _durations(table: Table) -> pd.Series:
@@ -94,12 +109,14 @@ def _titled(table: Table, resource: pd.Series) -> pd.DataFrame:
 def _is_scores(table: Table) -> bool:
     if not (names_people(table) and _resource_column(table) is not None and _has(table, "score")):
         return False
+    if _has(table, "resource_id") and not names_resources(table):
+        return False
     # A log may have a score on the few rows that have one.
     return not _is_log(table) or not _has(table, "action")
 
 
 def _read_scores(table: Table) -> Batch:
-    people, item = who(table), table.text(_resource_column(table))
+    people, item = who(table), ids(table, _resource_column(table))
     table.reject(item.isna(), "Names no resource")
     maximum = numbers(table, table.column("max_score"))
     table.reject(maximum <= 0, "A maximum must be above zero", table.column("max_score"))
@@ -135,9 +152,10 @@ def _is_catalogue(table: Table) -> bool:
 
 def _read_catalogue(table: Table) -> Batch:
     column = table.column("resource_id") if _has(table, "resource_id") else table.find("id")
-    ids = table.text(column)
-    table.reject(ids.isna(), "Names no resource")
-    table.exclude(ids.duplicated(keep="last"), "Listed again further down")
+    resource = ids(table, column)
+    table.reject(resource.isna(), "Names no resource")
+    table.exclude(resource.str.lower().isin(["total", "totals"]), "A summary row")
+    table.exclude(resource.duplicated(keep="last"), "Listed again further down")
     required = table.text(table.column("required"), fold).replace("", None)
     meaning = dict.fromkeys({*YES, "required", "core"}, True) | dict.fromkeys(
         {*NO, "optional"}, False
@@ -150,7 +168,7 @@ def _read_catalogue(table: Table) -> Batch:
     resources = pd.DataFrame(
         {
             "line": table.cells.index,
-            "resource_id": ids,
+            "resource_id": resource,
             "title": table.text(
                 table.column("title") if _has(table, "title") else table.find("name")
             ),

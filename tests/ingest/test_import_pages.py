@@ -1,0 +1,83 @@
+from analytics.ingest.history import past_imports
+from analytics.recommend.lists import recommend
+from tests.browser import new_tab, serving, settle, visit
+from tests.builders import page_text, real
+from tests.ingest.uploads import add, rows
+
+
+def control(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def on_tab(app, key, label):
+    """A test's app forgets the open tab at every run."""
+    app.session_state[f"{key} tab"] = label
+    return app.run()
+
+
+def test_dublin_goes_in_unedited_in_a_real_browser(browser, workspace):
+    files = [real("moodle-dublin/log.csv"), real("moodle-dublin/grades.csv")]
+    with serving(workspace.path) as url:
+        tab = new_tab(browser)
+        visit(tab, f"{url}/data")
+        tab.locator("input[type=file]").set_input_files(files)
+        tab.get_by_text("grades.csv: mark sheet").wait_for()
+        settle(tab)
+        tab.get_by_role("combobox", name="Year").click()
+        tab.get_by_role("option", name="2018").click()
+        settle(tab)
+        tab.get_by_test_id("stBaseButton-primary").click()
+        tab.get_by_text("has 113 learners").wait_for()
+        tab.get_by_role("button", name="See who needs you").click()
+        tab.get_by_role("heading", name="This week").wait_for()
+        tab.get_by_text("· 113 learners").wait_for()
+        visit(tab, f"{url}/completion")
+        tab.get_by_test_id("stVegaLiteChart").first.wait_for()
+        visit(tab, f"{url}/next_steps")
+        tab.get_by_test_id("stDataFrame").first.wait_for()
+
+    view = workspace.courses()[0].view()
+    opened = view.events.groupby("learner_id")["resource_id"].nunique()
+    something_left = opened.index[opened < len(view.resources)]
+    assert set(recommend(view)["learner_id"]) == set(something_left)
+
+
+def test_an_unknown_file_is_mapped_on_the_page_and_can_be_undone(page, workspace):
+    app = page("data")
+    content = b"Visits\nWer,Was,Wann\ns1,r1,03/04/2025\ns1,r2,05/04/2025\ns1,r3,soon\n"
+    app.file_uploader[0].set_value([("9A visits.csv", content, "text/csv")]).run()
+    control(app.selectbox, "What is it?").select("log").run()
+    for column, label in enumerate(["Learner's id", "Resource", "Time"]):
+        control(app.selectbox, label).select(column).run()
+    assert control(app.button, "Add").disabled
+    control(app.selectbox, "Which is it?").select("dmy").run()
+    control(app.button, "Add").click().run()
+    assert "1 row rejected, line 5: Not a real date (“soon” under “Wann”)" in page_text(app)
+    course = workspace.course("9A visits")
+    assert rows(course.whole().events, "time")[0] == ("2025-04-03 00:00:00",)
+    control(app.button, "Undo").click().run()
+    assert past_imports(course).empty
+
+
+def test_the_sample_class_is_labelled_as_simulated(page, workspace):
+    app = on_tab(page("data"), "data", "Templates and sample")
+    control(app.button, "Add the sample class").click()
+    assert "has 28 learners and 2 staff" in page_text(on_tab(app, "data", "Templates and sample"))
+    assert workspace.courses()[0].view().settings.simulated
+
+
+def test_the_class_list_matches_and_withdraws(page, workspace):
+    add(workspace, "id,name\ns1,Robert Jones\ns2,Ada Lee\n", "name,Quiz /10\nRob Jones,7\n")
+    add(workspace, "id,name\ns1,Robert Jones\n")
+    app = page("people", course="Class")
+    assert "1 learner could not be found in all the files. 1 learner may have left." in page_text(
+        app
+    )
+    for tab, button in (("Match people", "Accept 1 suggestion"), ("Withdrawals", "Withdraw them")):
+        control(on_tab(app, "people", tab).button, button).click()
+        on_tab(app, "people", tab)
+    assert "There is nothing to check" in page_text(app)
+    assert rows(workspace.course("Class").people(), "learner_id", "status") == [
+        ("s1", "enrolled"),
+        ("s2", "withdrawn"),
+    ]
