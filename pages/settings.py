@@ -2,7 +2,6 @@
 
 from datetime import date
 
-import pandas as pd
 import streamlit as st
 
 from analytics import wording
@@ -46,16 +45,12 @@ with st.form(f"settings {course.course_id}", border=False, enter_to_submit=False
             last = clearable_date("Last day", settings.teaching_end)
         show.note("Leave a day empty to have it read from the files. Later activity is left out.")
         show.heading("Holidays")
-        days = pd.DataFrame(
-            list(settings.holidays), columns=["first", "last"], dtype="datetime64[us]"
-        )
-        days = st.data_editor(
-            days,
-            column_config={"first": show.day("First day"), "last": show.day("Last day")},
-            num_rows="dynamic",
-            hide_index=True,
-        )
-        show.note("Nobody counts as away on these days, or when the whole class is quiet.")
+        holidays = []
+        for number, (begins, ends) in enumerate([*settings.holidays, (None, None)], 1):
+            with st.container(horizontal=True):
+                begins = clearable_date(f"Holiday {number}, from", begins)
+                holidays.append((begins, clearable_date(f"Holiday {number}, to", ends)))
+        show.note("Nobody counts as away on these days. Save to add another; clear one to drop it.")
         zone = st.selectbox(
             "Time zone",
             zones,
@@ -94,7 +89,7 @@ if save:
         course,
         teaching_start=first,
         teaching_end=last,
-        holidays=holidays_from(days.itertuples(index=False)),
+        holidays=holidays_from(holidays),
         time_zone=zone,
         subject=subject.strip() or None,
         term=term.strip() or None,

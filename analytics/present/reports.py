@@ -125,6 +125,8 @@ def _page(view: CourseView, learner_id: str) -> list[pdf.Block]:
                 rows.assign(date=_days(rows["date"]), **percents), columns, [5, 2.6, 2.6, 1, 1.9]
             ),
         ]
+    if (marks["result"] == timeline.NO_RECORD).any():
+        blocks.append(pdf.note("Missing means that the records show nothing. It may be on paper."))
     steps = steps_of(view, learner_id).groupby("section", sort=False).head(MOST_STEPS)
     rows = steps.assign(section=steps["section"].map(SECTIONS))
     ahead = pdf.table(rows, {"section": "Step", "title": "Resource"}, [1, 5])

@@ -39,9 +39,9 @@ def time_zones() -> list[str]:
     return sorted(available_timezones())
 
 
-def holidays_from(rows: Iterable[tuple[Any, Any]]) -> tuple[tuple[date, date], ...]:
+def holidays_from(rows: Iterable[tuple[date | None, date | None]]) -> tuple[tuple[date, date], ...]:
     """From first and last days as typed: one date alone is a one-day holiday."""
-    typed = [[pd.Timestamp(day).date() for day in row if pd.notna(day)] for row in rows]
+    typed = [[day for day in row if day] for row in rows]
     return tuple(sorted({(days[0], days[-1]) for days in typed if days}))
 
 

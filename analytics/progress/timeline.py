@@ -10,6 +10,7 @@ from analytics.progress.core import course_core
 from analytics.progress.work import marks_in_class, work_due
 from analytics.view import CourseView, cached
 
+NO_RECORD = "Missing"
 FEWEST_TO_COMPARE = 5  # with fewer, the class's middle would tell a family about other children
 
 
@@ -50,7 +51,7 @@ def marks(view: CourseView, learner_id: str) -> pd.DataFrame:
     work = work_due(view)
     missing = work.items[work.missing[view.learner(learner_id).name]]
     missing = missing.rename(columns={"key": "assessment_id", "when": "time", "due": "date"})
-    table = pd.concat([handed_in, missing.assign(result="Missing")], ignore_index=True)
+    table = pd.concat([handed_in, missing.assign(result=NO_RECORD)], ignore_index=True)
     table["middle"] = middle.reindex(table["assessment_id"]).to_numpy()
     table = table.sort_values("time", kind="stable", ignore_index=True)
     return table[["title", "date", "result", "percent", "middle"]]

@@ -69,6 +69,7 @@ def learner_rows(view: CourseView, table: pd.DataFrame) -> np.ndarray:
 def _marked_work(view: CourseView) -> tuple[pd.DataFrame, np.ndarray]:
     """The items, each with how far its records `reach`, and learner × item: when it came in."""
     items, marks = view.assessments.reset_index(drop=True), view.submissions
+    marks = marks[marks["assessment_id"].isin(items["assessment_id"])]  # an undo can orphan some
     linked = pd.Index(view.resources["resource_id"]).get_indexer(items["resource_id"])
     column = pd.Index(items["assessment_id"]).get_indexer(marks["assessment_id"])
     times = np.full((len(view.learners), len(items)), NEVER)

@@ -86,14 +86,23 @@ def test_settings_are_saved_and_the_course_renamed(course, page, workspace):
     labelled(app.date_input, "Last day").set_value(date_of(11))
     labelled(app.selectbox, "Time zone").set_value("Europe/Dublin")
     labelled(app.text_input, "Name").set_value("7B")
+    labelled(app.date_input, "Holiday 1, from").set_value(date_of(3))
     app.slider[0].set_value(0.5)
     labelled(app.button, "Save").click().run()
     assert "The settings are saved" in page_text(app)
     view = workspace.course("7B").view()
     assert view.as_of.date() == date_of(12)
     assert view.settings == CourseSettings(
-        teaching_end=date_of(11), time_zone="Europe/Dublin", finish_share=0.5
+        teaching_end=date_of(11),
+        holidays=((date_of(3), date_of(3)),),
+        time_zone="Europe/Dublin",
+        finish_share=0.5,
     )
+    labelled(app.date_input, "Holiday 1, from").set_value(None)
+    labelled(app.date_input, "Holiday 1, to").set_value(None)
+    labelled(app.button, "Save").click().run()
+    assert workspace.course("7B").view().settings.holidays == ()
+    assert labelled(app.date_input, "Holiday 1, from").value is None
 
 
 @pytest.mark.parametrize(
@@ -113,7 +122,7 @@ def test_settings_that_cannot_be_meant_are_refused(course, change, message):
 
 
 def test_holidays_are_read_as_typed():
-    typed = [(date_of(9), None), (None, None), (on(1), date_of(3))]
+    typed = [(date_of(9), None), (None, None), (date_of(1), date_of(3))]
     assert holidays_from(typed) == ((date_of(1), date_of(3)), (date_of(9), date_of(9)))
 
 
