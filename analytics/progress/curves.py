@@ -4,12 +4,12 @@
 small for the viewer to see.
 """
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
+from analytics import wording
 from analytics.errors import NotEnoughData
 from analytics.progress.calendar import WEEK, data_end
 from analytics.progress.completion import learner_completion, lesson_completion
@@ -119,6 +119,5 @@ def _groups(view: CourseView, labels: pd.Series | None) -> Iterator[tuple[str, p
         why = hiding.reason(view.min_group) if view.min_group else "Nobody is in a group."
         raise NotEnoughData("There is no group to show.", why)
     groups = dict(list(table.groupby(shown)))
-    # Numbers are padded, so that set 2 comes before set 10.
-    for group in sorted(groups, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name)):
+    for group in wording.in_order(groups):
         yield group, groups[group]
