@@ -7,9 +7,8 @@ import pandas as pd
 
 from analytics.ingest.columns.identity import nobody
 from analytics.ingest.reading.table import Table
-from analytics.store.batch import Batch
+from analytics.store.batch import OF_PEOPLE, Batch
 
-OF_PEOPLE = ("traits", "events", "scores", "styles", "answers")
 NAMING = ["source_id", "other_ids", "name", "email", "twin"]
 
 

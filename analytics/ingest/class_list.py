@@ -50,6 +50,7 @@ def everyone(course: Course) -> pd.DataFrame:
 def changes_between(before: pd.DataFrame, after: pd.DataFrame) -> dict[str, dict[str, Any]]:
     """What was edited in a copy of `everyone`, as `correct` takes it."""
     changes: dict[str, dict[str, Any]] = {}
+    after = after.assign(withdrawn=pd.to_datetime(after["withdrawn"]))
     for name in CORRECTABLE:
         old, new = before[name], after[name]
         for row in new.index[(old != new) & (old.notna() | new.notna())]:

@@ -5,7 +5,8 @@ from datetime import date
 
 from analytics.store.tables import Rows
 
-TABLES = ("people", "traits", "resources", "events", "assessments", "scores", "styles", "answers")
+OF_PEOPLE = ("traits", "events", "scores", "styles", "answers")
+TABLES = ("people", "resources", "assessments", *OF_PEOPLE)
 FACTS = (
     "file_name", "kind", "digest", "roster", "time_zone", "source_course", "subject", "term",
     "teaching_start", "teaching_end",

@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from analytics.store import following, records, tables
+from analytics.store.batch import TABLES
 from analytics.store.database import Connection
 from analytics.store.matching import match
 from analytics.view.words import ACTIONS
@@ -20,7 +21,8 @@ STAFF_ROLES, STUDENT_ROLE = "['1', '2', '3', '4']", "'5'"
 SMALLEST_CLASS = 5
 # Every imported event under the course's own ids, and what makes two of them the same one.
 IMPORTED_EVENTS = f"""
-    SELECT import_id, line, learner, coalesce(resource, -1) AS resource, label, time,
+    SELECT import_id, line, learner, coalesce(resource, -1) AS resource, time,
+           hash(label) AS label,
            (list_position({list(ACTIONS)}, coalesce(action, 'view')) - 1)::TINYINT AS action,
            coalesce(daily, false) AS daily, coalesce(count, 1) AS count, duration_seconds
     FROM import_events e
@@ -33,7 +35,9 @@ SAME_EVENT = ("learner", "resource", "action", "label", "time", "daily")
 
 def derive(con: Connection) -> None:
     following.anchor(con)
-    con.execute("; ".join(f"DELETE FROM {table}" for table in DERIVED))
+    filled = records.with_rows(con, [*DERIVED, *(f"import_{name}" for name in TABLES)])
+    for table in filled.intersection(DERIVED):
+        con.execute(f"DELETE FROM {table}")
     people = match(con, records.stored(con))
     identities = [
         {"import_id": record.import_id, "person": record.person, "learner_id": learner_id}
@@ -42,8 +46,18 @@ def derive(con: Connection) -> None:
     ]
     tables.insert(con, "identities", pa.Table.from_pylist(identities))
     following.follow(con, people)
-    for step in (_people, _resources, _events, _assessments, _scores, _styles, _answers):
-        step(con)
+    # Planning a query takes longer than running it on a small class, so idle steps are skipped.
+    for step, sources in (
+        (_people, "people"),
+        (_resources, "resources events"),
+        (_events, "events"),
+        (_assessments, "assessments scores"),
+        (_scores, "scores"),
+        (_styles, "styles"),
+        (_answers, "answers"),
+    ):
+        if any(f"import_{name}" in filled for name in sources.split()):
+            step(con)
 
 
 def _latest(*columns: str, by: str = "import_id") -> str:

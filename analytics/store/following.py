@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from analytics.store import records, tables
 from analytics.store.database import Connection
-from analytics.store.records import Hasher, Record
+from analytics.store.records import Hasher, Record, with_rows
 
 WAITING = "waiting-"
 Row = dict[str, Any]
@@ -141,10 +141,9 @@ def _entered(con: Connection) -> list[_Table]:
         SELECT DISTINCT table_name FROM duckdb_columns() WHERE database_name = current_database()
           AND starts_with(table_name, 'entered_') AND ends_with(column_name, 'learner_id')"""
     names = [name for (name,) in con.execute(query).fetchall()]
-    filled = " UNION ALL ".join(f"(SELECT '{name}' FROM {name} LIMIT 1)" for name in names)
     found = {
         name: con.sql(f"FROM {name} ORDER BY rowid").to_arrow_table()
-        for (name,) in con.execute(filled).fetchall()
+        for name in sorted(with_rows(con, names))
     }
     return [_Table(name, rows.schema, rows.to_pylist()) for name, rows in found.items()]
 

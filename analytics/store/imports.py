@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import pandas as pd
+import pyarrow as pa
 
 from analytics.store import following, records, tables
 from analytics.store.aliases import erased_among
-from analytics.store.batch import FACTS, TABLES, Batch
+from analytics.store.batch import FACTS, OF_PEOPLE, TABLES, Batch
 from analytics.store.database import Connection
 from analytics.store.derive import derive
 
 COUNTS = ("rows_read", "rows_new", "rows_held", "rows_excluded", "rows_rejected")
-OF_PEOPLE = ("people", "traits", "events", "scores", "styles", "answers")
+ROW_GROUP = 122_880  # DuckDB's
 
 
 @dataclass(frozen=True)
@@ -73,11 +74,15 @@ def _store(con: Connection, batch: Batch, now: datetime) -> Added:
     for name in TABLES:
         rows = getattr(batch, name)
         # Dropped beforehand: a deleted row would leave its bytes in the file.
-        if erased and name in OF_PEOPLE and len(rows):
+        if erased and name in ("people", *OF_PEOPLE) and len(rows):
             rows = pd.DataFrame(rows)
             theirs = rows["person"].isin([record.person for record in erased])
             erased_lines.update(rows["line"][theirs].dropna() if "line" in rows else ())
             rows = rows[~theirs]
+        if len(rows) > ROW_GROUP:  # in pieces, which DuckDB stores on all cores
+            rows = pa.Table.from_batches(
+                pa.table(pd.DataFrame(rows).reset_index(drop=True)).to_batches(ROW_GROUP)
+            )
         tables.insert(con, f"import_{name}", rows, import_id=import_id)
     [span] = con.execute(
         f"""INSERT INTO imports

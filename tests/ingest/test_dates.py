@@ -72,8 +72,11 @@ def test_a_year_in_front_is_not_mistaken_for_a_day():
     assert read_times(text)[0][:10] == "2025-04-02"
 
 
-def test_a_day_that_never_was_rejects_only_its_row():
-    table, batch = read(moodle("1/03/18, 9:00", "29/02/18, 9:00", "28/02/18, 9:00"))
+@pytest.mark.parametrize(
+    "never", ["29/02/18, 9:00", "0001-01-01", "1/03/18, 25:00", "2018-03-01T09:00+99:00"]
+)
+def test_a_time_that_never_was_rejects_only_its_row(never):
+    table, batch = read(moodle("1/03/18, 9:00", never, "28/02/18, 9:00"))
     assert reasons(table) == [(3, "rejected", "Not a real date")]
     assert len(batch.events) == 2
 

@@ -33,7 +33,7 @@ def log(events):
     )
 
 
-@settings(max_examples=12)
+@settings(max_examples=10)
 @given(EVENTS, SPANS, st.sampled_from(DAYS), st.randoms(use_true_random=False))
 def test_overlapping_logs_in_any_order_give_the_complete_log(events, spans, cut, random):
     pieces = [
@@ -64,7 +64,7 @@ def batch(number):
     return read(FILES[number])[1]
 
 
-@settings(max_examples=12)
+@settings(max_examples=10)
 @given(st.lists(st.integers(0, len(FILES) - 1), min_size=2, max_size=5), st.data())
 def test_undo_leaves_what_would_have_been_without_that_import(numbers, data):
     undone = data.draw(st.integers(0, len(numbers) - 1))

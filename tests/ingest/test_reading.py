@@ -30,9 +30,9 @@ def zipped(**members):
     return content.getvalue()
 
 
-def ods(table):
+def ods(table, row_attributes=""):
     cells = "".join(
-        "<table:table-row>"
+        f"<table:table-row {row_attributes}>"
         + "".join(
             f'<table:table-cell office:value-type="string"><text:p>{c}</text:p></table:table-cell>'
             for c in row
@@ -149,6 +149,11 @@ def test_a_bad_row_is_rejected_with_its_line_and_the_rest_loads():
     assert rows(batch.events, "line", "count") == [(3, 2), (9, 1)]
 
 
+def test_a_download_that_was_cut_short_does_not_give_a_wrong_date():
+    text = "learner_id,resource_id,time,action\n" + "s1,r1,2025-03-14,view\n" * 30
+    assert reasons(read(text[:-7])[0]) == [(31, "rejected", "The file is cut short here")]
+
+
 def test_an_open_quotation_mark_does_not_swallow_rows_in_silence():
     with pytest.raises(AnalyticsError, match=r"Line 3 .* quotation mark"):
         read('learner_id,name,group\ns1,Ada,A\ns2,"Ben,A\ns3,Cy,B\n')
@@ -185,6 +190,7 @@ def far_cell():
         (lambda: "[" * 100_000, "50 deep"),
         (lambda: zipped(a=b"0" * 30_000_000), "when unpacked"),
         (far_cell, "cells"),
+        (lambda: ods([["x"] * 40], 'table:number-rows-repeated="1000000"'), "cells"),
         (lambda: b"", "empty"),
         (lambda: b"%PDF-1.7\n\0\1\2", "not a table"),
         (lambda: "<!DOCTYPE html><p>Please log in", "web page"),

@@ -6,13 +6,17 @@ from collections import Counter
 import pandas as pd
 
 from analytics.ingest.columns.roster import labels
+from analytics.ingest.reading.numbers import parse_numbers
 from analytics.ingest.reading.table import Table
 from analytics.ingest.vocabulary import PRIVATE
 from analytics.stats.instruments import INSTRUMENTS
 from analytics.store.names import fold
 
 _AGREEMENT = r"agree|satisfied|neutral|de acuerdo|desacuerdo|d’accord|d'accord|concordo|stimme"
-_NUMBERED = re.compile(r"(q|question|item) ?\d+")
+_TOPIC = re.compile(
+    r"^(q|question|item) ?\d+\b|usab|useful|satisf|accessib|\beas[ey]|simplicity|reliab|enjoy|"
+    r"quality|recommend|^speed$|^accuracy$"
+)
 LONGEST_SCALE = 10
 LONGEST_LABEL = 6  # words: "What is your phone number?" is private, a statement about phones is not
 
@@ -22,16 +26,20 @@ def asks_questions(table: Table, columns: set[int]) -> bool:
 
     def is_question(column: int) -> bool:
         header, cells = table.headers[column], table.text(column).dropna()
-        on_scale = cells.isin([str(point) for point in range(1, LONGEST_SCALE + 1)]).mean() > 0.8
         sentence = len(header.split()) >= 4 and not re.search(r"\d|[(\[]", header[4:])
         return bool(
             header.endswith("?")
             or (sentence and header.endswith("."))
-            or ((sentence or _NUMBERED.fullmatch(fold(header))) and on_scale)
+            or ((sentence or _TOPIC.search(fold(header))) and on_scale(table, column))
             or cells.str.contains(_AGREEMENT, case=False).mean() > 0.5
         )
 
     return sum(map(is_question, columns)) > len(columns) / 2
+
+
+def on_scale(table: Table, column: int) -> bool:
+    values = parse_numbers(table, column)["value"][table.text(column).notna()]
+    return bool(values.isin(range(1, LONGEST_SCALE + 1)).mean() > 0.8)
 
 
 def read_answers(table: Table, columns: set[int], time: pd.Series) -> pd.DataFrame:

@@ -162,7 +162,8 @@ def _ask_for_maxima(table: Table, best: dict[str, float]) -> None:
         raise Question(
             f"{table.file} does not say what “{first}”{more} {'are' if more else 'is'} out of.",
             f'Give --max-score "{first}=N" for each, --max-score N for all, or '
-            f"--max-score {HIGHEST} to take each one's best mark.",
+            f"--max-score {HIGHEST} to take each one's best mark. "
+            "For a survey, give --kind survey.",
             file=table.file,
             option="max_scores",
             items={title: float(mark) for title, mark in best.items()},

@@ -139,12 +139,10 @@ def _dates(table: Table, at: dict[str, int]) -> dict[str, pd.Series | bool]:
     if "status" in at:
         found["inactive"] = table.text(at["status"], fold).isin(GONE)
     if "withdrawn" in at:
-        said = table.text(at["withdrawn"], fold)
-        if said.isin(YES | NO | GONE).any() and said.dropna().isin(YES | NO | GONE | BLANKS).all():
-            found["inactive"] = said.isin(YES | GONE)
-            dated.remove("withdrawn")
-        else:
-            found["tells_withdrawals"] = True
+        left = table.text(at["withdrawn"], fold).isin(YES | GONE)
+        found |= {"inactive": left | found.get("inactive", False), "tells_withdrawals": True}
     if dated:
-        found |= zip(dated, times_together(table, [at[ours] for ours in dated]), strict=True)
+        columns: list[int | None] = [at[ours] for ours in dated]
+        days = times_together(table, columns, blanks=BLANKS | YES | NO | GONE)
+        found |= zip(dated, days, strict=True)
     return found

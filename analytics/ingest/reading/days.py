@@ -77,7 +77,11 @@ def _readings(text: str) -> dict[str, Day]:
         values = dict(zip(shape, digits, strict=False))
         if "d" in values and len(values["d"]) <= 2 and len(values.get("y", "00")) in (2, 4):
             year = int(values["y"]) if "y" in values else None
-            year = year if year is None or year > 99 else year + (1900 if year >= 80 else 2000)
+            year = (
+                year
+                if year is None or len(values["y"]) == 4
+                else year + (1900 if year >= 80 else 2000)
+            )
             if _exists(day := Day(year, month or int(values["m"]), int(values["d"]))):
                 readings[order] = day
     return readings

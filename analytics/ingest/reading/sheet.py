@@ -43,6 +43,8 @@ def header_likeness(row: Sequence[str]) -> tuple[int, int]:
     filled = [cell.strip()[:200] for cell in row if cell.strip()]
     labels = {squash(cell): cell for cell in filled if not cell.endswith(":")}
     known = len(labels.keys() & headers_of(*COLUMNS)) + bool(labels.keys() & headers_of(*IDENTITY))
+    if len(filled) == 1 and not labels.keys() & headers_of(*IDENTITY, "resource_id"):
+        return -1, 1  # a title, even if it is a word such as "Marks"
     others = (cell for key, cell in labels.items() if key not in headers_of(*COLUMNS))
     known += bool(known) and any(MARK_WORDS.match(fold(cell)) for cell in others)
     return (known - any(map(_data_like.fullmatch, filled)) if filled else -2), len(filled)
@@ -55,14 +57,23 @@ def by_value(cells: pd.Series, convert: Callable[[Any], Any], dtype: str = "str"
     return pd.Series(converted.take(np.where(codes < 0, len(distinct), codes)), cells.index)
 
 
-def groups_of(cells: pd.Series, pattern: str) -> list[tuple[np.ndarray, list[str]]]:
-    """For each group of a pattern that always matches: each row's number among its values."""
-    chunks = pa.chunked_array(pa.array(cells.array)).chunks
+def halves(cells: pd.Series, separator: str) -> tuple[np.ndarray, np.ndarray, pd.Series]:
+    """Split each cell once: a million different cells may have only thousands of different halves.
+
+    Gives the different pieces last, and before them each row's number among those for its left
+    and right half. Without the separator, the right half is the last piece, which is empty.
+    """
+
+    def split(chunk: pa.Array) -> tuple[pa.Array, np.ndarray]:
+        pieces = pc.split_pattern(chunk, separator, max_splits=1)
+        return pieces.values.dictionary_encode(), np.diff(pieces.offsets)
+
     with ThreadPoolExecutor() as pool:  # Arrow works outside the interpreter's lock
-        found = list(pool.map(lambda chunk: _coded_groups(chunk, pattern), chunks))
-    groups = (pa.chunked_array(parts).combine_chunks() for parts in zip(*found, strict=True))
-    return [(group.indices.to_numpy(), group.dictionary.to_pylist()) for group in groups]
-
-
-def _coded_groups(cells: pa.Array, pattern: str) -> list[pa.Array]:
-    return [group.dictionary_encode() for group in pc.extract_regex(cells, pattern).flatten()]
+        coded, counts = zip(
+            *pool.map(split, pa.chunked_array(pa.array(cells.array)).chunks), strict=True
+        )
+    pieces, count = pa.chunked_array(coded).combine_chunks(), np.concatenate(counts)
+    codes, last = pieces.indices.to_numpy().astype("int64"), count.cumsum() - 1
+    right = np.where(count == 2, codes[last], len(pieces.dictionary))
+    distinct = pa.concat_arrays([pieces.dictionary, pa.array([""], pieces.dictionary.type)])
+    return codes[last - count + 1], right, distinct.to_pandas()

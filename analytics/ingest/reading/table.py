@@ -22,7 +22,7 @@ FOOTER = re.compile(
 )
 # Spreadsheets' ways of saying "this is text": '=x, '007 and ="007".
 _AS_TEXT = re.compile(r"""^'(?=[=+\-@]|\d+$)|^="(.*)"$|^ +"(.*)" *$""")
-_NOTHING = "[\\s\xa0\ufeff\x1a\\x00]*"
+_NOTHING = "[ \t\r\n\xa0\ufeff\x1a\0]*"  # spelled out: with \s, pandas tests cell by cell
 _BRACKETS = str.maketrans("（）［］", "()[]")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\ufeff"))
 
@@ -89,6 +89,10 @@ class Table:
             for column in range(width, len(headers)):
                 words = "Has more cells than the header; is there a stray separator?"
                 table.reject(table.text(column).notna(), words, column)
+            # Only a program writes many rows that all have every cell.
+            short = [line for line in sheet.widths if line in table.cells.index]
+            if len(cells) > 20 and short == [cells.index[-1]] and sheet.widths[short[0]] < width:
+                table.reject(table.at(short), "The file is cut short here")
         return table
 
     def part(self, lines: np.ndarray | None = None) -> "Table":

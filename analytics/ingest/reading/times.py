@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from analytics.ingest.reading.days import read_days
 from analytics.ingest.reading.numbers import BLANKS
-from analytics.ingest.reading.sheet import by_value
+from analytics.ingest.reading.sheet import by_value, halves
 from analytics.ingest.reading.table import Table, clean
 from analytics.store.names import fold
 
@@ -26,7 +26,7 @@ ZONES = {
 SPREADSHEET_DAY_ZERO = datetime(1899, 12, 30)
 _AFTER_CLOCK = re.compile(
     rf"(?:([ap])\.? ?m\b\.?)? ?(?:({'|'.join(ZONES)})\b)? ?"
-    r"(?:([+-])(\d\d?):?(\d\d)?(?![\d/.-]))?(.*)"
+    r"(?:([+-])(1[0-4]|0?\d):?(\d\d)?(?![\d/.-]))?(.*)"
 )
 
 
@@ -42,7 +42,7 @@ def times(table: Table, column: int | None, *, in_order: bool = False) -> pd.Ser
 
 
 def times_together(
-    table: Table, columns: list[int | None], *, in_order: bool = False
+    table: Table, columns: list[int | None], *, in_order: bool = False, blanks: set[str] = BLANKS
 ) -> list[pd.Series]:
     """Several columns that share one date pattern. Rows with an unreadable time are rejected."""
     cells = [table.raw(column) for column in columns]
@@ -50,7 +50,7 @@ def times_together(
     found = [pd.Series(part, table.cells.index) for part in np.split(parsed, len(columns))]
     for column, given, read in zip(columns, cells, found, strict=True):
         unread = given[given.notna() & read.isna()]
-        wrong = unread.index[~by_value(unread, fold).isin({*BLANKS, "0"})]
+        wrong = unread.index[~by_value(unread, fold).isin({*blanks, "0"})]
         table.reject(table.at(wrong), "Not a real date", column)
     return found
 
@@ -104,11 +104,12 @@ def _with_clock(cell: str) -> str:
 
 
 def _parse(table: Table, cells: pd.Series, in_order: bool) -> np.ndarray:
-    # A million different times have only thousands of different halves, either side of the colon.
-    halves = pc.split_pattern(pa.array(cells.array), ":", max_splits=1)
-    left, before = _pieces(halves, 0, r"^(?P<day>|.*\D)(?P<hour>\d\d?)$")
-    right, after = _pieces(
-        halves, 1, r"^(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?(?P<rest>|[^\d:].*)$"
+    left, right, pieces = halves(cells, ":")
+    left, before = _groups(left, pieces, r"^(?P<day>|.*\D)(?P<hour>\d\d?)$")
+    right, after = _groups(
+        right,
+        pieces,
+        r"^(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?(?P<rest>|[^\d:].*)$",
     )
     rest, rests = pd.factorize(after["rest"].fillna("?"))
     suffixes = [_suffix(text) for text in rests]
@@ -130,10 +131,10 @@ def _parse(table: Table, cells: pd.Series, in_order: bool) -> np.ndarray:
     return _in_course_zone(table, local, np.array([found.offset for found in suffixes])[suffix])
 
 
-def _pieces(halves: pa.Array, side: int, pattern: str) -> tuple[np.ndarray, pd.DataFrame]:
+def _groups(half: np.ndarray, pieces: pd.Series, pattern: str) -> tuple[np.ndarray, pd.DataFrame]:
     """The pattern's groups in each different half, and each row's number among those."""
-    codes, distinct = pd.factorize(pc.list_element(halves, side).to_pandas())
-    groups = pa.chunked_array(pc.extract_regex(pa.array(distinct.array), pattern))
+    codes, used = pd.factorize(half)
+    groups = pa.chunked_array(pc.extract_regex(pa.array(pieces.array.take(used)), pattern))
     return codes, pa.table(groups.flatten(), [field.name for field in groups.type]).to_pandas()
 
 

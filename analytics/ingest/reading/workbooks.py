@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from datetime import date, time, timedelta
 
 from analytics.errors import AnalyticsError
@@ -10,6 +11,8 @@ from analytics.ingest import limits
 from analytics.ingest.reading.sheet import Sheet, sheet_of
 
 _CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br=["\']([A-Z]+)(\d+)["\'][^>]*(?<!/)>')
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*|/?)>")
+_ODS_REPEATS = re.compile(rb'repeated="(\d+)"')
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
@@ -24,11 +27,11 @@ def read_workbook(data: bytes, file: str) -> list[Sheet]:
     try:
         if data.startswith(b"PK"):
             _check_extent(zipfile.ZipFile(io.BytesIO(data)), file)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = []
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 _check_shape(file, *(end + 1 for end in sheet.end or (0, 0)))
                 rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
                 sheets.append(sheet_of(about.name, rows, file))
@@ -45,17 +48,42 @@ def _check_extent(archive: zipfile.ZipFile, file: str) -> None:
     unpacked = sum(member.file_size for member in archive.infolist())
     limits.check_size(unpacked, limits.FILE_BYTES, file, "more than {} MB when unpacked")
     for member in archive.namelist():
-        if "worksheets/" not in member:
-            continue
-        rows = columns = 0
-        with archive.open(member) as content:
-            tail = b""
-            while block := content.read(limits.MEGABYTE):
-                found = _CELL_ADDRESS.findall(tail + block)
-                tail = block[-200:]
-                rows = max([rows, *(int(row) for row in {row for _, row in found})])
-                columns = max([columns, *map(_column_number, {letters for letters, _ in found})])
-                _check_shape(file, rows, columns)
+        if member == "content.xml" or "worksheets/" in member:
+            filled = _filled_in_ods if member == "content.xml" else _filled_in_xlsx
+            rows = columns = 0
+            for row, column in filled(_blocks(archive, member)):
+                if row > rows or column > columns:
+                    rows, columns = max(rows, row), max(columns, column)
+                    _check_shape(file, rows, columns)
+
+
+def _blocks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
+    """A member's XML in pieces that do not cut a tag in two."""
+    with archive.open(member) as content:
+        rest = b""
+        while block := content.read(limits.MEGABYTE):
+            whole, end, rest = (rest[-limits.MEGABYTE :] + block).rpartition(b">")
+            yield whole + end
+
+
+def _filled_in_xlsx(blocks: Iterator[bytes]) -> Iterator[tuple[int, int]]:
+    for block in blocks:
+        if found := _CELL_ADDRESS.findall(block):
+            letters, rows = map(set, zip(*found, strict=True))
+            yield max(map(int, rows)), max(map(_column_number, letters))
+
+
+def _filled_in_ods(blocks: Iterator[bytes]) -> Iterator[tuple[int, int]]:
+    row = column = 0
+    for block in blocks:
+        for tag, attributes in _ODS_TAG.findall(block):
+            repeats = int(next(iter(_ODS_REPEATS.findall(attributes)), 1))
+            if tag.endswith(b"cell"):
+                column += repeats
+                if b"value" in attributes:
+                    yield row, column
+            else:
+                row, column = (row + repeats if tag == b"table-row" else 0), 0
 
 
 def _check_shape(file: str, rows: int, columns: int) -> None:

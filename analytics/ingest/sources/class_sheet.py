@@ -9,7 +9,7 @@ import pandas as pd
 
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns import roster
-from analytics.ingest.columns.answers import asks_questions, read_answers
+from analytics.ingest.columns.answers import asks_questions, on_scale, read_answers
 from analytics.ingest.columns.identity import (
     identity_columns,
     listed,
@@ -70,8 +70,13 @@ def _has_styles(table: Table) -> bool:
 
 
 def _is_survey(table: Table) -> bool:
-    grouped = names_people(table) or table.column("group") is not None
-    return grouped and table.column("resource_id") is None and asks_questions(table, _spare(table))
+    if table.column("resource_id") is not None:
+        return False
+    spare = _spare(table)
+    if names_people(table):
+        return asks_questions(table, spare)
+    scaled = bool(spare) and all(on_scale(table, column) for column in spare)
+    return table.column("group") is not None and (scaled or asks_questions(table, spare))
 
 
 def _is_roster(table: Table) -> bool:

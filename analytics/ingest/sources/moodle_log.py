@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analytics.ingest.assemble import assemble
-from analytics.ingest.reading.sheet import groups_of
+from analytics.ingest.reading.sheet import halves
 from analytics.ingest.reading.table import Table, clean
 from analytics.ingest.reading.times import times
 from analytics.ingest.sources.source import Source
@@ -41,10 +41,8 @@ STAFF_DEEDS = re.compile(
     r"(created|updated|deleted|reset) the ('|course |instance of enrolment|grouping)|logged in as|"
     r"grading table viewed|submission has been graded|course module (created|updated|deleted)"
 )
-# With any kind of space, since a pasted copy may have non-breaking ones.
-OPENING = r"(?s)^ *(?:The user with (?:the )?id '?(?P<user>-?\w+)'? )?(?P<deed>.*)".replace(
-    " ", r"\pZ"
-)
+AFTER_ID = "' "
+OPENING = re.compile(r"(?:The user with (?:the )?id '?(-?\w+)'? ?)?(.*)")
 ITEM = re.compile(r"course module (?:with )?id '?(\d+)")
 ITEM_TYPE = re.compile(r"the '(\w+)' activity")
 COURSE_ID = re.compile(r"viewed the course with id '(\d+)'")
@@ -102,13 +100,20 @@ def _descriptions(table: Table) -> tuple[pd.Series, np.ndarray, list[str]]:
     lines, column = table.cells.index, table.column("description")
     if column is None:
         return table.raw(None), np.zeros(len(lines), dtype="int64"), [""]
-    (user, users), (deed, deeds) = groups_of(table.cells[column], OPENING)
-    deeds = [clean(text) or "" for text in deeds]
+    left, right, distinct = halves(table.cells[column], AFTER_ID)
+    pieces = [clean(piece) or "" for piece in distinct.tolist()]
+    users, rests = zip(*(OPENING.findall(piece)[0] for piece in pieces), strict=True)
+    rest, starts = pd.factorize(np.array(rests, dtype="object"))
+    deed, pairs = pd.factorize(rest[left] * len(pieces) + right)
+    deeds = [
+        AFTER_ID.join(filter(None, (starts[pair // len(pieces)], pieces[pair % len(pieces)])))
+        for pair in pairs
+    ]
     reviewers = [next(iter(REVIEWER.findall(text)), None) for text in deeds]
     reviewed = np.array([found is not None for found in reviewers])[deed]
     # An id that was masked before the log was shared is no id.
     ids = [id_ if id_ and id_.lstrip("-").isdigit() else None for id_ in (*users, *reviewers)]
-    actor = pd.array(ids, dtype="str").take(np.where(reviewed, len(users) + deed, user))
+    actor = pd.array(ids, dtype="str").take(np.where(reviewed, len(users) + deed, left))
     return pd.Series(actor, lines), deed, deeds
 
 
