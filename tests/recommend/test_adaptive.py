@@ -99,7 +99,7 @@ def test_the_backtest_catches_a_ranker_that_does_not_suit_the_course(term, monke
         start, parameters=[*start.parameters[:-2], *(-a for a in start.parameters[-2:])]
     )
     monkeypatch.setattr(fitting, "starting_network", lambda: backwards)
-    assert Adaptive().fit(term.at("2025-10-06")).serving() != "learned"
+    assert Adaptive().fit(term.at("2025-11-10")).serving() != "learned"
 
 
 def test_styles_count_only_as_far_as_the_course_shows_that_they_matter():

@@ -20,19 +20,20 @@ MOST_WEEKS = 8
 CASES_A_WEEK, ENOUGH_CASES = 200, 800
 MOST_WORK = 6_000_000  # cells of the weeks' matrices, so that a huge catalogue gets fewer weeks
 BATCH, PASSES, MOST_STEPS, RATE = 48, 2, 25, 0.0005
-CLEARLY = 1.65  # standard errors by which a simpler method must lead, to serve instead
-FEWEST_CASES = 10
+# A simpler method serves if it leads by this many standard errors, over this many weeks or more.
+# Weeks are the unit, since the learners of one week succeed or fail together.
+CLEARLY, FEWEST_WEEKS = 2, 4
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     network: Network
-    backtest: pd.DataFrame  # nDCG@5: a row per learner and week, a column per method
+    backtest: pd.DataFrame  # mean nDCG@5: a row per week, a column per method
 
     @property
     def serving(self) -> str:
         """LEARNED, or the name of a simpler method that clearly did better on this course."""
-        if len(self.backtest) < FEWEST_CASES:
+        if len(self.backtest) < FEWEST_WEEKS:
             return LEARNED
         leads = self.backtest.sub(self.backtest[LEARNED], axis=0)
         margins = leads.mean() - CLEARLY * leads.sem()
@@ -66,8 +67,8 @@ def _fit_table(view: CourseView, by: str | None, shuffle: int | None) -> pd.Data
         steps = min(PASSES * len(data) // BATCH + 1, MOST_STEPS)
         network = network.trained(data, rng, steps=steps, batch=BATCH, rate=RATE)
     rows = {f"array {n}": array.ravel() for n, array in enumerate(network.parameters)}
-    if results:
-        rows |= {name: column.to_numpy("float32") for name, column in pd.concat(results).items()}
+    backtest = pd.DataFrame(results).dropna()
+    rows |= {name: column.to_numpy("float32") for name, column in backtest.items()}
     return pd.DataFrame({"values": pd.Series(rows)})
 
 
@@ -85,7 +86,7 @@ def _recent_weeks(view: CourseView, by: str | None, shuffle: int | None) -> list
     return weeks
 
 
-def _tested(network: Network, week: Week) -> pd.DataFrame:
+def _tested(network: Network, week: Week) -> pd.Series:
     """The simpler methods are among the ranker's signals, so testing them costs next to nothing."""
     block, place = week.block, np.arange(week.truth.shape[1])
     methods = {
@@ -97,4 +98,4 @@ def _tested(network: Network, week: Week) -> pd.DataFrame:
     }
     lists = {name: best(scores, week.candidates, place, TOP) for name, scores in methods.items()}
     table = pd.DataFrame({name: ndcg(listed, week.truth) for name, listed in lists.items()})
-    return table[~week.candidates.all(axis=1)]  # the simpler methods need a history to go by
+    return table[~week.candidates.all(axis=1)].mean()  # the simpler methods need a history
