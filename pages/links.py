@@ -6,7 +6,6 @@ from analytics.errors import NotEnoughData
 from analytics.stats.instruments import INSTRUMENTS
 from analytics.teaching.class_pages import written_answers
 from analytics.teaching.submissions import PageSettings
-from analytics.teaching.trial import assign_late_joiners
 from analytics.wording import counted
 from pages.parts import links_issue, my_page
 from pages.widgets import context, show
@@ -22,7 +21,6 @@ server = context.public_url()
 def preview() -> None:
     learner_id = context.choose_learner(view.enrolled)
     show.note("This is a preview: try anything, and nothing is saved.")
-    assign_late_joiners(course)
     with st.container(border=True, width=720):
         my_page.draw(course, learner_id, save=None)
 

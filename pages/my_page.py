@@ -6,7 +6,6 @@ import streamlit as st
 
 from analytics.locations import default_workspace
 from analytics.store import links
-from analytics.teaching.trial import assign_late_joiners
 from pages.parts import my_page
 
 st.html(
@@ -20,5 +19,4 @@ found = links.resolve(default_workspace(), token)
 if found is None:
     raise links.DeadLink
 course, learner_id = found
-assign_late_joiners(course)
-my_page.draw(course, learner_id, partial(links.record, default_workspace(), token), st.query_params)
+my_page.draw(course, learner_id, partial(links.record, course, token), st.query_params)

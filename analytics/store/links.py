@@ -56,12 +56,9 @@ def resolve(workspace_path: Path, token: str) -> tuple[Course, str] | None:
     return (course, holders.iloc[0]) if len(holders) else None
 
 
-def record(workspace_path: Path, token: str, write: Write) -> None:
-    """Save something for the link's holder, in one transaction."""
-    found = resolve(workspace_path, token)
-    if found is None:
-        raise DeadLink
-    with found[0].entering() as entries:
+def record(course: Course, token: str, write: Write) -> None:
+    """Save something, in one transaction, for the holder of a link that has just resolved."""
+    with course.entering() as entries:
         # Asked again under the lock, so that nothing is saved for someone erased a moment ago.
         query = "SELECT learner_id FROM entered_links WHERE token_hash = ?"
         holder = entries.con.execute(query, [_hashed(token)]).fetchone()

@@ -6,7 +6,7 @@ Whatever the browser sends is checked against what this learner is offered.
 import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 
 import pandas as pd
@@ -22,7 +22,8 @@ from analytics.teaching.clock import local_now
 from analytics.teaching.course_map import Item, course_map
 from analytics.teaching.materials import PRE_TEST, Material, material_of
 from analytics.teaching.own_plan import OwnPlan, own_plan, stated_poles
-from analytics.view import CourseView
+from analytics.teaching.trial import Trial, assign_late_joiners
+from analytics.view import CourseView, cached
 
 Form = Mapping[str, str]
 
@@ -158,11 +159,21 @@ class Visit:
 
 
 def visit_now(course: Course, learner_id: str, pretended: frozenset[str] = frozenset()) -> Visit:
-    now = local_now(course.whole().settings)
-    view = course.view(now.date() + timedelta(days=1))
+    """It asks for the course once, since in a busy class each asking may read the file again."""
+    whole = course.whole()
+    now, drawn = local_now(whole.settings), whole.entries["assignments"]["learner_id"]
+    if whole.setting(Trial).is_running(now.date()) and not (drawn == learner_id).any():
+        assign_late_joiners(course)
+        whole = course.whole()
+    view = _through(whole, now.date())
     if learner_id not in set(view.enrolled["learner_id"]):
         raise NotEnoughData("This page opens on the day that its learner joins the course.")
     return Visit(view, learner_id, now, pretended)
+
+
+@cached
+def _through(whole: CourseView, today: date) -> CourseView:
+    return whole.at(today + timedelta(days=1))
 
 
 def edition(material: Material) -> str:

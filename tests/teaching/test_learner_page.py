@@ -47,7 +47,7 @@ class Room:
         form = {"do": do, "about": about, "edition": edition(visit.material(about)), **form}
         reply = visit.answer(form)
         if reply.write:
-            links.record(self.course.workspace.path, self.tokens[who], reply.write)
+            links.record(self.course, self.tokens[who], reply.write)
         return reply
 
     def plan(self, who):
@@ -177,6 +177,13 @@ def test_the_control_arm_gets_course_order_and_no_routine(room):
         assert (titles(plan.steps) == list(FORMATS)) == control
         assert (plan.layout == "list" and not plan.routine) == control
     assert list(visit_now(room.course, "ada").surveys) == ["Satisfaction"]
+
+
+def test_someone_added_during_a_trial_is_drawn_on_their_first_visit(room):
+    start_trial(room.course, date.today() + timedelta(days=5))
+    with room.course.entering() as entries:
+        entries.put("people", [{"learner_id": "new", "name": "New"}])
+    assert "new" in set(visit_now(room.course, "new").view.entries["assignments"]["learner_id"])
 
 
 def test_events_carry_the_courses_own_time(room):

@@ -44,16 +44,17 @@ def test_a_link_opens_one_learner_in_one_course_and_is_stored_nowhere(course, wo
     assert not any(token.encode() in on_disk for token in ours.values())
 
 
-def leave(course):
+def test_withdrawing_ends_a_link(course):
+    token = links.issue(course, ["ada"])["ada"]
     with course.entering() as entries:
         entries.put("people", [{"learner_id": "ada", "withdrawn": "2025-01-01"}])
+    assert holder(course, token) is None
 
 
 ENDINGS = {
     "replaced": lambda course: links.issue(course, ["ada"]),
     "revoked": lambda course: links.revoke(course, ["ada"]),
     "erased": lambda course: erasure.erase(course, "ada"),
-    "withdrawn": leave,
 }
 
 
@@ -65,7 +66,7 @@ def test_an_ended_link_reads_and_writes_nothing(course, ending):
     assert holder(course, tokens["ada"]) is None and holder(course, tokens["bo"])
     with pytest.raises(links.DeadLink):
         write = opening("r", local_now(course.view().settings))
-        links.record(course.workspace.path, tokens["ada"], write)
+        links.record(course, tokens["ada"], write)
     assert course.view().events.empty
 
 

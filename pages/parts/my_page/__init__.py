@@ -48,16 +48,16 @@ def draw(
     whose = (course.course_id, learner_id)
     sitting: Sitting = st.session_state.get("sitting") or Sitting(whose)
     sitting = st.session_state["sitting"] = sitting if sitting.whose == whose else Sitting(whose)
-    reply = sitting.reply
+    reply, visit = sitting.reply, visit_now(course, learner_id, sitting.pretended)
     if sitting.sent is not None:
-        reply = _answer(sitting, visit_now(course, learner_id, sitting.pretended), save) or reply
+        reply = _answer(sitting, visit, save) or reply
+        if reply and reply.write and reply.screen != "resource":  # the plan has moved on
+            visit = visit_now(course, learner_id, sitting.pretended)
     elif address and "screen" in address:
         place = Reply(address["screen"], address.get("about", ""))
         reply = reply if reply and Reply(reply.screen, reply.about) == place else place
 
-    visit = visit_now(course, learner_id, sitting.pretended)
-    if reply is None:
-        reply = Reply(visit.first_screen)
+    reply = reply or Reply(visit.first_screen)
     sitting.reply = reply = reply if visit.can_show(reply.screen, reply.about) else Reply()
     place_now = {"screen": reply.screen, "about": reply.about}
     if address is not None and {name: address.get(name) for name in place_now} != place_now:
