@@ -67,6 +67,8 @@ def appearances(course: Course) -> pd.DataFrame:
 def unmatched(course: Course) -> pd.DataFrame:
     """Learners who are missing from the main file, with a `suggested` id if one name is nearest."""
     seen, strays = appearances(course), _held(course, holdings.unmatched)
+    if strays.empty:
+        return strays.assign(suggested=None)
     kinds = seen.groupby("learner_id")["kind"].agg(set).to_dict()
     by_word = defaultdict(set)
     for learner_id, name in seen[~seen["learner_id"].isin(strays["learner_id"])][

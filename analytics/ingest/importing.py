@@ -100,28 +100,39 @@ def _read(workspace: Workspace, name: str, parts: list[Part]) -> list[Read]:
     for table, batch in read:
         if not table.live.any() and (receipt := _receipt(name, table, batch)).rows_rejected:
             raise NothingUsable(receipt)
-    if course and not all(table.options.yes for table, _ in read):
+    _query_strangers(course, read)
+    return read
+
+
+def _query_strangers(course: Course | None, read: list[Read]) -> None:
+    logs = [(table, batch.source_course) for table, batch in read if batch.source_course]
+    doubts: list[tuple[Table, str | None]] = [
+        (table, f"it comes from a different Moodle course than {logs[0][0].file}")
+        for table, source_course in logs
+        if source_course != logs[0][1]
+    ]
+    if course:
         with course.file.read() as con:
             found = overlaps(con, [batch for _, batch in read])
-        for (table, _), overlap in zip(read, found, strict=True):
-            if (doubt := _doubt(overlap)) and not table.options.yes:
-                raise Question(
-                    f"{table.file} looks like another class's, not “{course.name}”: {doubt}.",
-                    "Check --course, or add --yes if it does belong here.",
-                    file=table.file,
-                    option="yes",
-                )
-    return read
+        doubts += [(table, _doubt(one)) for (table, _), one in zip(read, found, strict=True)]
+    for table, doubt in doubts:
+        if doubt and not table.options.yes:
+            raise Question(
+                f"{table.file} looks like another class's: {doubt}.",
+                "Check --course, or add --yes if it does belong here.",
+                file=table.file,
+                option="yes",
+            )
 
 
 def _doubt(overlap: Overlap) -> str | None:
     smaller = min(overlap.in_course, overlap.in_file)
     if smaller >= FEW_PEOPLE and overlap.shared < SAME_CLASS_SHARE * smaller:
         few = f"only {overlap.shared}" if overlap.shared else "none"
-        return f"{few} of its {overlap.in_file:,} people can be found there"
+        return f"{few} of its {overlap.in_file:,} people can be found in this course"
     if overlap.renumbered:
         return (
-            f"it gives {counted(overlap.renumbered, 'learner')} an id that is someone else's there"
+            f"it gives {counted(overlap.renumbered, 'learner')} an id that is someone else's here"
         )
     return "it comes from a different Moodle course" if overlap.other_course else None
 

@@ -66,7 +66,7 @@ class RememberedMappings:
             hashes = list(map(_hashed, cells))
             for mapping in self.mappings:
                 known, found = set(mapping.headers), set(hashes)
-                if known == found or (known < found and len(known) > 1):
+                if known == found or (mapping.kind == "marks" and known < found and len(known) > 1):
                     columns = {ours: hashes.index(h) for ours, h in mapping.columns.items()}
                     return row, mapping.kind, columns
         return None

@@ -124,6 +124,13 @@ def test_a_statement_without_a_time_is_accounted_for_and_changes_nothing(cli, pa
     assert workspace.course_names() == []
 
 
+def test_two_cohorts_logs_are_not_added_to_one_course_unasked(cli):
+    logs = [real(f"moodle-oman/log-module-1-{term}.csv") for term in ("F19", "SP18")]
+    assert "another class's" in cli("import", *logs, "--course", "A").err
+    assert cli("import", logs[0], "--course", "A").code == 0
+    assert "--yes" in cli("import", logs[1], "--course", "A").err
+
+
 def test_oulad_names_its_own_course(page, workspace):
     press_add(upload(page, "oulad/oulad-AAA-2013J.zip"))
     view = workspace.course("AAA-2013J").whole()

@@ -4,6 +4,8 @@ One sheet may be several of these at once, so they share a reader and differ in 
 """
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -89,9 +91,8 @@ def _only_roster_has(table: Table) -> bool:
     return bool(roster.fact_columns(table) - {table.column("group"), table.column("outcome")})
 
 
-def _items(table: Table, columns: set[int], *, plainly: bool) -> list[Item]:
+def _items(table: Table, columns: set[int], *, plainly: bool) -> Iterator[Item]:
     """The columns of marks. Where others may be numbers too, only those `plainly` so."""
-    items = []
     for column in sorted(columns):
         header = table.headers[column]
         stated, percent = MAXIMUM.search(header), PERCENT.search(header)
@@ -115,8 +116,7 @@ def _items(table: Table, columns: set[int], *, plainly: bool) -> list[Item]:
             maximum = maximum if stated else None
             if percent:
                 maximum = 1 if cells["value"].max() <= 1 and not cells["percent"].any() else 100
-            items.append(Item(column, title or header, maximum, is_total=is_total(title)))
-    return items
+            yield Item(column, title or header, maximum, is_total=is_total(title))
 
 
 def _maxima(table: Table) -> dict[int, float | None]:
@@ -152,11 +152,8 @@ def _read(table: Table, kind: str) -> Batch:
     _exclude_tables_below(table)
     styles = style_columns(table, spare)
     spare -= styles.all
-    items = _items(table, spare, plainly=kind != "marks") if kind != "styles" else []
-    items = [
-        i if i.max_score else Item(i.column, i.title, maxima.get(i.column), is_total=i.is_total)
-        for i in items
-    ]
+    found = _items(table, spare, plainly=kind != "marks") if kind != "styles" else ()
+    items = [replace(item, max_score=item.max_score or maxima.get(item.column)) for item in found]
     spare -= {item.column for item in items}
     time = times(table, table.column("time") if items or styles.all else None)
     people = people.assign(**roster.facts(table))
@@ -194,7 +191,7 @@ def _names_a_class(table: Table) -> bool:
 def _is_marks(table: Table) -> bool:
     if not _row_each(table) or _has_styles(table):
         return False
-    return not _only_roster_has(table) and bool(_items(table, _spare(table), plainly=False))
+    return not _only_roster_has(table) and any(_items(table, _spare(table), plainly=False))
 
 
 def _is_participants(table: Table) -> bool:
