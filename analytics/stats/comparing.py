@@ -142,16 +142,19 @@ def _samples(groups: Groups, kind: Kind) -> dict[str, Sample]:
 
 def _pairs(measure: Measure, groups: Groups, plan: Plan) -> list[Comparison]:
     summaries, name, margin = _samples(groups, measure.kind), measure.name, plan.margin
+    values = {group: rows["value"].to_numpy() for group, rows in groups.items()}
 
     def tested(a: str, b: str) -> Comparison:
         if measure.kind == "time":
             ranks = two_curves.pooled_log_rank([groups[a], groups[b]])
             return two_curves.curves(summaries[a], summaries[b], ranks, measure=name, margin=margin)
-        if measure.kind == "number" and plan.test == "mann-whitney":
-            x, y = groups[a]["value"], groups[b]["value"]
+        if measure.kind == "share":
+            return fisher(summaries[a], summaries[b], measure=name, margin=margin)
+        x, y = values[a], values[b]
+        if plan.test == "mann-whitney":
             return two_groups.mann_whitney(x, y, names=(a, b), measure=name, margin=margin)
-        test = fisher if measure.kind == "share" else _t_test(plan)
-        return test(summaries[a], summaries[b], measure=name, margin=margin)
+        means = _t_test(plan)(summaries[a], summaries[b], measure=name, margin=margin)
+        return means if plan.test == "student" else two_groups.second_opinion(means, x, y)
 
     return [tested(a, b) for a, b in combinations(groups, 2)]
 

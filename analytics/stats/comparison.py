@@ -71,6 +71,7 @@ class Comparison:
     margin: float = nan  # in the measure's own units
     family: int = 1  # how many comparisons were corrected for together
     adjusted: float | None = None
+    p_of_ranks: float = 0  # of a second test that must agree, where the first is not to be trusted
 
     @property
     def difference(self) -> float:
@@ -99,8 +100,12 @@ class Comparison:
         return float(special.nctdtrinc(df, 1 - POWER, bar)) * self.se
 
     @property
+    def unconfirmed(self) -> bool:
+        return self.p_holm < ALPHA <= self.p_of_ranks * self.family
+
+    @property
     def verdict(self) -> Verdict:
-        if self.p_holm < ALPHA:
+        if self.p_holm < ALPHA and not self.unconfirmed:
             return "different"
         return "equivalent" if self.p_equivalent < ALPHA else "inconclusive"
 

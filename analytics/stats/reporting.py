@@ -107,6 +107,8 @@ def report_sentence(one: Comparison) -> str:
         "inconclusive": f"The result is inconclusive: the comparison had 80% power for a "
         f"difference of {gap(one.detectable)}.",
     }[one.verdict]
+    if one.unconfirmed and one.verdict == "inconclusive":
+        conclusion = verdicts.UNCONFIRMED
     return (
         f"{one.measure}: {_group(one.a, one)} against {_group(one.b, one)} gave a difference of "
         f"{gap(one.difference)}, unadjusted 95% CI [{gap(one.low)}, {gap(one.high)}]; {one.test}, "

@@ -23,6 +23,7 @@ from analytics.stats.comparison import (
 from analytics.stats.shares import Z95
 
 FEWEST_FOR_SPREAD = 5  # fewer values than this say next to nothing about a group's spread
+UNEQUAL, SKEWED = 1.5, 1  # a ratio of sizes, and a skewness
 HUGE_T = 200  # beyond it, inverting the noncentral t can take minutes, and the normal curve serves
 
 
@@ -104,6 +105,21 @@ def mann_whitney(
         "Probability of superiority", chance, max(0, chance - reach), min(1, chance + reach)
     )
     return replace(means, statistic=u, p=p, effect=effect)
+
+
+def second_opinion(tested: Comparison, a: ArrayLike, b: ArrayLike) -> Comparison:
+    """Makes Welch's verdict wait for the ranks' where values are skewed and sizes unequal.
+
+    A small group often lacks the few very high values that a large one has. It then looks both
+    low and uniform, and Welch's test alone raises several times too many false alarms.
+    """
+    fewer, more = sorted((tested.a.n, tested.b.n))
+    if not tested.p < ALPHA or more < UNEQUAL * fewer:
+        return tested
+    x, y = present(a), present(b)
+    if abs(pd.Series(np.append(x - x.mean(), y - y.mean())).skew()) < SKEWED:
+        return tested
+    return replace(tested, p_of_ranks=mann_whitney(x, y).p)
 
 
 def _untestable(a: Sample, b: Sample) -> str:

@@ -8,6 +8,10 @@ from analytics.wording import counted
 
 WORDS = {"different": "Different", "equivalent": "Equivalent", "inconclusive": "Too few to tell"}
 UNTESTED = "Not tested"
+UNCONFIRMED = (
+    "The t-test finds a gap, but it misleads on skewed values in groups of unequal size, and a "
+    "test of ranks does not confirm it."
+)
 _AHEAD = {
     "number": ("higher values", "lower values"),
     "share": ("a higher share", "a lower share"),
@@ -43,6 +47,8 @@ def verdict_sentence(one: Comparison, *, randomised: bool = False) -> str:
         return said + (slight if one.p_equivalent < ALPHA else "")
     if one.verdict == "equivalent":
         return f"{lead} any real gap between {a} and {b} is under {margin} ({means})."
+    if one.unconfirmed:
+        return f"{lead} {a} and {b} stand at {means}. {UNCONFIRMED}"
     seen = one.detectable
     reach = (
         "no gap would have shown reliably"

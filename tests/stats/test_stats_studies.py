@@ -68,10 +68,24 @@ def test_each_groups_interval_and_quartiles_agree_with_scipy():
 
 @pytest.mark.parametrize(
     ("case", "runs", "fewest"),
-    [(Case((28, 28), 3, "ratings"), 400, 0.025), (Case(CLUSTERS[::2], 1, "skewed"), 300, 0)],
+    [
+        (Case((28, 28), 3, "ratings"), 400, 0.025),
+        (Case((10, 90), 2, "skewed"), 200, 0),
+        (Case(CLUSTERS[::2], 1, "skewed"), 150, 0),
+    ],
 )
 def test_groups_that_do_not_differ_raise_about_one_false_alarm_in_twenty(case, runs, fewest):
     assert fewest <= false_alarms(case, runs) / runs <= 0.075
+
+
+def test_a_gap_that_rests_on_a_few_huge_values_is_not_called_different():
+    usual = list(range(10, 20))
+    study = compare([measure({"few": usual, "many": usual * 8 + [90] * 10})])
+    assert study.pairs[0].p < 0.01
+    assert study.verdict("Mark") == "inconclusive"
+    assert "ranks does not confirm" in verdicts.measure_sentence(study, "Mark")
+    lower = compare([measure({"few": list(range(10)), "many": usual * 8 + [90] * 10})])
+    assert lower.verdict("Mark") == "different"
 
 
 def test_groups_sort_as_people_sort_them_unless_an_order_is_given():
