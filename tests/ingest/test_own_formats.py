@@ -107,6 +107,23 @@ def test_a_teachers_mark_sheet():
     assert reasons(table)[0] == (6, "rejected", "A mark above its maximum")
 
 
+@pytest.mark.parametrize(
+    ("header", "mark", "title", "maximum"),
+    [
+        ("Quiz [15]", 7, "Quiz", 15),
+        ("Quiz (15 marks)", 7, "Quiz", 15),
+        ("Exam %", 45, "Exam", 100),
+        ("Exam (%)", 0.45, "Exam", 1),
+        ("Exam (30%)", 75, "Exam (30%)", 100),
+        ("Test (2)", 75, "Test (2)", 100),
+        ("Test 14/3", 75, "Test 14/3", 100),
+    ],
+)
+def test_what_a_header_says_of_its_maximum(header, mark, title, maximum):
+    _, batch = read(f"name,{header}\nAda Lee,{mark}\nBen Ode,\n\nAlicia Key,{mark}\n")
+    assert rows(batch.scores, "assessment_id", "max_score") == [(title, maximum)] * 2
+
+
 def test_a_maximum_is_asked_for_once(workspace):
     with pytest.raises(Question, match="--max-score"):
         add(workspace, "name,Quiz\nAda,7\n")

@@ -51,7 +51,9 @@ NOT_MARKS = re.compile(
     r"\b(id|year|level|room|seat|code|rank|position|cluster|credits|absences|attendance|term|"
     r"semester|date|grade level)\b"
 )
+HEADING = re.compile(r"(\w+ )?(summary|statistics|distribution)|count|frequency|key|legend")
 LAST_SCHOOL_GRADE = 13
+LARGEST_MARK = 10_000  # beyond it, a number is an id or a phone's
 
 
 def _spare(table: Table) -> set[int]:
@@ -95,28 +97,30 @@ def _items(table: Table, columns: set[int], *, plainly: bool) -> Iterator[Item]:
     """The columns of marks. Where others may be numbers too, only those `plainly` so."""
     for column in sorted(columns):
         header = table.headers[column]
-        stated, percent = MAXIMUM.search(header), PERCENT.search(header)
-        named = stated or percent or MARK_WORDS.search(fold(header))
-        if PRIVATE.search(fold(header)) and not named:
+        words = fold(header)
+        named = MAXIMUM.search(header) or PERCENT.search(header) or MARK_WORDS.search(words)
+        if not named and (plainly or PRIVATE.search(words) or NOT_MARKS.search(words)):
             continue
         cells = mark_cells(table, column)
-        if plainly and table.keys[column] == "grade" and cells["value"].max() <= LAST_SCHOOL_GRADE:
-            continue  # on a roster, the year that they are in
-        filled = cells["value"].notna().any() and not cells["value"].max() > 10_000
-        if (
-            (named or not (plainly or NOT_MARKS.search(fold(header))))
-            and filled
-            and is_numeric(cells)
-        ):
-            maximum = number_in(stated[1] or stated[2]) if stated else None
-            if stated and stated[1] and not re.search("[a-z/]", stated[0].lower()):
-                # A bare "(2)" may only number the test.
-                stated = stated if cells["value"].quantile(0.9) <= (maximum or 0) <= 1000 else None
-            title = header[: stated.start()] if stated else PERCENT.sub("", header)
-            maximum = maximum if stated else None
-            if percent:
-                maximum = 1 if cells["value"].max() <= 1 and not cells["percent"].any() else 100
+        best = cells["value"].max()
+        school_year = plainly and words == "grade" and best <= LAST_SCHOOL_GRADE
+        if best <= LARGEST_MARK and is_numeric(cells) and not school_year:
+            title, maximum = _title_and_maximum(header, cells)
             yield Item(column, title or header, maximum, is_total=is_total(title))
+
+
+def _title_and_maximum(header: str, cells: pd.DataFrame) -> tuple[str, float | None]:
+    if percent := PERCENT.search(header):
+        # A spreadsheet shows 0.85 as 85%.
+        shares = cells["value"].max() <= 1 and not cells["percent"].any()
+        return header[: percent.start()], 1 if shares else 100
+    if stated := MAXIMUM.search(header):
+        maximum = number_in(stated[1] or stated[2]) or 0
+        # A bare "(2)" or "(2025)" may only say which test it was.
+        bare = not re.search("[a-z/]", stated[0].lower())
+        if not bare or cells["value"].quantile(0.9) <= maximum <= 1000:
+            return header[: stated.start()], maximum
+    return header, None
 
 
 def _maxima(table: Table) -> dict[int, float | None]:
@@ -138,10 +142,9 @@ def _exclude_tables_below(table: Table) -> None:
     """After a gap, a block that begins with a summary or a header of its own is not the class."""
     lines = table.cells.index
     block = (lines.to_series().diff() > 1).cumsum()
-    heading = re.compile(r"\b(summary|statistics|distribution|count|frequency|key|average|mean)\b")
     for _, theirs in list(block[block > 0].groupby(block))[::-1][:10]:
-        first = " ".join(table.cells.loc[theirs.index[0]])
-        if not heading.search(fold(first)) or len(theirs) > len(lines) / 2:
+        first = map(fold, table.cells.loc[theirs.index[0]])
+        if not any(map(HEADING.fullmatch, first)) or len(theirs) > len(lines) / 2:
             break
         table.exclude(table.at(theirs.index), "A summary under the class")
 
