@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from analytics.present.exports import to_csv
+from analytics.present.exports import csv_file
 from analytics.progress.attention import attention
 from analytics.recommend.plan import plan
 from analytics.store.course import Course
@@ -42,7 +42,7 @@ def research_archive(course: Course) -> bytes:
     view = course.for_research()
     roster = view.learners.drop(columns=["name", "email", "listed", "prior_level"])
     traits = view.traits.pivot(index="learner_id", columns="trait", values="value")
-    roster = roster.merge(view.outcomes, "left").join(traits, "learner_id", rsuffix="_")
+    roster = roster.merge(view.outcomes, "left").join(traits, "learner_id", suffixes=("", "_"))
     log = view.events.astype({"learner_id": "str"}).drop(columns="daily")
     marks = view.submissions.dropna(subset="score").assign(resource_id=lambda m: m["assessment_id"])
     tables = {
@@ -73,5 +73,5 @@ def _zipped(about: str, tables: Mapping[str, pd.DataFrame]) -> bytes:
         archive.writestr("README.txt", about)
         for name, rows in tables.items():
             if len(rows):
-                archive.writestr(f"{name}.csv", to_csv(rows).encode("utf-8-sig"))
+                archive.writestr(f"{name}.csv", csv_file(rows))
     return content.getvalue()

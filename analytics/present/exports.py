@@ -19,6 +19,11 @@ def to_csv(table: pd.DataFrame) -> str:
     return plain.rename(columns=_defused).to_csv(index=False, lineterminator="\n")
 
 
+def csv_file(table: pd.DataFrame) -> bytes:
+    """With the byte-order mark that Excel needs to read it as UTF-8."""
+    return to_csv(table).encode("utf-8-sig")
+
+
 def to_json(table: pd.DataFrame) -> str:
     """An array of objects. Blank and infinite values are null."""
     plain = _with_iso_dates(table).astype("object")

@@ -5,7 +5,10 @@ from typing import Any
 
 from analytics.present.theme import PALETTE, Chart
 
-ON_PAPER = {"range": {"category": list(PALETTE)}, "view": {"continuousWidth": 560, "stroke": None}}
+ON_PAPER = {
+    "range": {"category": list(PALETTE)},
+    "view": {"continuousWidth": 560, "discreteWidth": 560, "stroke": None},
+}
 
 
 def spec_of(chart: Chart) -> dict[str, Any]:

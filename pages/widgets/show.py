@@ -118,7 +118,7 @@ def table(rows: pd.DataFrame, name: str, columns: Mapping[str, Any], **options: 
         alt=name,
         **options,
     )
-    download("Download table", name, "csv", lambda: exports.to_csv(rows).encode("utf-8-sig"))
+    download("Download table", name, "csv", lambda: exports.csv_file(rows))
     return shown
 
 

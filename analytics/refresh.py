@@ -1,0 +1,1 @@
+"""Work out ahead of time what pages would otherwise compute at someone's first click."""

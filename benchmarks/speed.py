@@ -1,0 +1,62 @@
+"""Time everything, then print each target's ratio beside its peer, worst first."""
+
+import secrets
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks import (
+    peer_import,
+    peer_mining,
+    peer_recommend,
+    speed_commands,
+    speed_library,
+    speed_pages,
+)
+from benchmarks.public import data_parser, public_workspace
+from benchmarks.ratio import Ratio
+from benchmarks.speed_courses import add_simulated
+
+PEERS = {"import": peer_import, "mining": peer_mining, "recommend": peer_recommend}
+SWEEPS = {"pages": speed_pages, "commands": speed_commands, "library": speed_library}
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--only", nargs="+", choices=[*PEERS, *SWEEPS], default=[*PEERS, *SWEEPS])
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
+    parser.add_argument("--out", type=Path, help="a folder for every timing, as CSV")
+    chosen = parser.parse_args()
+    out = chosen.out or Path(tempfile.mkdtemp(prefix="studypath-speed-"))
+    out.mkdir(exist_ok=True)
+    print(f"Seed {chosen.seed}. Every timing goes to {out}")
+    ratios = [r for name in PEERS if name in chosen.only for r in PEERS[name].ratios(chosen.data)]
+    if sweeps := [name for name in SWEEPS if name in chosen.only]:
+        with public_workspace(chosen.data, "OULAD") as workspace:
+            add_simulated(workspace, chosen.seed)
+            for name in sweeps:
+                timings, found = SWEEPS[name].sweep(workspace, chosen.data)
+                timings.to_csv(out / f"{name}.csv", index=False)
+                ratios += found
+    print(_table(ratios).to_string(index=False, float_format="{:.3g}".format))
+
+
+def _table(ratios: list[Ratio]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "work": r.work,
+            "peer": r.peer,
+            "ours": r.ours,
+            "theirs": r.theirs,
+            "unit": r.unit,
+            "ratio": r.ours / r.theirs,
+            "allowed": r.allowed,
+            "met": "yes" if r.strain <= 1 else "NO",
+        }
+        for r in sorted(ratios, key=lambda r: -r.strain)
+    )
+
+
+if __name__ == "__main__":
+    main()
