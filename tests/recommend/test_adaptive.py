@@ -163,3 +163,10 @@ def test_on_a_real_run_that_it_never_saw(cli, workspace):
     assert set(lists["learner_id"]) == set(past.enrolled["learner_id"])
     everything = recommend(past, top=500, method="course-order")
     assert set(everything["resource_id"]) <= set(past.events["resource_id"])
+
+
+@pytest.mark.parametrize(("weeks", "serving"), [(2, "learned"), (4, "ease")])
+def test_a_method_blind_to_time_must_lead_for_longer(weeks, serving):
+    ndcgs = {"learned": 0.5, "trending": 0.5, "ease": [0.7, 0.9] * 20}
+    backtest = pd.DataFrame(ndcgs, index=np.arange(40) % weeks)
+    assert fitting.Fit(fitting.starting_network(), backtest).serving == serving

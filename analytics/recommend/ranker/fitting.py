@@ -20,22 +20,26 @@ MOST_WEEKS = 8
 CASES_A_WEEK, ENOUGH_CASES = 200, 800
 MOST_WORK = 6_000_000  # cells of the weeks' matrices, so that a huge catalogue gets fewer weeks
 BATCH, PASSES, MOST_STEPS, RATE = 48, 2, 25, 0.0005
-# A simpler method serves if it leads by this many standard errors, over this many weeks or more.
-# Weeks are the unit, since the learners of one week succeed or fail together.
-CLEARLY, FEWEST_WEEKS = 2, 4
+CLEARLY = 1.65  # standard errors by which a simpler method must lead, to serve instead
+FEWEST_CASES = 10
+# In a course's first weeks everyone opens the same few things, which flatters any method that is
+# blind to time. So until this many weeks have been tested, only trending may stand in.
+FEWEST_WEEKS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     network: Network
-    backtest: pd.DataFrame  # mean nDCG@5: a row per week, a column per method
+    backtest: pd.DataFrame  # nDCG@5: a row per case, indexed by week; a column per method
 
     @property
     def serving(self) -> str:
         """LEARNED, or the name of a simpler method that clearly did better on this course."""
-        if len(self.backtest) < FEWEST_WEEKS:
+        if len(self.backtest) < FEWEST_CASES:
             return LEARNED
         leads = self.backtest.sub(self.backtest[LEARNED], axis=0)
+        if self.backtest.index.nunique() < FEWEST_WEEKS:
+            leads = leads[["trending"]]
         margins = leads.mean() - CLEARLY * leads.sem()
         return str(margins.idxmax()) if margins.max() > 0 else LEARNED
 
@@ -51,24 +55,23 @@ def fit(view: CourseView, by: str | None, shuffle: int | None) -> Fit:
         for values, like in zip(arrays, start.parameters, strict=True)
     ]
     backtest = pd.DataFrame(table["values"].iloc[len(parameters) :].to_dict())
-    return Fit(replace(start, parameters=parameters), backtest)
+    return Fit(replace(start, parameters=parameters), backtest.set_index("week"))
 
 
 @kept
 def _fit_table(view: CourseView, by: str | None, shuffle: int | None) -> pd.DataFrame:
-    """A row of `values` for each of the network's arrays, then for each method's backtest."""
+    """A row of `values` for each of the network's arrays, then for each column of the backtest."""
     network, rng = starting_network(), np.random.default_rng(0)
     seen: list[Examples] = []
-    results = []
-    for week in reversed(_recent_weeks(view, by, shuffle)):
-        results.append(_tested(network, week))
+    results = [pd.DataFrame({"week": []})]
+    for number, week in enumerate(reversed(_recent_weeks(view, by, shuffle))):
+        results.append(_tested(network, week).assign(week=number))
         seen.append(examples(week.block, week.candidates, week.truth, rng))
         data = Examples.joined(seen)
         steps = min(PASSES * len(data) // BATCH + 1, MOST_STEPS)
         network = network.trained(data, rng, steps=steps, batch=BATCH, rate=RATE)
     rows = {f"array {n}": array.ravel() for n, array in enumerate(network.parameters)}
-    backtest = pd.DataFrame(results).dropna()
-    rows |= {name: column.to_numpy("float32") for name, column in backtest.items()}
+    rows |= {name: column.to_numpy("float32") for name, column in pd.concat(results).items()}
     return pd.DataFrame({"values": pd.Series(rows)})
 
 
@@ -86,7 +89,7 @@ def _recent_weeks(view: CourseView, by: str | None, shuffle: int | None) -> list
     return weeks
 
 
-def _tested(network: Network, week: Week) -> pd.Series:
+def _tested(network: Network, week: Week) -> pd.DataFrame:
     """The simpler methods are among the ranker's signals, so testing them costs next to nothing."""
     block, place = week.block, np.arange(week.truth.shape[1])
     methods = {
@@ -98,4 +101,4 @@ def _tested(network: Network, week: Week) -> pd.Series:
     }
     lists = {name: best(scores, week.candidates, place, TOP) for name, scores in methods.items()}
     table = pd.DataFrame({name: ndcg(listed, week.truth) for name, listed in lists.items()})
-    return table[~week.candidates.all(axis=1)].mean()  # the simpler methods need a history
+    return table[~week.candidates.all(axis=1)]  # the simpler methods need a history to go by
