@@ -1,9 +1,9 @@
 """The entry point: gathers the commands, and turns users' errors into one line and exit code 1."""
 
+import gc
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -21,8 +21,7 @@ AREAS = (
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for area in AREAS:
-    if find_spec(f"analytics.cli.{area}"):
-        app.add_typer(import_module(f"analytics.cli.{area}").commands)
+    app.add_typer(import_module(f"analytics.cli.{area}").commands)
 
 
 @app.callback(invoke_without_command=True)
@@ -59,6 +58,13 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    if sys.argv[1:] and not {"--help", "--version"} & set(sys.argv):
+        # These make many lasting objects. Sweeping them for garbage as they load, and once more
+        # on the way out, would take a fifth of a quick command's time.
+        gc.disable()
+        import_module("analytics.store.workspace")
+        gc.freeze()
+        gc.enable()
     sys.exit(run(sys.argv[1:]))
 
 

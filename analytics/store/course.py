@@ -1,11 +1,13 @@
 """One class in one term, as one viewer may see and change it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from threading import Lock
+from pathlib import Path
+from threading import Lock, RLock
 from typing import TYPE_CHECKING, Any
 
 import cachetools
@@ -40,6 +42,7 @@ def _weight(held: Contents | CourseView) -> int:
 
 _recent: cachetools.LRUCache = cachetools.LRUCache(EVENTS_IN_MEMORY, getsizeof=_weight)
 _recent_lock = Lock()
+_loading: defaultdict[Path, RLock] = defaultdict(RLock)
 
 
 @dataclass(frozen=True)
@@ -132,9 +135,12 @@ class Course:
     def _remembered(self, what: tuple[Any, ...], compute: Callable[[], Any]) -> Any:
         key = (self.file, date.today(), *what)
         with _recent_lock:
-            held = _recent.get(key)
-        if held is None or not _view_in(held).backing.is_current:
-            held = compute()
+            loading = _loading[self.file.path]
+        with loading:  # a class that clicks together reads the file once
             with _recent_lock:
-                _recent[key] = held
+                held = _recent.get(key)
+            if held is None or not _view_in(held).backing.is_current:
+                held = compute()
+                with _recent_lock:
+                    _recent[key] = held
         return held

@@ -1,6 +1,5 @@
 """Read all that a course holds, with what people entered laid over what was imported."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -34,10 +33,11 @@ class Contents:
 def load(con: Connection, name: str, backing: Backing | None = None) -> Contents:
     people, resources = _people(con), _resources(con)
     events = _events(con, people, resources)
-    by_person = events.groupby("learner_id", observed=False)
+    whose, last = events["learner_id"].cat.codes.to_numpy(), np.full(len(people), -1)
+    np.maximum.at(last, whose, np.arange(len(events)))
     people = people.assign(
-        events=by_person["count"].sum().to_numpy(dtype="int64"),
-        last_event=by_person["time"].max().to_numpy(),
+        events=np.bincount(whose, events["count"], len(people)).astype("int64"),
+        last_event=events["time"].reindex(last).to_numpy(),
     )
     saved = dict(con.execute("SELECT name, value FROM settings").fetchall())
     assessments = _assessments(con)
@@ -126,8 +126,9 @@ def _resources(con: Connection) -> pd.DataFrame:
 def _events(con: Connection, people: pd.DataFrame, resources: pd.DataFrame) -> pd.DataFrame:
     stored = select(con, "FROM events")
     learner_ids, resource_ids = pd.Index(people["learner_id"]), pd.Index(resources["resource_id"])
-    stored["learner"] = _rows(people["learner"])[stored["learner"]]
-    stored["resource"] = _rows(resources["resource"])[stored["resource"]]
+    for column, numbers in (("learner", people["learner"]), ("resource", resources["resource"])):
+        if numbers.isna().any():  # entered rows have no number, and push the others along
+            stored[column] = np.append(np.flatnonzero(numbers.notna()), -1)[stored[column]]
     entered = select(con, "FROM entered_events ORDER BY time, learner_id, resource_id")
     entered = entered[entered["learner_id"].isin(learner_ids)]
     if len(entered):
@@ -144,11 +145,6 @@ def _events(con: Connection, people: pd.DataFrame, resources: pd.DataFrame) -> p
         resource=pd.Categorical.from_codes(stored["resource"], resource_ids.rename(None)),
         action=pd.Categorical.from_codes(stored["action"], ACTIONS),
     ).rename(columns={"learner": "learner_id", "resource": "resource_id"})
-
-
-def _rows(numbers: Sequence[float]) -> np.ndarray:
-    """Maps a stored number to its row, and -1 to itself. Entered rows have no number."""
-    return np.append(np.flatnonzero(pd.notna(numbers)), -1).astype("int32")
 
 
 def _uploads(con: Connection) -> pd.DataFrame:

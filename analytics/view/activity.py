@@ -14,8 +14,13 @@ def first_opens(view: CourseView) -> pd.DataFrame:
     """learner_id, resource_id, time, daily: each learner's first event on each resource."""
     events = view.events
     learner, resource = codes(events)
-    first = ~pd.Index(learner * (len(view.resources) + 1) + resource).duplicated() & (resource >= 0)
-    return events.loc[first, ["learner_id", "resource_id", "time", "daily"]].reset_index(drop=True)
+    width, none = len(view.resources) + 1, np.int32(len(events))
+    earliest = np.full((len(view.learners), width), none)
+    rows = np.arange(len(events), dtype="int32")
+    np.minimum.at(earliest.reshape(-1), learner * width + resource + 1, rows)
+    on_resources = earliest[:, 1:]
+    first = np.sort(on_resources[on_resources < none])
+    return events[["learner_id", "resource_id", "time", "daily"]].take(first).reset_index(drop=True)
 
 
 def codes(events: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

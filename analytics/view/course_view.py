@@ -9,6 +9,8 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from analytics.errors import AnalyticsError
 from analytics.view.period import Period, infer_period
@@ -83,8 +85,9 @@ class CourseView:
 
     @cached_property
     def period(self) -> Period:
-        today = Period(self.as_of - DAY, self.as_of - DAY)
-        found = infer_period(self.events) if len(self.events) else today
+        found = Period(self.as_of - DAY, self.as_of - DAY)
+        if len(self.events) and not (self.settings.teaching_start and self.settings.teaching_end):
+            found = infer_period(self.events)
         start = pd.Timestamp(self.settings.teaching_start or found.start)
         end = pd.Timestamp(self.settings.teaching_end or max(start, found.end))
         return Period(min(start, end), end)
@@ -140,15 +143,14 @@ class CourseView:
 
     def only(self, learner_ids: Iterable[str]) -> "CourseView":
         """The same course with only these learners. Anonymous answers stay."""
-        chosen = pd.Index(list(learner_ids), dtype="str")
+        chosen = pa.array(pd.Series(list(learner_ids), dtype="str"))
 
         def theirs(table: pd.DataFrame) -> pd.DataFrame:
-            if "learner_id" not in table:
-                return table
-            ids = table["learner_id"]
-            return table[(chosen.unique().get_indexer(ids) >= 0) | ids.isna()].reset_index(
-                drop=True
-            )
+            if "learner_id" in table and len(table):
+                ids = pa.array(table["learner_id"])
+                keep = pc.or_(pc.is_in(ids, chosen), ids.is_null())
+                table = table if pc.all(keep).as_py() else table[np.asarray(keep)]
+            return table.reset_index(drop=True)
 
         tables = {name: theirs(getattr(self, name)) for name in BY_LEARNER}
         events = self.events
@@ -160,7 +162,8 @@ class CourseView:
 
     def _cut(self, as_of: pd.Timestamp, known: pd.Timestamp) -> "CourseView":
         def so_far(table: pd.DataFrame) -> pd.DataFrame:
-            return table[~(table["time"] >= known)] if "time" in table else table
+            later = "time" in table and len(table) and table["time"].max() >= known
+            return table[~(table["time"] >= known)] if later else table
 
         events = self.events.iloc[: self.events["time"].searchsorted(as_of)]
         dated = {name: so_far(getattr(self, name)) for name in ("submissions", "styles", "answers")}
@@ -170,7 +173,7 @@ class CourseView:
         present = _occurs(seen["learner_id"]) | (
             learners["listed"] & ~(learners["joined"] >= known)
         )
-        for table in dated.values():
+        for table in () if present.all() else dated.values():
             present |= learners["learner_id"].isin(table["learner_id"].unique())
         resources = self.resources[_occurs(seen["resource_id"]) | self.resources["listed"]]
         if len(resources) < len(self.resources):
