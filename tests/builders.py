@@ -1,6 +1,7 @@
 """Small courses written by hand, and where the real files are."""
 
 import html
+import os
 import re
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from analytics.store.batch import Batch
 from analytics.store.scratch import view_of
 
 ROOT = Path(__file__).resolve().parent.parent
-REAL_DATA = ROOT.parent / "shared" / "data"
+REAL_DATA = Path(os.environ.get("STUDYPATH_PUBLIC_DATA") or ROOT.parent / "shared" / "data")
 
 
 def real(name):

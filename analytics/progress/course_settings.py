@@ -4,22 +4,21 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from zoneinfo import available_timezones
 
 import pandas as pd
 
 from analytics import wording
 from analytics.errors import AnalyticsError
+from analytics.store import imports
+from analytics.store.course import Course
 from analytics.view import CourseSettings, CourseView
-
-if TYPE_CHECKING:
-    from analytics.store.course import Course
 
 YEAR = pd.Timedelta(days=366)
 
 
-def change_settings(course: "Course", **wanted: Any) -> None:
+def change_settings(course: Course, **wanted: Any) -> None:
     """Set fields of CourseSettings. What stays as an imported file had it keeps following files."""
     view = course.whole()
     changes = {name: new for name, new in wanted.items() if new != getattr(view.settings, name)}
@@ -32,6 +31,8 @@ def change_settings(course: "Course", **wanted: Any) -> None:
             raise AnalyticsError("The earlier run must be another of your courses.")
     with course.entering() as entries:
         entries.save(replace(view.setting(CourseSettings), **changes))
+        if "time_zone" in changes:
+            imports.follow_course_zone(entries.con)
 
 
 @cache

@@ -15,6 +15,8 @@ from analytics.store.derive import derive
 PROSE = ("note", "text", "answer", "file_name")
 # Where a platform may have put their name: "Assignment: Extension for Ada Example".
 LABELS = (
+    "body",
+    "quiz",
     "title",
     "alias",
     "resource_id",

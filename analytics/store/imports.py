@@ -12,6 +12,7 @@ from analytics.store.aliases import erased_among
 from analytics.store.batch import FACTS, OF_PEOPLE, TABLES, Batch
 from analytics.store.database import Connection
 from analytics.store.derive import derive
+from analytics.store.known import known
 
 COUNTS = ("rows_read", "rows_new", "rows_held", "rows_excluded", "rows_rejected")
 ROW_GROUP = 122_880  # DuckDB's
@@ -52,6 +53,12 @@ def save_counts(con: Connection, import_id: int, counts: Sequence[int]) -> None:
     """The receipt's figures, in the order of COUNTS."""
     columns = ", ".join(f"{name} = ?" for name in COUNTS)
     con.execute(f"UPDATE imports SET {columns} WHERE import_id = ?", [*counts, import_id])
+
+
+def follow_course_zone(con: Connection) -> None:
+    if con.execute("FROM imports WHERE time_zone IS NOT NULL").fetchall():
+        move_to_zone(con, known(con).time_zone)
+        derive(con)
 
 
 def move_to_zone(con: Connection, zone: str) -> None:

@@ -1,6 +1,5 @@
 """Weekly uploads: order and overlap change nothing, and any import can be taken back."""
 
-from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -9,10 +8,10 @@ from hypothesis import strategies as st
 
 from analytics.errors import AnalyticsError
 from analytics.ingest.history import past_imports, undo
+from analytics.progress.course_settings import change_settings
 from analytics.store import formats, imports
 from analytics.store.database import in_memory
 from analytics.store.load import load
-from analytics.view import CourseSettings
 from tests.ingest.uploads import MOODLE, add, file, moodle_row, read, rows, snapshot, stored
 
 DAYS = range(13, 18)
@@ -119,8 +118,8 @@ def test_changing_the_time_zone_does_not_double_an_overlap(workspace):
     text = "learner_id,resource_id,time\ns1,r1,2025-07-01T12:00:00Z\n"
     add(workspace, text)
     course = workspace.course("Class")
-    with course.entering() as entries:
-        entries.save(replace(CourseSettings(), time_zone="Asia/Muscat"))
+    change_settings(course, time_zone="Asia/Muscat")
+    assert rows(course.view().events, "time", "count") == [("2025-07-01 16:00:00", 1)]
     assert add(workspace, text)[0].rows_held == 1
     assert rows(course.view().events, "time", "count") == [("2025-07-01 16:00:00", 1)]
 
