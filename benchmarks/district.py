@@ -43,11 +43,11 @@ def time_pages(workspace: Workspace, scratch: Path) -> None:
             tab = speed_pages.timed_tab(browser, f"{url}/cohorts")
             cohorts, picks = [], []
             for number in (1, 0) * 4:
-                speed_pages.open_page(tab, "My class", "Completion")
+                speed_pages.open_page(tab, "Completion")
                 tab.get_by_role("combobox", name="Course").click()
                 option = tab.get_by_role("option", name=f"Class {number:03}")
                 picks.append(speed_pages.press(tab, option))
-                cohorts.append(speed_pages.open_page(tab, "School", "Cohorts"))
+                cohorts.append(speed_pages.open_page(tab, "Cohorts"))
             memory = max(child.memory_info().rss for child in psutil.Process().children()) / 2**20
     for what, times, peer in (("Cohorts", cohorts, "page"), ("Course picker", picks, "control")):
         took = statistics.median(times[2:])

@@ -27,7 +27,7 @@ def one():
 def two():
     st.text("Two")
 
-st.navigation({"Menu": [st.Page(one), st.Page(two)]}, position="top").run()
+st.navigation({"Menu": [st.Page(one), st.Page(two)]}).run()
 """
 # From the press to the last change on the screen, charts included, once the script has ended.
 STOPWATCH = """
@@ -78,9 +78,8 @@ def timed_tab(browser: Browser, url: str) -> Page:
     return tab
 
 
-def open_page(tab: Page, section: str, title: str) -> float:
-    tab.get_by_test_id("stTopNavSection").filter(has_text=section).click()
-    return press(tab, tab.get_by_test_id("stTopNavPopover").get_by_role("link", name=title))
+def open_page(tab: Page, title: str) -> float:
+    return press(tab, tab.get_by_test_id("stSidebarNav").get_by_role("link", name=title))
 
 
 def press(tab: Page, target: Locator) -> float:
@@ -104,9 +103,9 @@ def _tour(browser: Browser, url: str, course: str) -> Iterator[dict]:
 
 
 def _round(tab: Page, *, controls: bool) -> Iterator[tuple[tuple[str, str], float]]:
-    for section, screens in SECTIONS.items():
+    for screens in SECTIONS.values():
         for screen in screens:
-            yield ("page", screen.title), open_page(tab, section, screen.title)
+            yield ("page", screen.title), open_page(tab, screen.title)
             if controls:
                 for name, took in _controls(tab):
                     yield ("control", f"{screen.title} › {name}"), took
@@ -149,7 +148,7 @@ def empty_app(browser: Browser, folder: Path) -> dict[str, float]:
     with server() as url:
         tab = timed_tab(browser, url)
         control = _median(lambda: press(tab, tab.get_by_role("button", name="Again")), 9)
-        page = statistics.median(open_page(tab, "Menu", title) for title in ["two", "one"] * 5)
+        page = statistics.median(open_page(tab, title) for title in ["two", "one"] * 5)
         tab.context.close()
     return {"start": start, "page": page, "control": control}
 

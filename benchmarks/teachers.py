@@ -62,8 +62,6 @@ def main() -> None:
                     if number < UPLOADERS and turn == 0:
                         tab.get_by_test_id("stBaseButton-primary").dispatch_event("click")
                     else:
-                        menu = tab.get_by_test_id("stTopNavSection").filter(has_text="My class")
-                        menu.dispatch_event("click")
                         tab.get_by_role("link", name=title).dispatch_event("click")
                 for tab in tabs:
                     settle(tab)

@@ -7,17 +7,19 @@ from analytics.store import members
 from analytics.store.access import STAFF_ROLES
 from pages.widgets import context, show
 
-st.title("Staff access", anchor=False)
+show.title("Staff access")
 workspace = context.workspace()
 staff = members.members(workspace)
 if context.public_url():
     show.answer(f"{wording.counted(len(staff), 'person', 'people')} can sign in.")
 else:
-    show.answer("Only this computer can open StudyPath, and nobody needs to sign in.")
-    show.note("The list below applies once sign-in is set up, as docs/school.md describes.")
+    show.answer(
+        "Only this computer can open StudyPath, and nobody needs to sign in.",
+        "The list below applies once sign-in is set up, as docs/school.md describes.",
+    )
 
-people, log = st.tabs(["People", "Audit log"], key="access_tab", on_change="rerun")
-if log.open:
+
+def audit_log() -> None:
     columns = {
         "time": st.column_config.DatetimeColumn("When", format="D MMM YYYY, HH:mm"),
         "actor": "Who",
@@ -25,11 +27,10 @@ if log.open:
         "course": "Course",
         "detail": "Detail",
     }
-    with log:
-        show.table(members.audit_log(workspace), "Audit log", columns, lazy=True)
-    st.stop()
+    show.table(members.audit_log(workspace), "Audit log", columns, lazy=True)
 
-with people:
+
+def people() -> None:
     if len(staff):
         columns = {
             "email": "E-mail",
@@ -39,7 +40,9 @@ with people:
         }
         show.table(staff.assign(courses=staff["courses"].map("; ".join)), "Staff", columns)
     by_email = staff.set_index("email").to_dict("index")
-    chosen = st.selectbox("Change someone", by_email, None, placeholder="Or add someone below")
+    chosen = None
+    if by_email:
+        chosen = st.selectbox("Change someone", by_email, None, placeholder="Or add someone below")
     now = by_email.get(chosen, {"role": "teacher", "courses": [], "sees_names": False})
     with st.form(f"member {chosen}"):
         email = chosen or st.text_input("E-mail address that they sign in with")
@@ -64,3 +67,6 @@ with people:
             if chosen and st.form_submit_button("Remove access"):
                 members.remove_member(workspace, email)
                 show.saved(f"{email} can no longer sign in.")
+
+
+show.tabs({"People": people, "Audit log": audit_log}, "access")

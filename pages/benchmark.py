@@ -19,8 +19,10 @@ runs = {
     if result.course_id == course.course_id
 }
 if not runs:
-    show.answer("This course has not been benchmarked yet.")
-    show.text("A run tests every method on data it has not seen, and asks whether styles help.")
+    show.answer(
+        "This course has not been benchmarked yet.",
+        "A run tests every method on data it has not seen, and asks whether styles help.",
+    )
     benchmark_running.form(course, view)
     st.stop()
 
@@ -28,9 +30,7 @@ answer = st.container()
 run, result = runs[st.selectbox("Run", list(runs), width=620)]
 with answer:
     verdict, winner = words.styles_verdict(result, run.settings), words.winner(result, run.settings)
-    show.answer(verdict or winner)
-    if verdict:
-        show.text(winner)
+    show.answer(verdict or winner, winner if verdict else None)
     show.note(words.data_card(result))
     if cautions := words.cautions(result, run.settings):
         show.caution(" ".join(cautions))

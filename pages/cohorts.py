@@ -10,14 +10,15 @@ from analytics.present.cohorts_charts import charted, courses_chart
 from analytics.progress.cohorts import ENDED, cohorts
 from analytics.progress.cohorts_table import SHARES, Selection, choices, cohort_table, headline
 from analytics.stats import hiding
-from pages.parts import cohorts_course, printing
-from pages.widgets import context, show
+from pages.parts import cohorts_course
+from pages.widgets import context, printing, show
 
 RUNNING, EVERY = "Running now", "All terms"
 
 workspace, today = context.workspace(), date.today()
-heading = st.container(horizontal=True, vertical_alignment="bottom")
-heading.title("Cohorts", anchor=False)
+heading = st.container(horizontal=True, vertical_alignment="bottom", key="top")
+with heading:
+    show.title("Cohorts")
 with st.spinner("Summing up the courses that have changed"):
     every = cohorts(workspace)
 if not every:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import compare_choices, compare_own, compare_result
-from pages.widgets import context
+from pages.widgets import context, show
 
 TITLE = "Compare groups"
 IN_A_COURSE = {
@@ -25,7 +25,7 @@ what = st.session_state["compare_what"]
 if what in IN_A_COURSE:
     course, view = context.open_course(TITLE, dated=False, individuals=False)
 else:
-    st.title(TITLE, anchor=False)
+    show.title(TITLE)
 st.segmented_control(
     "What to compare", offered, key="compare_what", required=True, label_visibility="collapsed"
 )

@@ -14,9 +14,8 @@ from pages.widgets import context, show
 course, view = context.open_course("Completion", individuals=False)
 sentence = pace_sentence(view)
 words, choice = st.columns([4, 1], vertical_alignment="center")
-with words, st.container(gap="xxsmall"):
-    show.answer(sentence)
-    show.note(require_core(view).definition)
+with words:
+    show.answer(sentence, require_core(view).definition)
 by = choice.selectbox(
     "Split by",
     [None, *groupings(view)],
@@ -30,7 +29,7 @@ curves = {
 # Until someone finishes, that curve is a flat line and tells nothing.
 sections = curves if learner_completion(view)["finished"].any() else dict(reversed(curves.items()))
 sections["Time per lesson"] = partial(completion_curves.time_per_lesson, view, by)
-sections["Where they stop"] = partial(completion_lessons.where_they_stop, view)
+sections["Where learners stop"] = partial(completion_lessons.where_they_stop, view)
 if course.access.individuals:
     sections["Who has done what"] = partial(completion_lessons.grid, view)
 show.tabs(sections, "completion")

@@ -1,12 +1,10 @@
 """Add files as they were exported, see what became of them, and take one back."""
 
-import streamlit as st
-
 from pages.parts import data_history, data_receipt, data_samples, data_upload
 from pages.widgets import context, show
 
 workspace = context.workspace()
-st.title("Add data", anchor=False)
+show.title("Add data")
 if data_receipt.waiting():
     data_receipt.draw(workspace)
 else:

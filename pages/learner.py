@@ -5,8 +5,8 @@ import streamlit as st
 from analytics.present.attention_charts import timeline_chart
 from analytics.progress.reasons import reasons
 from analytics.progress.timeline import standing_sentence
-from pages.parts import follow_up, learner_details, printing
-from pages.widgets import context, show
+from pages.parts import follow_up, learner_details
+from pages.widgets import context, printing, show
 
 course, view = context.open_course("One learner")
 

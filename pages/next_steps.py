@@ -1,6 +1,5 @@
 """What each learner should open next, with the teacher's say over it."""
 
-from analytics.present import exports
 from analytics.recommend import overview
 from analytics.recommend.lists import why_no_list
 from analytics.recommend.track_record import track_record
@@ -10,8 +9,7 @@ from pages.widgets import context, show
 ONE_ROOM = 40  # learners: a class this small is shown whole
 
 course, view = context.open_course("Next steps")
-show.answer(overview.headline(view))
-show.note(overview.basis(view))
+show.answer(overview.headline(view), overview.basis(view))
 can_choose = course.access.teaches and not view.replay
 
 
@@ -19,11 +17,10 @@ def whole_class() -> None:
     steps = overview.class_table(view)
     columns = {"name": "Learner", "title": "Next step", "reason": "Why", "then": "After that"}
     show.table(steps, "Next steps", columns, height="content" if len(steps) <= ONE_ROOM else 560)
-    show.download(
+    show.download_csv(
         "Download everyone's full plan",
         "Plans",
-        "csv",
-        lambda: exports.to_csv(overview.named_plans(view)).encode("utf-8-sig"),
+        lambda: overview.named_plans(view),
     )
 
 

@@ -8,7 +8,7 @@ from pages.parts import outline_grid, outline_terms, outline_writing
 from pages.widgets import context, show
 
 if not context.workspace().course_names():
-    st.title("Course outline", anchor=False)
+    show.title("Course outline")
     show.answer("No platform? Name a course, and write it here.")
     outline_terms.start_empty()
     st.stop()

@@ -30,9 +30,7 @@ with st.container(horizontal=True):
 
 summary = paths_summary(view, group, part)
 with answer:
-    show.answer(summary.answer)
-    if summary.stops_answer:
-        show.text(summary.stops_answer)
+    show.answer(summary.answer, summary.stops_answer)
     if group.pooled:
         show.note(f"Styles with fewer than {FEWEST_PEERS} learners are pooled with similar ones.")
     if by and is_provisional(view, by):
@@ -41,7 +39,7 @@ with answer:
 show.tabs(
     {
         "Routes": lambda: paths_routes.routes(view, summary),
-        "Where people stop": lambda: paths_routes.stops(view, summary),
+        "Where learners stop": lambda: paths_routes.stops(view, summary),
         "Every pattern": lambda: paths_paper.patterns(view, group, part),
         "How patterns are found": paths_paper.worked_example,
     },

@@ -16,13 +16,12 @@ course, view = context.open_course("Learning styles", individuals=False)
 editable = course.access.teaches and not view.replay
 
 try:
-    show.answer(headline(view))
+    show.answer(headline(view), provenance(view))
 except NotEnoughData as nothing_known:
     show.notice(str(nothing_known))
     if course.access.teaches:
         styles_questions.draw(course, view, editable)
 else:
-    show.note(provenance(view))
     if course.access.individuals:
         tabs = {
             "The class": lambda: styles_class.draw(view, clusters=True),

@@ -8,8 +8,8 @@ from analytics.errors import NotEnoughData
 from analytics.progress.attention import attention, headline, stale_warning, week_before
 from analytics.progress.outlook import pace_sentence
 from analytics.teaching.clock import local_now
-from pages.parts import printing, this_week_list, this_week_tables
-from pages.widgets import context, show
+from pages.parts import this_week_list, this_week_tables
+from pages.widgets import context, printing, show
 
 course, view = context.open_course("This week")
 if view.events.empty and view.scores.empty:

@@ -4,17 +4,16 @@ from datetime import date
 
 import streamlit as st
 
-from analytics.locations import APP
 from pages.widgets import context, show
 
 HOMES = {"administrator": "cohorts", "researcher": "benchmark"}
 
 workspace = context.workspace()
 home = HOMES.get(workspace.viewer.role, "this_week")
-if workspace.courses() and (APP / "pages" / f"{home}.py").exists():
+if workspace.courses():
     context.go(home, **{name: context.held(name) for name in ("course", "date", "learner")})
 
-st.title("Welcome to StudyPath", anchor=False)
+show.title("Welcome to StudyPath")
 if workspace.viewer.role not in ("owner", "teacher"):
     show.notice(
         "There are no courses for you yet. They appear here once they are added or granted."

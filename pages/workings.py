@@ -10,11 +10,11 @@ from analytics.styles.groupings import is_provisional
 from analytics.styles.profiles import EVIDENCE_NOTE
 from pages.widgets import context, show
 
-course, view = context.open_course("Paper's method")
-show.answer(workings.summary(view))
-show.note(
+course, view = context.open_course("Cluster method")
+show.answer(
+    workings.summary(view),
     "Bhaskaran et al. (2021) split a class by style, mine each group's routes, rate "
-    "lessons from marks, and recommend the routes that similar learners did well on."
+    "lessons from marks, and recommend the routes that similar learners did well on.",
 )
 if is_provisional(view, CLUSTER):
     show.caution("Some styles here are guessed from behaviour, which is weak evidence.")

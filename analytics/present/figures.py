@@ -22,6 +22,7 @@ def for_screen(spec: dict[str, Any]) -> dict[str, Any]:
     """A copy that Streamlit may change, without Altair's fixed default size."""
     config = {name: value for name, value in spec.get("config", {}).items() if name != "view"}
     layout = {name: value for name, value in spec.items() if name != "datasets"}
+    config["padding"] = {"bottom": 2}  # Streamlit's own leaves a gap under every chart
     return copy.deepcopy(layout | {"config": config}) | {"datasets": dict(spec.get("datasets", {}))}
 
 

@@ -43,8 +43,15 @@ def steps_of(view: CourseView, learner_id: str) -> pd.DataFrame:
 
 @cached
 def next_steps(view: CourseView) -> pd.DataFrame:
-    """title, url, by learner_id: the first of `steps`, for everyone who has one."""
-    return steps(view).drop_duplicates("learner_id").set_index("learner_id")[["title", "url"]]
+    """section, title, url, by learner_id: the first of `steps`, for everyone who has one."""
+    first = steps(view).drop_duplicates("learner_id").set_index("learner_id")
+    return first[["section", "title", "url"]]
+
+
+def step_names(rows: pd.DataFrame) -> pd.Series:
+    """Each step's title, marked where it is not simply the next thing to open."""
+    marks = {NEXT: "", CATCH_UP: " (to catch up)", REVISIT: " (to revisit)"}
+    return rows["title"] + rows["section"].map(marks).astype("str")
 
 
 def draft(view: CourseView, learner_id: str) -> str:
@@ -59,7 +66,7 @@ def draft(view: CourseView, learner_id: str) -> str:
         more = f" and {len(titles) - MOST_TITLES} more" if len(titles) > MOST_TITLES else ""
         lines.append(f"Still to come from you: {', '.join(titles[-MOST_TITLES:])}{more}.")
     if learner_id in next_steps(view).index:
-        title, url = next_steps(view).loc[learner_id]
+        title, url = next_steps(view).loc[learner_id, ["title", "url"]]
         lines.append(f"A good next step is “{title}”." + (f" {url}" if pd.notna(url) else ""))
     lines.append("If anything is getting in the way, tell me and we will work it out.")
     return "\n\n".join(lines)

@@ -31,7 +31,8 @@ def choose_grouping(view: CourseView) -> str:
         raise NotEnoughData(
             "This course has no groups yet.", "Add a roster with a group column, or styles."
         )
-    return st.selectbox("Group by", ways, format_func=_worded, width=190)
+    first = next((way for way in ways if len(compared.group_names(view, way)) > 1), ways[0])
+    return st.selectbox("Group by", ways, ways.index(first), _worded, width=190)
 
 
 def before_and_after(view: CourseView) -> Study:

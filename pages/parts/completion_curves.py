@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from analytics.present import completion_charts as charts
-from analytics.present import exports
 from analytics.present.theme import Chart
 from analytics.progress import outlook
 from analytics.progress.core import course_core
@@ -74,11 +73,10 @@ def _summary(view: CourseView, by: str | None, lines: pd.DataFrame, name: str) -
         "median_day": show.number("Half had finished by day", 0),
     }
     show.table(summary, "Completion", columns)
-    show.download(
+    show.download_csv(
         "Download the chart's figures",
         name,
-        "csv",
-        lambda: exports.to_csv(lines).encode("utf-8-sig"),
+        lambda: lines,
     )
     if summary["learners"].sum() < len(view.learners):
         show.note(hiding.reason(view.min_group))

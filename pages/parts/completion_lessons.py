@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from analytics.present import exports
 from analytics.present.completion_charts import grid_chart, stalls_chart
 from analytics.present.theme import Chart
 from analytics.progress.core import course_core
@@ -52,11 +51,10 @@ def grid(view: CourseView) -> None:
         )
     show.chart(_grid_chart(view, first), "Learners by lessons")
     table = cells.rename_axis(index="Learner").reset_index(allow_duplicates=True)
-    show.download(
+    show.download_csv(
         "Download the whole grid",
         "Lesson grid",
-        "csv",
-        lambda: exports.to_csv(table).encode("utf-8-sig"),
+        lambda: table,
     )
     show.note(f"Done means {course_core(view).verb}. Learners who withdrew are left out.")
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from analytics import wording
 from analytics.progress import followups, timeline
-from analytics.progress.messages import steps_of
+from analytics.progress.messages import step_names, steps_of
 from analytics.recommend.lists import why_no_list
 from analytics.recommend.plan import SECTIONS
 from analytics.styles.dimensions import DIMENSIONS, PREFERS, pole_of
@@ -20,7 +20,7 @@ NOTES_IN_VIEW = 3
 
 
 def first_steps(view: CourseView, learner_id: str) -> None:
-    titles = steps_of(view, learner_id)["title"].head(FIRST_STEPS)
+    titles = step_names(steps_of(view, learner_id).head(FIRST_STEPS))
     lines = [f"{place}. {title}" for place, title in enumerate(titles, 1)]
     show.text("\n".join(lines) or why_no_list(view, learner_id))
 

@@ -2,14 +2,12 @@
 
 import streamlit as st
 
-from analytics.present import exports
 from analytics.store import links
 from analytics.store.course import Course
 from analytics.teaching.class_pages import addresses, link_table
 from analytics.view import CourseView
 from analytics.wording import counted
-from pages.parts import printing
-from pages.widgets import show
+from pages.widgets import printing, show
 
 
 def draw(course: Course, view: CourseView, server: str) -> None:
@@ -65,10 +63,9 @@ def _hand_out(view: CourseView, tokens: dict[str, str], server: str) -> None:
         st.code(rows["link"].iloc[0], language=None)
     with st.container(horizontal=True):
         printing.offer("QR slips to print", "Personal links", slips)
-        show.download(
+        show.download_csv(
             "List for a mail merge",
             "Personal links",
-            "csv",
-            lambda: exports.to_csv(rows).encode("utf-8-sig"),
+            lambda: rows,
             prominent=True,
         )

@@ -7,7 +7,6 @@ import streamlit as st
 from streamlit import column_config as column
 
 from analytics.errors import AnalyticsError, NotEnoughData
-from analytics.present import exports
 from analytics.store.course import Course
 from analytics.teaching import outline
 from analytics.view import CourseView
@@ -66,9 +65,7 @@ def resources(course: Course, view: CourseView) -> None:
                 "outline", lambda: outline.save_outline(course, outline.edited(shown, grid), shown)
             )
     table = outline.as_catalogue(shown)
-    show.download(
-        "Download table", "Outline", "csv", lambda: exports.to_csv(table).encode("utf-8-sig")
-    )
+    show.download_csv("Download table", "Outline", lambda: table)
 
 
 def marks(course: Course, view: CourseView) -> None:

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from analytics.paths.flow import SILENT_DAYS
-from analytics.present import exports
 from analytics.present.paths_charts import flow_chart, stops_chart
 from analytics.present.paths_summary import PathsSummary, how_they_did
 from analytics.stats import hiding
@@ -28,9 +27,7 @@ def routes(view: CourseView, summary: PathsSummary) -> None:
                 show.text(f"{number}. {route.route}")
                 show.note(how_they_did(route))
         table = summary.routes
-        show.download(
-            "Download routes", "Routes", "csv", lambda: exports.to_csv(table).encode("utf-8-sig")
-        )
+        show.download_csv("Download routes", "Routes", lambda: table)
     notes = ["A route is the order in which things were first opened, with nothing new in between."]
     if view.events["daily"].any():
         notes.append("This log has no order within a day, so a step is a day, and “+” joins one.")

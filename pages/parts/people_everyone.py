@@ -3,7 +3,6 @@
 import streamlit as st
 
 from analytics.ingest import class_list
-from analytics.present import exports
 from analytics.store.course import Course
 from analytics.wording import counted
 from pages.widgets import show
@@ -38,11 +37,10 @@ def draw(course: Course) -> None:
         if st.button("Save changes", type="primary", disabled=not changes):
             class_list.correct(course, changes)
             show.saved(f"Saved the changes to {counted(len(changes), 'person', 'people')}.")
-        show.download(
+        show.download_csv(
             "Download table",
             "Class list",
-            "csv",
-            lambda: exports.to_csv(people).encode("utf-8-sig"),
+            lambda: people,
         )
 
     names = dict(zip(people["learner_id"], people["name"], strict=True))

@@ -29,7 +29,8 @@ def draw(view: CourseView, *, clusters: bool) -> None:
         if clicked and clicked[0] in STYLES:
             _cluster(view, clicked[0])
         else:
-            right.caption("Click a cluster to see who is in it, and its routine.")
+            with right:
+                show.note("Click a cluster to see who is in it, and its routine.")
     if enrolled_profiles(view)["provisional"].any():
         show.caution(f"{WEAK_NOTE} {hint_verdict(view)}")
     columns = {

@@ -16,9 +16,8 @@ from analytics.styles.study_groups import (
     study_groups,
 )
 from analytics.view import CourseView
-from pages.parts import printing
 from pages.parts.styles_editing import editor_key, saved
-from pages.widgets import show
+from pages.widgets import printing, show
 
 
 def draw(course: Course, view: CourseView, editable: bool) -> None:

@@ -9,8 +9,7 @@ from analytics.styles.decisions import save_routines
 from analytics.styles.gaps import coverage, gap_summary
 from analytics.styles.routines import RoutineSettings, activities, routine_table
 from analytics.view import CourseView
-from pages.parts import printing
-from pages.widgets import show
+from pages.widgets import printing, show
 
 ROOM_FOR_THREE_LINES = 84
 

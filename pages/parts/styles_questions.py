@@ -12,7 +12,7 @@ from analytics.styles.questionnaire import form_template
 from analytics.view import CourseView
 from analytics.wording import counted
 from pages.parts.styles_editing import editor_key, saved
-from pages.widgets import show
+from pages.widgets import printing, show
 
 
 def draw(course: Course, view: CourseView, editable: bool) -> None:
@@ -23,7 +23,7 @@ def draw(course: Course, view: CourseView, editable: bool) -> None:
     on_paper, in_a_form = st.columns(2, gap="large")
     with on_paper:
         show.heading("On paper")
-        show.download("Print the sheet", "Four questions", "pdf", question_sheet, prominent=True)
+        printing.offer("Print the sheet", "Four questions", question_sheet)
         if editable and len(view.enrolled):
             _type_in(course, view)
     with in_a_form:

@@ -5,7 +5,6 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from analytics.present import exports
 from analytics.stats import survey_setup
 from analytics.stats.instruments import INSTRUMENTS, Instrument
 from analytics.stats.ratings import SETUP, ratings
@@ -54,9 +53,9 @@ def templates() -> None:
         rows = pd.DataFrame(instrument.questions)
         show.table(rows, instrument.name, {"text": "Question", "metric": "Metric"})
         sheet = partial(_blank_sheet, instrument)
-        show.download("Download a sheet to fill in", f"{instrument.name} answers", "csv", sheet)
+        show.download_csv("Download a sheet to fill in", f"{instrument.name} answers", sheet)
 
 
-def _blank_sheet(instrument: Instrument) -> bytes:
+def _blank_sheet(instrument: Instrument) -> pd.DataFrame:
     headers = ["learner_id", "group", *(question.text for question in instrument.questions)]
-    return exports.to_csv(pd.DataFrame(columns=headers)).encode("utf-8-sig")
+    return pd.DataFrame(columns=headers)

@@ -14,12 +14,6 @@ from pages.parts import follow_up
 from pages.widgets import context, show
 
 AT_FIRST, AT_A_CLICK = 5, 10
-STYLE = """<style>
-.sp-name { font-size: 1.1rem; font-weight: 600; margin: 0 0 .15rem; overflow-wrap: anywhere; }
-.sp-tag { font-size: .8rem; margin-left: .5rem; padding: .1rem .55rem; border-radius: 1rem;
-          background: #8c8c8c30; vertical-align: .1rem; white-space: nowrap; }
-.sp-new { background: #e69f0055; }
-</style>"""
 
 Slots = dict[str, DeltaGenerator]
 
@@ -28,7 +22,6 @@ def draw(course: Course, view: CourseView, flagged: pd.DataFrame) -> Slots:
     """Returns the place kept for each learner's next step, which may take a while to work out."""
     more = f"names shown {course.course_id}"
     shown = st.session_state.get(more, AT_FIRST)
-    st.html(STYLE)
     with st.container(gap="xsmall"):
         slots = {
             learner["learner_id"]: _card(course, view, place, learner)
@@ -43,9 +36,9 @@ def draw(course: Course, view: CourseView, flagged: pd.DataFrame) -> Slots:
 
 
 def fill_next_steps(view: CourseView, slots: Slots) -> None:
-    from analytics.progress.messages import next_steps
+    from analytics.progress.messages import next_steps, step_names
 
-    steps = next_steps(view)["title"]
+    steps = step_names(next_steps(view))
     for learner_id, slot in slots.items():
         with slot:
             show.note(f"Next step: {steps.get(learner_id, 'nothing is left to open')}")

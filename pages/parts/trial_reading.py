@@ -34,8 +34,8 @@ CHARTS = {
 def draw(course: Course, view: CourseView, today: date) -> None:
     result = trial_result(view, today)
     show.answer(result.sentence)
-    for caution in result.cautions:
-        show.caution(caution)
+    if result.cautions:
+        show.caution("\n".join(result.cautions))
     show.note(design_sentence(view))
     charts = st.container()
 

@@ -13,6 +13,7 @@ from analytics.store.workspace import Workspace
 from pages.shell import gate
 
 FOLDER = APP / "pages"
+MENU_WIDTH = 210  # pixels
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def for_staff(workspace: Workspace) -> StreamlitPage:
         section: [
             st.Page(FOLDER / f"{s.file}.py", title=s.title, icon=f":material/{s.icon}:")
             for s in screens
-            if s.offered_to in standing and (FOLDER / f"{s.file}.py").exists()
+            if s.offered_to in standing
         ]
         for section, screens in SECTIONS.items()
     }
@@ -69,7 +70,8 @@ def for_staff(workspace: Workspace) -> StreamlitPage:
     if workspace.viewer.role != "owner":
         leave = st.Page(gate.sign_out_screen, title="Sign out", icon=":material/logout:")
         menu["Account"] = [leave]
-    return st.navigation({name: pages for name, pages in menu.items() if pages}, position="top")
+    st.set_page_config(initial_sidebar_state=MENU_WIDTH)
+    return st.navigation({name: pages for name, pages in menu.items() if pages}, expanded=True)
 
 
 def for_learner() -> StreamlitPage:

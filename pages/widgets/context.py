@@ -50,8 +50,8 @@ def open_course(
 def choose_course(title: str, *, dated: bool = False) -> Course | None:
     """Only the title and the pickers, for a page that must work even if the course is damaged."""
     names = workspace().course_names()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.title(title, anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom", key="top"):
+        show.title(title)
         if not names:
             return None
         course = workspace().course(_choose("Course", "course", names, width=280))
@@ -106,7 +106,7 @@ def _choose_date() -> None:
         max_value=date(2099, 12, 31),
         format="YYYY-MM-DD",
         help="See the course as it stood on an earlier morning. Leave it empty for the latest.",
-        width=170,
+        width=160,
         on_change=_picked,
         args=("date",),
     )

@@ -8,6 +8,7 @@ import math
 import secrets
 from collections.abc import Callable, Mapping
 from html import escape
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -18,18 +19,7 @@ from analytics.present import exports
 if TYPE_CHECKING:
     from analytics.present.theme import Chart
 
-STYLE = """<style>
-[data-testid="stMainBlockContainer"] { max-width: 76rem; padding-top: 4.2rem; }
-.sp-answer { font-size: 1.25rem; line-height: 1.4; font-weight: 600; margin: 0; }
-.sp-heading { font-size: 1.15rem; font-weight: 600; margin: .6rem 0 0; }
-.sp-note { font-size: .9rem; opacity: .8; margin: 0; }
-.sp-text, .sp-box { margin: 0; white-space: pre-line; overflow-wrap: anywhere; }
-.sp-box { padding: .7rem 1rem; border-radius: .5rem; border-left: .3rem solid; }
-.sp-notice { background: #2b7bba1f; border-color: #2b7bba; }
-.sp-caution { background: #e69f0024; border-color: #e69f00; }
-.sp-problem { background: #d55e0024; border-color: #d55e00; }
-.sp-done { background: #009e7324; border-color: #009e73; }
-</style>"""
+STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
 MIME = {"csv": "text/csv", "pdf": "application/pdf", "svg": "image/svg+xml"}
 
 
@@ -39,9 +29,16 @@ def begin() -> None:
         done(message)
 
 
-def answer(sentence: str) -> None:
-    """The page's finding, first and largest."""
-    st.html(f'<p class="sp-answer">{escape(sentence)}</p>')
+def title(words: str) -> None:
+    """The page's name, in the browser's tab too. Never users' text."""
+    st.set_page_config(page_title=f"{words} · StudyPath")
+    st.title(words, anchor=False)
+
+
+def answer(sentence: str, *details: str | None) -> None:
+    """The page's finding, first and largest, and under it what that rests on."""
+    under = "".join(f'<p class="sp-detail">{escape(words)}</p>' for words in details if words)
+    st.html(f'<p class="sp-answer">{escape(sentence)}</p>{under}')
 
 
 def heading(words: str) -> None:
@@ -118,7 +115,7 @@ def table(rows: pd.DataFrame, name: str, columns: Mapping[str, Any], **options: 
         alt=name,
         **options,
     )
-    download("Download table", name, "csv", lambda: exports.csv_file(rows))
+    download_csv("Download table", name, lambda: rows)
     return shown
 
 
@@ -130,6 +127,12 @@ def chart(figure: "Chart", name: str, **options: Any) -> Any:
     shown = st.vega_lite_chart(spec=figures.for_screen(spec), width="stretch", alt=name, **options)
     download("Download chart", name, "svg", lambda: figures.to_svg(figure).encode())
     return shown
+
+
+def download_csv(
+    label: str, name: str, rows: Callable[[], pd.DataFrame], *, prominent: bool = False
+) -> None:
+    download(label, name, "csv", lambda: exports.csv_file(rows()), prominent=prominent)
 
 
 def download(

@@ -148,7 +148,7 @@ def test_the_page(page, workspace):
     app.selectbox[2].select("acbde (6)").run()
     assert "6 of 6 learners took the route" in page_text(app)
     for tab, shown in (
-        ("Where people stop", "No resource stands out"),
+        ("Where learners stop", "No resource stands out"),
         ("Every pattern", "1 pattern,"),
         ("How patterns are found", "put in order by learner"),
     ):
