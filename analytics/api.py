@@ -1,55 +1,170 @@
-"""The public Python API. These names are kept from release to release; all else may change."""
+"""The public Python API. These names are kept from release to release; all else may change.
+
+Most are the very functions that pages and commands call. The few defined here only spare a
+notebook from building our internal types.
+"""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any, get_args
+
+import pandas as pd
 
 from analytics.benchmark import Settings as BenchmarkSettings
 from analytics.benchmark import benchmark
+from analytics.benchmark import repeat as repeat_run
+from analytics.benchmark.records import find as find_run
+from analytics.benchmark.records import run_list
+from analytics.benchmark.records import save as save_run
 from analytics.demo.school import load_demo
 from analytics.demo.simulate import Scenario, simulate
 from analytics.errors import AnalyticsError, NotEnoughData
+from analytics.ingest.any_table import compare_table
 from analytics.ingest.history import past_imports, undo
 from analytics.ingest.importing import import_files
+from analytics.ingest.reading.plain_table import read_table
 from analytics.jobs import Workers
-from analytics.paths.tables import path_table
+from analytics.paths.apriori import Pattern, mine_patterns
+from analytics.paths.routes import MIN_SUPPORT, mine_routes
+from analytics.paths.sequences import Sequences
+from analytics.paths.tables import Mode, path_table
 from analytics.present.reports import class_report, learner_reports
+from analytics.progress import cohorts, cohorts_table
 from analytics.progress.attention import attention
 from analytics.progress.completion import learner_completion
-from analytics.progress.curves import completion_curves
+from analytics.progress.curves import (
+    completion_curves,
+    completion_summary,
+    lessons_at_checkpoints,
+    time_per_lesson,
+)
+from analytics.progress.followups import follow_up
+from analytics.progress.named_measures import compare_named
+from analytics.progress.stalls import stalls
+from analytics.progress.track_record import track_record as attention_track_record
+from analytics.recommend.choices import block, pin
+from analytics.recommend.choices import take_back as clear_pin_or_block
 from analytics.recommend.lists import recommend
 from analytics.recommend.opens import opened
 from analytics.recommend.plan import plan
 from analytics.recommend.ratings import score_table
+from analytics.stats import reporting, verdicts
+from analytics.stats.comparing import compare_summaries
+from analytics.stats.study import Plan, Study, Test
+from analytics.stats.surveys import metric_summary as survey_metrics
+from analytics.stats.surveys import question_summary as survey_questions
+from analytics.stats.typed import typed_samples
+from analytics.store.course import Course
 from analytics.store.overviews import course_list
 from analytics.store.workspace import Workspace
 from analytics.styles.evaluation import evaluate as evaluate_styles
 from analytics.styles.groupings import grouping
 from analytics.styles.listing import style_list
+from analytics.styles.settings import ModelSettings as StyleSettings
+from analytics.teaching.trial_result import trial_result
 from analytics.view import CourseView
 
 __all__ = [
-    "AnalyticsError",
-    "BenchmarkSettings",
-    "CourseView",
-    "NotEnoughData",
-    "Scenario",
-    "Workers",
-    "Workspace",
-    "attention",
-    "benchmark",
-    "class_report",
-    "completion_curves",
-    "course_list",
-    "evaluate_styles",
-    "grouping",
-    "import_files",
-    "learner_completion",
-    "learner_reports",
-    "load_demo",
-    "opened",
-    "past_imports",
-    "path_table",
-    "plan",
-    "recommend",
-    "score_table",
-    "simulate",
-    "style_list",
-    "undo",
-]
+    "AnalyticsError", "BenchmarkSettings", "Comparison", "Course", "CourseView", "NotEnoughData",
+    "Scenario", "StyleSettings", "Workers", "Workspace", "attention", "attention_track_record",
+    "benchmark", "block", "class_report", "clear_pin_or_block", "cohort_table", "compare",
+    "compare_figures", "compare_file", "completion_curves", "completion_summary", "course_list",
+    "evaluate_styles", "find_run", "follow_up", "grouping", "import_files", "learner_completion",
+    "learner_reports", "lessons_at_checkpoints", "load_demo", "mine_sequences", "opened",
+    "past_imports", "path_table", "pin", "plan", "recommend", "repeat_run", "run_list", "save_run",
+    "score_table", "simulate", "stalls", "style_list", "survey_metrics", "survey_questions",
+    "time_per_lesson", "trial_result", "undo",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    table: pd.DataFrame  # as `studypath compare` prints it
+    sentence: str  # the verdict on the measure with the strongest evidence
+    cautions: tuple[str, ...]  # what was left out, and what not to conclude
+
+
+def compare(
+    views: Sequence[CourseView],
+    by: str | None = None,
+    measures: Sequence[str] = (),
+    *,
+    survey: str | None = None,
+    **choices: Any,
+) -> Comparison:
+    """One course's groups, or several courses. `choices` are the fields of `Plan`."""
+    return _comparison(compare_named(views, by, measures, survey, _plan(choices)))
+
+
+def compare_file(
+    file: Path | str,
+    by: str | None = None,
+    measures: Sequence[str] = (),
+    *,
+    finished: str | None = None,
+    **choices: Any,
+) -> Comparison:
+    """The groups of any table with a row per learner. Nothing is stored."""
+    return _comparison(compare_table(read_table(file), by, measures, _plan(choices), finished))
+
+
+def compare_figures(a: Sequence[float], b: Sequence[float], **choices: Any) -> Comparison:
+    """Two groups, each given as its mean, variance and size."""
+    samples = typed_samples([" ".join(map(str, group)) for group in (a, b)])
+    return _comparison(compare_summaries([("", *samples)], _plan(choices)))
+
+
+def cohort_table(workspace: Workspace, today: date, **only: Any) -> pd.DataFrame:
+    """A row per course, beside its earlier term. `only`: term, subject, group, week, running."""
+    chosen = cohorts_table.Selection(**only)
+    return cohorts_table.cohort_table(cohorts.cohorts(workspace), chosen, today)
+
+
+def mine_sequences(
+    sequences: Iterable[Iterable[Hashable | list[Hashable] | set[Hashable]]],
+    mode: Mode = "route",
+    min_support: float = MIN_SUPPORT,
+) -> pd.DataFrame:
+    """pattern, learners, support, stopped_short: the maximal patterns of your own sequences.
+
+    A step is one label, or a list, set or tuple of those that came together.
+    """
+    _require("mode", mode, get_args(Mode))
+    codes: dict[Hashable, int] = {}
+
+    def coded(step: Any) -> list[int]:
+        together = step if isinstance(step, list | tuple | set | frozenset) else [step]
+        return [codes.setdefault(label, len(codes)) for label in together]
+
+    given = Sequences.of([map(coded, steps) for steps in sequences])
+    if mode == "route":
+        routes = mine_routes(given, min_support, at_least=1)
+        found = [Pattern(route.steps, len(route.followers)) for route in routes.routes]
+        stopped_short = routes.stopped_short
+    else:
+        patterns = mine_patterns(given, min_support)
+        found, stopped_short = patterns.patterns, patterns.stopped_short
+    labels = list(codes)
+    rows = [
+        ([[labels[code] for code in step] for step in steps], count, count / len(given.learners))
+        for steps, count in found
+    ]
+    table = pd.DataFrame(rows, columns=["pattern", "learners", "support"])
+    return table.assign(stopped_short=stopped_short)
+
+
+def _plan(choices: dict[str, Any]) -> Plan:
+    _require("test", choices.get("test") or "welch", get_args(Test))
+    return Plan(only=tuple(choices.pop("only", ())), **choices)
+
+
+def _comparison(study: Study) -> Comparison:
+    sentence = verdicts.measure_sentence(study, verdicts.clearest(study))
+    return Comparison(reporting.results(study), sentence, tuple(verdicts.cautions(study)))
+
+
+def _require(what: str, given: str, allowed: Sequence[str]) -> None:
+    if given not in allowed:
+        raise AnalyticsError(f"There is no {what} “{given}”.", f"Choose from {', '.join(allowed)}.")

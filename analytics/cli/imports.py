@@ -26,6 +26,8 @@ from analytics.cli.shared import (
 from analytics.errors import AnalyticsError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from analytics.ingest.receipt import Receipt
 
 commands = typer.Typer()
@@ -114,7 +116,7 @@ def imports(course: CourseName, format: FormatOption = Format.table) -> None:
     """List a course's imports, oldest first."""
     from analytics.ingest.history import past_imports
 
-    print_table(past_imports(open_course(course)), format)
+    print_table(_to_the_second(past_imports(open_course(course))), format)
 
 
 @commands.command()
@@ -130,7 +132,7 @@ def undo(
     opened = open_course(course)
     confirm(f"Take this back from “{opened.name}”?", yes or not sys.stdin.isatty())
     undone = history.undo(opened, *ids or ())
-    print_table(undone, format)
+    print_table(_to_the_second(undone), format)
     say(f"Took back {', '.join(undone['file'])}.")
 
 
@@ -202,6 +204,10 @@ def _bar(files: list[Path]) -> AbstractContextManager[Callable[[float, str], Non
         for path in files
     )
     return progress_bar() if large else nullcontext(lambda done, doing: None)
+
+
+def _to_the_second(imports: "pd.DataFrame") -> "pd.DataFrame":
+    return imports.assign(imported_at=imports["imported_at"].astype("datetime64[s]"))
 
 
 def _pairs(

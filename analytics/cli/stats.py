@@ -1,10 +1,10 @@
 """Commands that compare: cohorts side by side, groups on any measure, and surveys."""
 
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -21,9 +21,6 @@ from analytics.cli.shared import (
     write_file,
 )
 from analytics.errors import AnalyticsError
-
-if TYPE_CHECKING:
-    from analytics.stats.study import Plan, Study
 
 commands = typer.Typer()
 
@@ -119,7 +116,12 @@ def compare(
     elif summary:
         study = compare_summaries([("", *typed_samples(summary))], plan)
     else:
-        study = _from_courses(course or [], by, measure or [], survey, plan, as_of)
+        from analytics.progress.cohorts_compared import require_few
+        from analytics.progress.named_measures import compare_named
+
+        require_few(len(course or ()))
+        views = [open_view(name, as_of) for name in course or ()]
+        study = compare_named(views, by, measure or (), survey, plan)
     if len(study.measures) > 1:
         say(verdicts.tally(study))
     say(verdicts.measure_sentence(study, verdicts.clearest(study)))
@@ -169,31 +171,3 @@ def surveys(
             )
         )
     print_table(pd.concat(tables, names=["survey"]).reset_index(level="survey"), format)
-
-
-def _from_courses(
-    names: list[str],
-    by: str | None,
-    wanted: list[str],
-    survey: str | None,
-    plan: "Plan",
-    as_of: datetime | None,
-) -> "Study":
-    from analytics.progress import cohorts_compared as compared
-    from analytics.progress import measures
-
-    compared.require_few(len(names))
-    views = [open_view(name, as_of) for name in names]
-    sides = compared.sides_of(views, by or "course") if len(views) > 1 else {}
-    available = compared.shared_sources(sides) if sides else measures.sources(views[0])
-    chosen = [measures.find(available, name) for name in wanted]
-    if survey:
-        chosen += measures.survey_sources(views[0], survey, questions=True, prefix=f"{survey}: ")
-    chosen = list({source.title: source for source in chosen}.values()) or measures.usual(available)
-    if sides:
-        return compared.between_courses(sides, chosen, plan)
-    if plan.test == "paired":
-        if len(chosen) != 2 or by:
-            raise AnalyticsError("A paired test takes --measure twice, and no --by.")
-        return compared.before_and_after(views[0], chosen[0], chosen[1], plan)
-    return compared.within_course(views[0], by or "group", tuple(chosen), plan)
