@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from implicit.als import AlternatingLeastSquares
 from scipy.sparse import csr_matrix
 
-from analytics.recommend.opens import opened
+from analytics import api
 
 
 @dataclass
@@ -15,7 +15,7 @@ class Ials:
 
     def fit(self, view):
         self.model = AlternatingLeastSquares(self.factors, iterations=10, random_state=0)
-        self.model.fit(csr_matrix(opened(view), dtype="float32"), show_progress=False)
+        self.model.fit(csr_matrix(api.opened(view), dtype="float32"), show_progress=False)
         return self
 
     def scores(self):
