@@ -29,7 +29,7 @@ curves = {
 # Until someone finishes, that curve is a flat line and tells nothing.
 sections = curves if learner_completion(view)["finished"].any() else dict(reversed(curves.items()))
 sections["Time per lesson"] = partial(completion_curves.time_per_lesson, view, by)
-sections["Where learners stop"] = partial(completion_lessons.where_they_stop, view)
+sections["Where learners stall"] = partial(completion_lessons.where_they_stall, view)
 if course.access.individuals:
     sections["Who has done what"] = partial(completion_lessons.grid, view)
 show.tabs(sections, "completion")

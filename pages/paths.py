@@ -12,21 +12,21 @@ from pages.parts import paths_paper, paths_routes
 from pages.widgets import context, show
 
 course, view = context.open_course("Paths", individuals=False)
-answer = st.container()
+answer, choices = st.columns([3, 2], vertical_alignment="center")
 
-with st.container(horizontal=True):
+with choices, st.container(horizontal=True, horizontal_alignment="right"):
     splits = [name for name in groupings(view) if name != "cluster"]
     by = st.selectbox(
-        "Split by", splits, None, str.capitalize, placeholder="Whole class", width=220
+        "Split by", splits, None, str.capitalize, placeholder="Whole class", width=190
     )
     known = groups(view, by)
     if not known:
         raise NotEnoughData("No group is large enough to show.", hiding.reason(view.min_group))
     labels = [f"{group.label} ({len(group.members):,})" for group in known]
-    group = known[labels.index(st.selectbox("Learners", labels, width=340)) if by else 0]
+    group = known[labels.index(st.selectbox("Learners", labels, width=395)) if by else 0]
     part = None
     if len(modules(view)) > 1:
-        part = st.selectbox("Part", modules(view), None, placeholder="Whole course", width=280)
+        part = st.selectbox("Part", modules(view), None, placeholder="Whole course", width=190)
 
 summary = paths_summary(view, group, part)
 with answer:

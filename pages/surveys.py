@@ -1,8 +1,12 @@
 """What did learners think, and do groups see it differently?"""
 
+from contextlib import suppress
+
 import streamlit as st
 
+from analytics.errors import NotEnoughData
 from analytics.stats.ratings import survey_names
+from analytics.stats.surveys import headline
 from pages.parts import surveys_results, surveys_setup
 from pages.widgets import context, show
 
@@ -17,6 +21,8 @@ if not names:
     st.stop()
 
 survey = st.selectbox("Survey", names, width=360) if len(names) > 1 else names[0]
+with suppress(NotEnoughData):  # each tab says what is missing, and Questions can mend it
+    show.answer(headline(view, survey))
 sections = {
     "Answers": lambda: surveys_results.answers(view, survey),
     "Metrics": lambda: surveys_results.metrics(view, survey),

@@ -30,10 +30,11 @@ def class_report() -> bytes:
 
 
 words, buttons = st.columns([2, 1], vertical_alignment="center")
-with words, st.container(gap="xxsmall"):
-    show.answer(headline(view, today))
+with words:
+    pace = None
     with suppress(NotEnoughData):
-        show.text(pace_sentence(view))
+        pace = pace_sentence(view)
+    show.answer(headline(view, today), pace)
 with buttons, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
     if (earlier := week_before(view)) > view.period.start:
         held = {"date": earlier.date().isoformat()}
@@ -51,7 +52,7 @@ show.tabs(
     {
         "The list": lambda: slots.update(this_week_list.draw(course, view, flagged)),
         "Followed up": lambda: this_week_tables.followed_up(course, view, table),
-        "Everyone": lambda: this_week_tables.everyone(table),
+        "Everyone": lambda: this_week_tables.everyone(view, table),
         "Track record": lambda: this_week_tables.record(view),
     },
     "this week",

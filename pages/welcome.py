@@ -11,7 +11,7 @@ HOMES = {"administrator": "cohorts", "researcher": "benchmark"}
 workspace = context.workspace()
 home = HOMES.get(workspace.viewer.role, "this_week")
 if workspace.courses():
-    context.go(home, **{name: context.held(name) for name in ("course", "date", "learner")})
+    context.go(home)
 
 show.title("Welcome to StudyPath")
 if workspace.viewer.role not in ("owner", "teacher"):
@@ -27,7 +27,7 @@ with own:
     show.text("Export the activity log from your platform and add it as it is. One file is enough.")
     if st.button("Add your files", type="primary", icon=":material/upload:"):
         context.go("data")
-    if st.button("No platform? Write a course here", type="tertiary"):
+    if st.button("No platform? Write a course here", type="tertiary", icon=":material/edit:"):
         context.go("outline")
 if workspace.viewer.role == "owner":
     with demo:

@@ -11,6 +11,7 @@ HEIGHT = 280
 MOST_BANDS = 4  # more than this only blur each other
 MOST_GROUPS = 7  # and the plan makes as many lines as there are colours
 MOST_LESSONS = 30
+WITHOUT_MODULE = "peek(split(datum.label, ' · '))"  # a lesson's own name, where room is short
 MOST_STALLS = 8
 COUNTS_SHOWN = 7
 
@@ -95,7 +96,12 @@ def lesson_time_chart(table: pd.DataFrame) -> Chart:
     timed = table["minutes"].notna().any()
     measure = "minutes" if timed else "days"
     title = "Minutes spent, on average" if timed else "Days since the lesson before, on average"
-    names = alt.Axis(labelAngle=-40, labelLimit=150, labelOverlap=len(order) > MOST_LESSONS)
+    names = alt.Axis(
+        labelAngle=-40,
+        labelLimit=150,
+        labelExpr=WITHOUT_MODULE,
+        labelOverlap=len(order) > MOST_LESSONS,
+    )
     base = alt.Chart(table).encode(
         alt.X("lesson:N", title="Lessons, in course order", sort=order, axis=names),
         alt.Y(f"{measure}:Q", title=title),
@@ -118,6 +124,7 @@ def grid_chart(grid: pd.DataFrame) -> Chart:
         orient="top",
         labelAngle=-45,
         labelLimit=140,
+        labelExpr=WITHOUT_MODULE,
         labelOverlap=len(grid.columns) > 2 * MOST_LESSONS,
         grid=True,
     )
@@ -143,11 +150,11 @@ def stalls_chart(stalls: pd.DataFrame) -> Chart:
         alt.Chart(stalls.head(MOST_STALLS))
         .mark_bar(color=BLUE)
         .encode(
-            alt.X("stopped:Q", title="Learners who stopped after it").axis(
+            alt.X("stopped:Q", title="Learners who stalled after it").axis(
                 format="d", tickMinStep=1
             ),
             alt.Y("title:N", title=None, sort=None).axis(labelLimit=260),
-            tooltip=tooltips(title="Resource", stopped="Stopped", reached="Got this far"),
+            tooltip=tooltips(title="Resource", stopped="Stalled", reached="Got this far"),
         )
         .properties(height=alt.Step(26))
     )

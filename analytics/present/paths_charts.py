@@ -6,7 +6,7 @@ import pandas as pd
 
 from analytics.paths.flow import moves
 from analytics.present.paths_summary import PathsSummary
-from analytics.present.theme import GREY, RED, Chart, colours
+from analytics.present.theme import BLUE, GREY, Chart, colours
 from analytics.view import CourseView, cached
 from analytics.view.activity import course_order
 
@@ -74,7 +74,7 @@ def stops_chart(view: CourseView, summary: PathsSummary) -> Chart:
         ],
     )
     figures = bars.mark_text(align="left", dx=4, color=GREY).encode(text="figures:N")
-    return (bars.mark_bar(color=RED) + figures).properties(height=BAR_ROW * len(top), autosize=FIT)
+    return (bars.mark_bar(color=BLUE) + figures).properties(height=BAR_ROW * len(top), autosize=FIT)
 
 
 def _places(view: CourseView, summary: PathsSummary) -> pd.DataFrame:

@@ -93,7 +93,7 @@ def _pace(view: CourseView) -> list[pdf.Block]:
         for stall in stalls(view).query("stopped > 1").head(3).itertuples()
     ]
     blocks.append(pdf.note(core.definition))
-    return blocks + ([pdf.heading("Where learners stop"), pdf.bullets(stops)] if stops else [])
+    return blocks + ([pdf.heading("Where learners stall"), pdf.bullets(stops)] if stops else [])
 
 
 def _page(view: CourseView, learner_id: str) -> list[pdf.Block]:

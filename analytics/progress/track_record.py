@@ -34,11 +34,14 @@ def final_outcome(view: CourseView) -> Outcome:
         total = _overall(view)
         bad = total["score"] <= total["score"].quantile(0.25)
         words = f"withdrew or were in the lowest quarter for “{total['title'].max()}”"
+    if bad.nunique() < 2 and view.replay:
+        raise NotEnoughData(
+            "The track record needs to know how the course ended, so it is not shown in a replay.",
+            "Clear the replay date.",
+        )
     if bad.nunique() < 2:
         raise NotEnoughData(
-            "The track record needs to know how the course ended, so it is not shown in a replay."
-            if view.replay
-            else "The track record appears once results are known.",
+            "The track record appears once results are known.",
             "Add a roster with an outcome column (pass or fail), or a mark sheet with a total.",
         )
     return Outcome(words, gone.combine_first(bad).astype(bool))

@@ -103,7 +103,9 @@ def headline(view: CourseView, survey: str) -> str:
     metrics = metric_summary(view, survey).dropna(subset="mean")
     if len(metrics) > 1:
         ranked = metrics.sort_values("position")
-        said = [f"“{r.metric}” ({figure(r.mean)} on {r.scale})" for r in ranked.itertuples()]
+        said = [
+            f"“{r.metric}” ({figure(r.mean)} on a scale of {r.scale})" for r in ranked.itertuples()
+        ]
     else:
         ranked = question_summary(view, survey).dropna(subset="share").sort_values("share")
         said = [f"“{r.question}” ({r.share:.0%} favourable)" for r in ranked.itertuples()]

@@ -144,8 +144,8 @@ def provenance(view: CourseView) -> str:
         f"{SOURCES[str(source)]}: {'hidden' if hidden[source] else f'{count:,.0f}'}"
         for source, count in counts.items()
     )
-    if len(view.enrolled) < len(view.learners):
-        line = f"Of the {len(view.enrolled):,} still enrolled · {line}"
+    still = "still " if len(view.enrolled) < len(view.learners) else ""
+    line = f"Sources for the {len(view.enrolled):,} {still}enrolled · {line}"
     asked = view.styles[view.styles["source"] != "teacher"]
     retook = asked["learner_id"][asked.duplicated(["learner_id", "source"])].nunique()
     if retook >= max(view.min_group, 1):

@@ -13,27 +13,27 @@ from pages.widgets import show
 ROWS = 40
 
 
-def where_they_stop(view: CourseView) -> None:
+def where_they_stall(view: CourseView) -> None:
     rows = stalls(view)
     if rows.empty:
-        show.notice("There is no resource after which learners are seen to stop.")
+        show.notice("There is no resource after which learners are seen to stall.")
     else:
         most = rows.iloc[0]
         show.text(
-            f"The commonest place to stop is after “{most['title']}”: "
+            f"The commonest place to stall is after “{most['title']}”: "
             f"{most['stopped']:,} of the {most['reached']:,} who got that far."
         )
-        show.chart(_stalls_chart(view), "Where learners stop")
+        show.chart(_stalls_chart(view), "Where learners stall")
         columns = {
-            "title": "Stopped after",
+            "title": "Stalled after",
             "next": "What comes next",
-            "stopped": "Stopped",
+            "stopped": "Stalled",
             "reached": "Got this far",
             "share": show.percent("Share"),
         }
-        show.table(rows, "Where learners stop", columns)
+        show.table(rows, "Where learners stall", columns)
     show.note(
-        "A learner has stopped if they withdrew, or are off pace and have "
+        "A learner has stalled if they withdrew, or are off pace and have "
         f"{course_core(view).verb} nothing new for a week of teaching."
     )
     if view.min_group:
@@ -44,7 +44,7 @@ def grid(view: CourseView) -> None:
     cells, first = lesson_grid(view), 0
     if len(cells) > ROWS:
         first = st.selectbox(
-            "Learners, those least far first",
+            "Learners, furthest behind first",
             range(0, len(cells), ROWS),
             format_func=lambda row: f"{row + 1:,} to {min(row + ROWS, len(cells)):,}",
             width=260,

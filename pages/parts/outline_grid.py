@@ -36,7 +36,7 @@ def resources(course: Course, view: CourseView) -> None:
         ),
         "title": column.TextColumn("Title", required=True, width=260, pinned=True),
         "module": "Module",
-        "lesson": "Lesson",
+        "lesson": column.TextColumn("Lesson", width=170),
         "kind": column.SelectboxColumn("Kind", options=sorted({*KINDS, *shown["kind"].dropna()})),
         "required": column.CheckboxColumn("Required"),
         "opens": show.day("Opens") | {"width": 105},

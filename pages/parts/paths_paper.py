@@ -47,4 +47,5 @@ def worked_example() -> None:
     worked = {f"{n}. {p.name}": p for n, p in enumerate(phases(example, needed / len(example)), 1)}
     phase = worked[st.radio("Phase", list(worked), horizontal=True)]
     show.text(phase.explanation)
-    show.table(phase.table, "Phase", {name: name.capitalize() for name in phase.table})
+    columns = {name: name.capitalize() for name in phase.table}
+    show.table(phase.table, "Phase", columns, width="content")

@@ -33,7 +33,7 @@ def all_courses(workspace: Workspace) -> None:
         _expired(workspace)
     show.heading("Backup")
     if workspace.viewer.role == "owner":
-        show.text("One file with every course, names included. studypath restore puts it back.")
+        show.text("One file with every course, names included. “studypath restore” puts it back.")
         show.download("Download a backup", "Backup", "zip", lambda: _zip(workspace), prominent=True)
     else:
         show.text("Backups hold every name, so they are made on the server: studypath backup.")

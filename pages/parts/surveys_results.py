@@ -14,7 +14,6 @@ from pages.widgets import show
 
 def answers(view: CourseView, survey: str) -> None:
     summary = surveys.question_summary(view, survey)
-    show.answer(surveys.headline(view, survey))
     if notes := surveys.reading_notes(view, survey):
         show.note(" ".join(notes))
     if summary["share"].notna().any():
@@ -38,7 +37,6 @@ def answers(view: CourseView, survey: str) -> None:
 
 def metrics(view: CourseView, survey: str) -> None:
     summary = surveys.metric_summary(view, survey)
-    show.answer(surveys.headline(view, survey))
     if summary["mean"].notna().any():
         show.chart(metrics_chart(view, survey), "Each metric's score")
     columns = {

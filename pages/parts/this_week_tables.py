@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from analytics.progress import followups
+from analytics.progress.reasons import reasons
 from analytics.progress.track_record import track_record, verdict
 from analytics.store.course import Course
 from analytics.view import CourseView
@@ -41,18 +42,20 @@ def followed_up(course: Course, view: CourseView, table: pd.DataFrame) -> None:
                 follow_up.record(course, chosen, followups.REOPENED)
 
 
-def everyone(table: pd.DataFrame) -> None:
-    show.note("Everyone enrolled, those who may need you most first. Tick a row to open it.")
+def everyone(view: CourseView, table: pd.DataFrame) -> None:
+    show.note("Everyone enrolled, those who may need you most first. Tick a row for the details.")
     columns = {
         "rank": st.column_config.NumberColumn("Rank", width=55),
-        "name": "Learner",
+        "name": st.column_config.TextColumn("Learner", width=200),
         "flagged": st.column_config.CheckboxColumn("On the list", width=85),
         "last_seen": show.day("Last seen"),
         "follow_up": "Marked as",
-        "reasons": st.column_config.TextColumn("Reasons", width=900),
+        "in_brief": st.column_config.TextColumn("Reasons", width="large"),
     }
+    kinds = {row: ", ".join(one.kind for one in theirs) for row, theirs in reasons(view).items()}
+    rows = table.assign(in_brief=pd.Series(kinds, dtype="str"))
     picked = show.table(
-        table, "Attention list", columns, on_select="rerun", selection_mode="single-row", height=460
+        rows, "Attention list", columns, on_select="rerun", selection_mode="single-row", height=460
     )
     for row in picked.selection.rows:
         context.go("learner", learner=table["learner_id"].iloc[row])

@@ -16,11 +16,11 @@ from pages.widgets import show
 
 def draw(course: Course, view: CourseView, today: date) -> None:
     hiding.require(len(view.enrolled), view.min_group)
+    finding = st.container()
     show.text(
         "A trial draws lots: some learners get recommendations and their routine, and the rest get "
         "the course in order. Everyone keeps all the material. Only this can show whether it helps."
     )
-    finding = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         percent = st.number_input(
             "Get recommendations (%)",
@@ -41,12 +41,12 @@ def draw(course: Course, view: CourseView, today: date) -> None:
         )
     with st.expander("How the lots are drawn"):
         show.text("Both groups get a like mix of higher and lower attainment.")
-        within = st.selectbox("Also balance by", groupings(view), None, placeholder="Nothing else")
+        within = st.selectbox(
+            "Also balance by", groupings(view), None, str.capitalize, placeholder="Nothing else"
+        )
         seed = st.number_input("Seed", 0, 10**9, None, placeholder="Drawn at random, and recorded")
     with finding:
-        sentence, meaning = power_sentences(len(view.enrolled), percent / 100)
-        show.answer(sentence)
-        show.text(meaning)
+        show.answer(*power_sentences(len(view.enrolled), percent / 100))
 
     if not course.access.teaches:
         show.notice("A teacher of this course can start the trial with these choices.")

@@ -11,6 +11,7 @@ from streamlit.navigation.page import StreamlitPage
 from analytics.locations import APP
 from analytics.store.workspace import Workspace
 from pages.shell import gate
+from pages.widgets import context
 
 FOLDER = APP / "pages"
 MENU_WIDTH = 210  # pixels
@@ -66,12 +67,21 @@ def for_staff(workspace: Workspace) -> StreamlitPage:
         ]
         for section, screens in SECTIONS.items()
     }
-    menu[""] = [st.Page(FOLDER / "welcome.py", title="Welcome", default=True, visibility="hidden")]
+    welcome = st.Page(
+        FOLDER / "welcome.py",
+        title="Welcome",
+        icon=":material/home:",
+        default=True,
+        visibility="hidden" if workspace.course_names() else "visible",
+    )
+    menu[""] = [welcome]
     if workspace.viewer.role != "owner":
         leave = st.Page(gate.sign_out_screen, title="Sign out", icon=":material/logout:")
         menu["Account"] = [leave]
     st.set_page_config(initial_sidebar_state=MENU_WIDTH)
-    return st.navigation({name: pages for name, pages in menu.items() if pages}, expanded=True)
+    page = st.navigation({name: pages for name, pages in menu.items() if pages}, expanded=True)
+    context.keep_in_url()
+    return page
 
 
 def for_learner() -> StreamlitPage:

@@ -54,7 +54,7 @@ def choose_course(title: str, *, dated: bool = False) -> Course | None:
         show.title(title)
         if not names:
             return None
-        course = workspace().course(_choose("Course", "course", names, width=280))
+        course = workspace().course(_choose("Course", "course", names, width=340))
         if dated:
             _choose_date()
     if course.access.names and not course.access.teaches:
@@ -80,10 +80,20 @@ def held(name: str) -> str | None:
     return st.session_state.setdefault(f"held_{name}", st.query_params.get(name))
 
 
+def keep_in_url() -> None:
+    """Changing page clears the URL's query, and a reload or a bookmark needs it back."""
+    if not _in_hand().items() <= st.query_params.to_dict().items():
+        st.query_params.update(_in_hand())
+
+
 def go(page: str, **chosen: str | None) -> None:
     """Open another page, by its file's name, with these choices in hand."""
     hold(**chosen)
-    st.switch_page(APP / "pages" / f"{page}.py")
+    st.switch_page(APP / "pages" / f"{page}.py", query_params=_in_hand())
+
+
+def _in_hand() -> dict[str, str]:
+    return {name: value for name in ("course", "date", "learner") if (value := held(name))}
 
 
 def _choose(label: str, name: str, options: Sequence[str], **look: object) -> str:

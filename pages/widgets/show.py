@@ -107,9 +107,14 @@ def table(rows: pd.DataFrame, name: str, columns: Mapping[str, Any], **options: 
         if isinstance(look, dict)
     }
     places = {name: round(-math.log10(step)) for name, step in steps.items() if step}
+    counts = {
+        name: st.column_config.NumberColumn(look, format="%,d")
+        for name, look in columns.items()
+        if isinstance(look, str) and pd.api.types.is_integer_dtype(rows[name])
+    }
     shown = st.dataframe(
         rows[list(columns)].round(places),
-        column_config=dict(columns),
+        column_config={**columns, **counts},
         hide_index=True,
         placeholder="–",
         alt=name,

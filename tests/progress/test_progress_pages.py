@@ -47,7 +47,7 @@ def test_every_tab_opens(course, page):
         ("completion", "completion"): [
             "Lessons so far",
             "Time per lesson",
-            "Where learners stop",
+            "Where learners stall",
             "Who has done what",
         ],
     }
@@ -77,7 +77,7 @@ def test_an_administrator_gets_completion_without_anyone_in_it(course, page, mon
     app = page("completion")
     assert "9 of 10 learners are on pace" in page_text(app)
     assert "Who has done what" not in [tab.label for tab in app.tabs]
-    app.session_state["completion tab"] = "Where learners stop"
+    app.session_state["completion tab"] = "Where learners stall"
     assert not app.run().dataframe  # only one learner stopped
 
 
