@@ -91,7 +91,9 @@ def linked_courses(view: CourseView) -> dict[str, CourseView]:
     if view.backing is None:
         return {}
     ids = filter(None, (view.settings.earlier_run, *view.setting(ModelSettings).pool))
-    return {course_id: other for course_id in ids if (other := view.backing.earlier_run(course_id))}
+    return {
+        course_id: other for course_id in ids if (other := view.backing.other_course(course_id))
+    }
 
 
 def with_real_ids(table: pd.DataFrame, sent: pd.Series, real: pd.Series) -> pd.DataFrame:
@@ -106,7 +108,7 @@ class _Carried:
 
     courses: dict[str, CourseView]
 
-    def earlier_run(self, course_id: str) -> CourseView | None:
+    def other_course(self, course_id: str) -> CourseView | None:
         return self.courses.get(course_id)
 
     def recall(self, key: str) -> None: ...

@@ -1,1 +1,88 @@
 """Work out ahead of time what pages would otherwise compute at someone's first click."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from analytics.errors import AnalyticsError
+from analytics.jobs import EVERY_CORE, Workers, portable, spread
+from analytics.progress.cohorts import COHORTS
+from analytics.progress.cohorts_summary import summarise
+from analytics.recommend.lists import class_scores
+from analytics.recommend.methods.adaptive import Adaptive
+from analytics.recommend.opens import opened
+from analytics.recommend.ranker.fitting import fit_table, settled
+from analytics.store.course import Course
+from analytics.store.overviews import COUNTS, SAVE_EVERY, Overview, Summary, version_of
+from analytics.store.workspace import Workspace
+from analytics.view import CourseView
+from analytics.view.memo import keep
+
+# Holds no rows: it only records at which revision each course's recommender was fitted.
+FITTED = Overview("fitted", lambda course: [])
+OVERVIEWS = (COUNTS, COHORTS, FITTED)
+
+
+@dataclass(frozen=True)
+class Computed:
+    """By row number and in totals, so it fits the real view as well as the worker's."""
+
+    summary: Summary
+    fit: pd.DataFrame | None = None
+    scores: pd.DataFrame | None = None
+
+
+def refresh(
+    workspace: Workspace,
+    workers: Workers = EVERY_CORE,
+    report: Callable[[float, str], object] = lambda done, doing: None,
+) -> pd.DataFrame:
+    """course, problem: a row for each course that had changed. The others are not opened."""
+    courses = workspace.courses()
+    changed = {c.course_id for overview in OVERVIEWS for c in overview.stale(workspace, courses)}
+    stale = [course for course in courses if course.course_id in changed]
+    awaited: deque[tuple[Course, str, CourseView, Summary]] = deque()
+    fresh: list[tuple[Course, str, tuple[Summary, ...]]] = []
+    problems = {}
+
+    def jobs() -> Iterator[CourseView]:
+        for course in stale:
+            try:
+                version, view = version_of(course), course.view()
+                job, counts = portable(view), COUNTS.summarise(course)
+            except AnalyticsError as error:
+                problems[course.name] = str(error)
+                continue
+            awaited.append((course, version, view, counts))
+            yield job
+
+    def save() -> None:
+        for at, overview in enumerate(OVERVIEWS):
+            overview.save(
+                workspace, [(course, version, rows[at]) for course, version, rows in fresh]
+            )
+        fresh.clear()
+
+    def watch(finished: int) -> None:
+        report(finished / max(len(stale), 1), f"Refreshed {finished} of {len(stale)}")
+
+    for computed in spread(compute, jobs(), workers, watch):
+        course, version, view, counts = awaited.popleft()
+        if computed.fit is not None and computed.scores is not None:
+            keep(computed.fit, fit_table, settled(view), Adaptive().fit(view).grouping(), None)
+            keep(computed.scores, class_scores, view)
+        fresh.append((course, version, (counts, computed.summary, [])))
+        if len(fresh) == SAVE_EVERY:
+            save()
+    save()
+    rows = [(course.name, problems.get(course.name)) for course in stale]
+    return pd.DataFrame(rows, columns=["course", "problem"])
+
+
+def compute(view: CourseView) -> Computed:
+    if not opened(view).any():
+        return Computed(summarise(view))
+    fit = fit_table(settled(view), Adaptive().fit(view).grouping(), None)
+    return Computed(summarise(view), fit, class_scores(view))

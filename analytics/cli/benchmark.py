@@ -8,8 +8,10 @@ import typer
 
 from analytics.cli.shared import (
     AsOf,
+    Cores,
     Format,
     FormatOption,
+    Scheduler,
     print_table,
     progress_bar,
     say,
@@ -25,8 +27,6 @@ commands = typer.Typer()
 
 ON_SCREEN = ("precision", "recall", "ndcg", "ranking_score", "mae", "coverage", "seconds", "cases")
 
-Cores = Annotated[int | None, typer.Option(help="How many cores to use; else all.")]
-Scheduler = Annotated[str | None, typer.Option(help="A Dask scheduler's address, to run there.")]
 Table = Annotated[
     str,
     typer.Option(

@@ -46,7 +46,7 @@ def run(arguments: list[str]) -> int:
     except AnalyticsError as error:
         say(str(error))
     except typer.TyperException as error:
-        say(f"{error.format_message()} Add --help to see the options.")
+        say(f"{error.format_message().rstrip('.')}. Add --help to see the options.")
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:

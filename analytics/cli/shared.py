@@ -27,12 +27,22 @@ class Format(StrEnum):
     json = "json"
 
 
+def _day(typed: str) -> datetime:
+    from analytics.view.course_view import midnight
+
+    return midnight(typed)
+
+
 CourseName = Annotated[str, typer.Option("--course", help="The course's name.")]
 LearnerId = Annotated[str, typer.Option("--learner", help="The learner's id.")]
 AsOf = Annotated[
     datetime | None,
-    typer.Option("--as-of", formats=["%Y-%m-%d"], help="Use only what happened before this date."),
+    typer.Option(
+        "--as-of", parser=_day, metavar="DATE", help="Use only what happened before this date."
+    ),
 ]
+Cores = Annotated[int | None, typer.Option(help="How many cores to use; else all.")]
+Scheduler = Annotated[str | None, typer.Option(help="A Dask scheduler's address, to run there.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the table.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")]
 

@@ -42,7 +42,7 @@ class NothingUsable(AnalyticsError):
 
 def import_files(
     workspace: Workspace,
-    files: Iterable[Path | str | File],
+    files: Iterable[Path | str | File] | Path | str,
     *,
     course: str | None = None,
     for_file: Mapping[str, Mapping[str, Any]] | None = None,
@@ -56,7 +56,7 @@ def import_files(
     """
     remembered = workspace.setting(RememberedMappings)
     upload = look_at(
-        files,
+        [files] if isinstance(files, Path | str) else files,
         Options(**options),
         for_file or {},
         remembered,

@@ -1,11 +1,11 @@
 """Every group's routes or patterns, as a table in the resources' own names."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 import pandas as pd
 
-from analytics.errors import NotEnoughData
+from analytics.errors import AnalyticsError, NotEnoughData
 from analytics.paths.apriori import Pattern, Patterns, mine_patterns
 from analytics.paths.budget import Budget
 from analytics.paths.routes import FEWEST_LEARNERS, MIN_SUPPORT, mine_routes
@@ -37,6 +37,8 @@ def path_table(
     top: int | None = None,
 ) -> pd.DataFrame:
     """`group_table` for each group in turn; `by=None` takes all learners together."""
+    if mode not in get_args(Mode):
+        raise AnalyticsError(f"“{mode}” is no way to mine paths.", "Choose route or apriori.")
     require_log(view)
     chosen = groups(view, by)
     tables = [

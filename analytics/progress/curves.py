@@ -31,11 +31,19 @@ def completion_curves(view: CourseView, labels: pd.Series | None = None) -> pd.D
     curves = []
     for group, members in _groups(view, labels):
         followed = np.sort((data_end(view) - members["start"]).dt.days.clip(lower=1))
-        days = np.arange(followed[-max(view.min_group, 1)])
+        days = np.arange(min(followed[-max(view.min_group, 1)], _days_that_tell(members)))
         curve = kaplan_meier(members["day"], members["finished"], at=days)
         curves.append(curve.rename(columns={"time": "day"}).assign(group=group))
     columns = ["group", "day", "completed", "low", "high", "remaining"]
     return pd.concat(curves, ignore_index=True)[columns]
+
+
+def _days_that_tell(members: pd.DataFrame) -> float:
+    """Once only a few finishers are still followed, a curve would leap to 100% whoever else
+    never finished. So it ends with the last of those who have not."""
+    unfinished = members["day"][~members["finished"]]
+    outlasting = (members["day"] > unfinished.max()).sum()
+    return unfinished.max() + 1 if 0 < outlasting < len(unfinished) else np.inf
 
 
 def completion_summary(view: CourseView, labels: pd.Series | None = None) -> pd.DataFrame:

@@ -128,9 +128,9 @@ def _scores(view: CourseView, rows: np.ndarray, method: str) -> np.ndarray:
         return recommender.fit(view).scores()[rows]
     if len(rows) == 1:
         return recommender.fit(view).scores(only=rows[0])[rows]
-    return _class_scores(view)["score"].to_numpy().reshape(opened(view).shape)[rows]
+    return class_scores(view)["score"].to_numpy().reshape(opened(view).shape)[rows]
 
 
 @kept
-def _class_scores(view: CourseView) -> pd.DataFrame:
+def class_scores(view: CourseView) -> pd.DataFrame:
     return pd.DataFrame({"score": Adaptive().fit(view).scores().ravel()})

@@ -1,4 +1,4 @@
-"""What a stored view can reach beyond its own tables: kept results, and the earlier run."""
+"""What a stored view can reach beyond its own tables: kept results, and linked courses."""
 
 import io
 from collections.abc import Callable
@@ -27,7 +27,7 @@ class FileBacking:
         seen = {self.file: self.revision} | self.consulted
         return all(file.revision == revision for file, revision in seen.items())
 
-    def earlier_run(self, course_id: str) -> CourseView | None:
+    def other_course(self, course_id: str) -> CourseView | None:
         file, revision, view = self.open_other(course_id)
         self.consulted.setdefault(file, revision)
         return view

@@ -22,6 +22,7 @@ from analytics.store.database import Connection, Database
 from analytics.store.entries import Entries
 from analytics.store.load import Contents, load
 from analytics.view import CourseView
+from analytics.view.course_view import midnight
 from analytics.view.pseudonyms import pseudonymous
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class Course:
 
     def view(self, as_of: date | str | None = None) -> CourseView:
         """The course as it stood before a date; by default, as it stands now."""
-        day = None if as_of is None else pd.Timestamp(as_of).normalize()
+        day = None if as_of is None else midnight(as_of)
         hide_below = (
             0 if self.access.teaches else self.workspace.setting(WorkspaceSettings).min_group
         )

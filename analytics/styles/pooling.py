@@ -13,7 +13,7 @@ from analytics.view import CourseView
 def training_views(view: CourseView, settings: ModelSettings) -> list[CourseView]:
     """This course, then its pool, which comes without names. A deleted course drops out."""
     backing = view.backing
-    others = [backing.earlier_run(course_id) for course_id in settings.pool] if backing else []
+    others = [backing.other_course(course_id) for course_id in settings.pool] if backing else []
     return [view, *as_they_stood(filter(None, others), view.as_of if view.replay else None)]
 
 

@@ -1,9 +1,9 @@
 """The view alone decides who counts, and hides whatever came later."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
@@ -24,8 +24,7 @@ BY_LEARNER = ("learners", "traits", "submissions", "totals", "outcomes", "styles
 class Backing(Protocol):
     """The store's side of a view. A view without one simply keeps nothing."""
 
-    @property
-    def earlier_run(self) -> Callable[[str], "CourseView | None"]: ...
+    def other_course(self, course_id: str) -> "CourseView | None": ...
     def recall(self, key: str) -> pd.DataFrame | None: ...
     def keep(self, key: str, result: pd.DataFrame) -> None: ...
 
@@ -96,7 +95,7 @@ class CourseView:
     def earlier(self) -> "CourseView | None":
         """The linked earlier run of this course, without names, and as it stood by now."""
         linked = self.settings.earlier_run
-        run = self.backing.earlier_run(linked) if self.backing and linked else None
+        run = self.backing.other_course(linked) if self.backing and linked else None
         if run is None:
             return None
         run = replace(run, min_group=self.min_group) if run.min_group != self.min_group else run
@@ -129,7 +128,7 @@ class CourseView:
 
     def at(self, as_of: date | str) -> "CourseView":
         """What was known before that date. Final outcomes and totals are gone."""
-        day = pd.Timestamp(as_of).normalize()
+        day = midnight(as_of)
         past = replace(self, totals=self.totals[:0], outcomes=self.outcomes[:0], replay=True)
         return past._cut(day, known=day)
 
@@ -194,6 +193,16 @@ class CourseView:
             ),
             entries={name: so_far(table) for name, table in self.entries.items()},
         ).only(learners["learner_id"][present])
+
+
+def midnight(day: date | str) -> pd.Timestamp:
+    """Text must be ISO, since pandas would read 03/04/2025 as the fourth of March."""
+    try:
+        return pd.Timestamp(
+            datetime.fromisoformat(day) if isinstance(day, str) else day
+        ).normalize()
+    except ValueError:
+        raise AnalyticsError(f"“{day}” is not a date.", "Write it like 2025-03-04.") from None
 
 
 def _occurs(ids: pd.Series) -> np.ndarray:

@@ -43,22 +43,22 @@ def kept(
 
     The key is the view's fingerprint, so the analysis must not read `view.entries`.
     """
-    signature = inspect.signature(analysis)
 
     @wraps(analysis)
     def recalled(view: CourseView, /, *args: P.args, **kwargs: P.kwargs) -> pd.DataFrame:
         if view.backing is None:
             return analysis(view, *args, **kwargs)
-        depends_on = (
-            analysis.__module__,
-            analysis.__qualname__,
-            _arguments(signature, args, kwargs),
-            view.fingerprint,
-            view.earlier.fingerprint if view.earlier else None,
-        )
+        depends_on = _inputs(analysis, view, args, kwargs)
         return kept_under(view, depends_on, lambda: analysis(view, *args, **kwargs))
 
     return cached(recalled)
+
+
+def keep(
+    result: pd.DataFrame, analysis: Callable[..., pd.DataFrame], view: CourseView, *args: Any
+) -> None:
+    """Keep a result that was computed elsewhere, where this `kept` analysis will look for it."""
+    kept_under(view, _inputs(analysis, view, args, {}), lambda: result)
 
 
 def kept_under(
@@ -83,6 +83,16 @@ def code_version() -> str:
         if file.suffix in (".py", ".json"):
             digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def _inputs(analysis: Callable[..., Any], view: CourseView, args: Any, kwargs: Any) -> tuple:
+    return (
+        analysis.__module__,
+        analysis.__qualname__,
+        _arguments(inspect.signature(analysis), args, kwargs),
+        view.fingerprint,
+        view.earlier.fingerprint if view.earlier else None,
+    )
 
 
 def _arguments(signature: inspect.Signature, args: Any, kwargs: Any) -> tuple[Any, ...]:

@@ -170,3 +170,11 @@ def test_with_one_start_the_curve_ends_at_the_plain_share(visits):
     assert curve["completed"].iloc[-1] == pytest.approx(sum(len(s) >= 2 for s in opened) / 10)
     assert curve["completed"].is_monotonic_increasing
     assert curve["remaining"].is_monotonic_decreasing
+
+
+def test_a_last_lone_finisher_does_not_lift_the_curve_to_everyone():
+    events = [("early", "a", on(0)), ("early", "b", on(20))]
+    events += [(name, "a", on(2)) for name in ("x", "y", "z")]
+    required = [{"resource_id": name, "required": True} for name in "ab"]
+    curve = curves.completion_curves(make_view(events=events, resources=required))
+    assert curve["completed"].max() <= 1 / 4

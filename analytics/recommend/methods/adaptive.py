@@ -46,7 +46,7 @@ class Adaptive(Method):
         return self.fitted().serving if opened(self.view).any() else "course-order"
 
     def fitted(self) -> Fit:
-        return fit(self.view, self._grouping(), self.shuffle)
+        return fit(self.view, self.grouping(), self.shuffle)
 
     def scores(self, only: int | None = None) -> np.ndarray:
         """From the ranker, each resource's expected share of what the learner opens next week.
@@ -68,7 +68,7 @@ class Adaptive(Method):
 
     def _ranked(self, only: int | None) -> np.ndarray:
         moment, network = Moment(self.view), self.fitted().network
-        signals = Signals(moment, self._grouping(), self.shuffle)
+        signals = Signals(moment, self.grouping(), self.shuffle)
         scores = np.zeros(opened(self.view).shape, dtype="float32")
         unfinished = np.flatnonzero(~moment.opened.all(axis=1))
         for start in range(0, len(unfinished), LEARNERS_AT_ONCE):
@@ -79,7 +79,7 @@ class Adaptive(Method):
                 scores[np.ix_(rows, moment.columns)] = softmax(found)
         return scores
 
-    def _grouping(self) -> str | None:
+    def grouping(self) -> str | None:
         if self.by != IF_ASKED:
             return self.by
         return CLUSTER if len(self.view.styles) else None

@@ -45,9 +45,14 @@ class Fit:
 
 
 @cached
+def settled(view: CourseView) -> CourseView:
+    """Without the last day, so that a learner's click today finds the fit already kept."""
+    return view.at(view.as_of - DAY)
+
+
+@cached
 def fit(view: CourseView, by: str | None, shuffle: int | None) -> Fit:
-    """Leaves out the last day, so that a learner's click today finds the fit already kept."""
-    table = _fit_table(view.at(view.as_of - DAY), by, shuffle)
+    table = fit_table(settled(view), by, shuffle)
     start = starting_network()
     arrays = table["values"].iloc[: len(start.parameters)]
     parameters = [
@@ -59,7 +64,7 @@ def fit(view: CourseView, by: str | None, shuffle: int | None) -> Fit:
 
 
 @kept
-def _fit_table(view: CourseView, by: str | None, shuffle: int | None) -> pd.DataFrame:
+def fit_table(view: CourseView, by: str | None, shuffle: int | None) -> pd.DataFrame:
     """A row of `values` for each of the network's arrays, then for each column of the backtest."""
     network, rng = starting_network(), np.random.default_rng(0)
     seen: list[Examples] = []
