@@ -1,6 +1,7 @@
 """Spreads jobs over this computer's cores or a Dask cluster, with the same results either way."""
 
 import secrets
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
@@ -162,6 +163,8 @@ def _on_cluster(version: str, work: Callable[[Job], Result], job: Job) -> Result
 def _processes(cores: int) -> Iterator[Pool]:
     from joblib.externals.loky import ProcessPoolExecutor
 
+    # The pool replaces a worker that a large course has swollen. No job is lost, so say nothing.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
     # A pool of its own, so that cancelling one run ends nobody else's.
     executor = ProcessPoolExecutor(cores, timeout=IDLE_SECONDS, env=ONE_THREAD)
     try:
