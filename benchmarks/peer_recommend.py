@@ -2,7 +2,8 @@
 
     python -m benchmarks.peer_recommend --data DIR
 
-Surprise takes a minute or so. It is needed only here: `pip install scikit-surprise`.
+Both CFs get the same matrix of opened or not. Surprise (scikit-surprise) would take many minutes to
+predict all of it, one cell at a time, so its predictions are timed on a sample.
 """
 
 from dataclasses import replace
@@ -24,6 +25,7 @@ from benchmarks.public import data_parser, public_workspace
 from benchmarks.ratio import Ratio, seconds
 
 COURSE, AS_OF = "FFF-2013J", "2014-01-21"
+SURPRISE_LEARNERS = 20
 
 
 class Ials(Method):
@@ -49,15 +51,17 @@ def with_implicit(view: CourseView) -> None:
     model.recommend(np.arange(links.shape[0]), links, N=TOP)
 
 
-def with_surprise(links: np.ndarray) -> np.ndarray:
+def surprise_seconds(links: np.ndarray) -> float:
+    """Its whole fit, plus its predictions for a sample of learners, scaled up to them all."""
     from surprise import Dataset, KNNWithMeans, Reader
 
     cells = pd.DataFrame(links.astype("float64")).stack().reset_index()
     trainset = Dataset.load_from_df(cells, Reader(rating_scale=(0, 1))).build_full_trainset()
     model = KNNWithMeans(k=OpenedCF.neighbours, sim_options={"name": "pearson"}, verbose=False)
-    model.fit(trainset)
-    guesses = [model.predict(*cell, clip=False).est for cell in np.ndindex(links.shape)]
-    return np.reshape(guesses, links.shape)
+    fitting = seconds(lambda: model.fit(trainset), repeats=1)
+    sampled = list(np.ndindex(SURPRISE_LEARNERS, links.shape[1]))
+    predicting = seconds(lambda: [model.predict(*cell) for cell in sampled], repeats=1)
+    return fitting + predicting * len(links) / SURPRISE_LEARNERS
 
 
 def ratios(data: Path) -> list[Ratio]:
@@ -75,9 +79,9 @@ def ratios(data: Path) -> list[Ratio]:
         ),
         Ratio(
             "Pearson CF, every learner and resource, {:,} × {:,}".format(*links.shape),
-            "Surprise KNNWithMeans",
+            f"Surprise KNNWithMeans, predictions scaled up from {SURPRISE_LEARNERS} learners",
             seconds(lambda: OpenedCF().fit(afresh(past)).scores()),
-            seconds(lambda: with_surprise(links), repeats=1),
+            surprise_seconds(links),
             allowed=1 / 50,
         ),
     ]
