@@ -9,7 +9,7 @@ import pandas as pd
 
 from analytics.stats import hiding
 from analytics.stats.classifier_metrics import confusion, kappa
-from analytics.stats.classifier_trials import (
+from analytics.stats.cross_validation import (
     FOLDS,
     LEVEL,
     folds,
@@ -36,7 +36,7 @@ METHODS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Check:
     """One dimension's methods, on the learners who have both a hint and a questionnaire."""
 
     against: str  # `ils` where enough have one; else `any` questionnaire
@@ -81,14 +81,14 @@ def hint_check(view: CourseView) -> pd.DataFrame:
     """
     rows = []
     for name in DIMENSIONS:
-        trial = _trial(view, name)
-        if trial is None or hiding.too_small(len(trial.second_pole), view.min_group):
+        check = _check(view, name)
+        if check is None or hiding.too_small(len(check.second_pole), view.min_group):
             continue
-        for method, guesses in trial.guesses.items():
-            counts = confusion(trial.second_pole, guesses, 2)
-            used = method == ("learned" if trial.model else "rules")
+        for method, guesses in check.guesses.items():
+            counts = confusion(check.second_pole, guesses, 2)
+            used = method == ("learned" if check.model else "rules")
             rows.append(
-                (name, trial.against, method, used, len(guesses), counts.trace(), kappa(counts))
+                (name, check.against, method, used, len(guesses), counts.trace(), kappa(counts))
             )
     columns = ["dimension", "against", "method", "used", "learners", "right", "kappa"]
     return with_shares(pd.DataFrame(rows, columns=columns), "right", "learners")
@@ -112,12 +112,12 @@ def hint_verdict(view: CourseView) -> str:
 def _model(view: CourseView, dimension: str) -> tuple[np.ndarray, np.ndarray] | None:
     if latest_results(view, "ils")[dimension].count() < FEWEST_TO_LEARN:
         return None
-    trial = _trial(view, dimension)
-    return trial.model if trial else None
+    check = _check(view, dimension)
+    return check.model if check else None
 
 
 @cached
-def _trial(view: CourseView, dimension: str) -> Trial | None:
+def _check(view: CourseView, dimension: str) -> Check | None:
     hinted = rule_hints(view)[dimension]
     said, against = latest_results(view, "ils")[dimension], "ils"
     if (said.notna() & hinted.notna()).sum() < FOLDS:
@@ -133,11 +133,11 @@ def _trial(view: CourseView, dimension: str) -> Trial | None:
         "majority": majority_guesses(truth, tests),
     }
     if against != "ils" or len(truth) < FEWEST_TO_LEARN:
-        return Trial(against, truth, guesses, None)
+        return Check(against, truth, guesses, None)
     inputs = standings(view).fillna(0).to_numpy()[both]
     learned = (ridge_scores(inputs, signs, tests) < 0).astype("int64")
     # In a lopsided class, giving everyone the same side beats the rules while learning nothing.
     won = p_of_beating(learned == truth, *(rival == truth for rival in guesses.values())) < LEVEL
-    return Trial(
+    return Check(
         against, truth, guesses | {"learned": learned}, ridge(inputs, signs) if won else None
     )

@@ -11,7 +11,7 @@ import pandas as pd
 from analytics.errors import NotEnoughData
 from analytics.stats import hiding
 from analytics.stats.classifier_metrics import class_prior, confusion, metrics, per_class
-from analytics.stats.classifier_trials import folds, mcnemar
+from analytics.stats.cross_validation import folds, mcnemar
 from analytics.stats.shares import wilson, with_shares
 from analytics.styles.classifiers import CANDIDATES, neighbours
 from analytics.styles.dimensions import DIMENSIONS, POLES, STYLE_ORDER, STYLES, style_bits

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from analytics.errors import NotEnoughData
-from analytics.stats.classifier_trials import folds, ridge_scores
+from analytics.stats.cross_validation import folds, ridge_scores
 from analytics.styles.dimensions import PLACE_VALUES, STYLES, style_bits, style_codes
 from analytics.styles.ensemble import ENSEMBLES, MARGINS, MEMBERS, style_vote
 from analytics.styles.inputs import digest, examples_of, features, model_inputs

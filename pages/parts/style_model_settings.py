@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from analytics.present.style_model_charts import membership_chart
-from analytics.stats.classifier_trials import FOLDS
+from analytics.stats.cross_validation import FOLDS
 from analytics.store.course import Course
 from analytics.styles.evaluation import Evaluation
 from analytics.styles.inputs import AGE_BANDS

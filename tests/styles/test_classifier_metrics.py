@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from analytics.stats.classifier_metrics import class_prior, confusion, kappa, metrics, per_class
-from analytics.stats.classifier_trials import RIDGE, folds, majority_guesses, mcnemar, ridge
+from analytics.stats.cross_validation import RIDGE, folds, majority_guesses, mcnemar, ridge
 from analytics.stats.shares import wilson
 
 TRUTH = np.array([0, 0, 0, 0, 1, 1, 1, 2])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from analytics.errors import AnalyticsError, NotEnoughData
-from analytics.stats.classifier_trials import folds
+from analytics.stats.cross_validation import folds
 from analytics.styles.ensemble import ENSEMBLES
 from analytics.styles.evaluation import evaluate
 from analytics.styles.inputs import examples_of
