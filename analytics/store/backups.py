@@ -66,7 +66,7 @@ def opened(workspace: Workspace, source: Path, only: str | None = None) -> Itera
     with workspace.reshaping(), _private_folder(workspace) as folder:
         try:
             with zipfile.ZipFile(source) as archive:
-                archive.extractall(folder, filter(MEMBER.fullmatch, archive.namelist()))
+                archive.extractall(folder, [n for n in archive.namelist() if MEMBER.fullmatch(n)])
         except (zipfile.BadZipFile, zlib.error):
             raise AnalyticsError(f"{source.name} is damaged, or is not a backup.") from None
         file = Database(folder / "workspace.duckdb", "workspace", "The backup")
