@@ -50,6 +50,7 @@ from analytics.recommend.lists import recommend
 from analytics.recommend.opens import opened
 from analytics.recommend.plan import plan
 from analytics.recommend.ratings import score_table
+from analytics.refresh import refresh
 from analytics.stats import reporting, verdicts
 from analytics.stats.comparing import compare_summaries
 from analytics.stats.study import Plan, Study, Test
@@ -67,16 +68,59 @@ from analytics.teaching.trial_result import trial_result
 from analytics.view import CourseView
 
 __all__ = [
-    "AnalyticsError", "BenchmarkSettings", "Comparison", "Course", "CourseView", "NotEnoughData",
-    "Scenario", "StyleSettings", "Workers", "Workspace", "attention", "attention_track_record",
-    "benchmark", "block", "class_report", "clear_pin_or_block", "cohort_table", "compare",
-    "compare_figures", "compare_file", "completion_curves", "completion_summary", "course_list",
-    "evaluate_styles", "find_run", "follow_up", "grouping", "import_files", "learner_completion",
-    "learner_reports", "lessons_at_checkpoints", "load_demo", "mine_sequences", "opened",
-    "past_imports", "path_table", "pin", "plan", "recommend", "repeat_run", "run_list", "save_run",
-    "score_table", "simulate", "stalls", "style_list", "survey_metrics", "survey_questions",
-    "time_per_lesson", "trial_result", "undo",
-]  # fmt: skip
+    "AnalyticsError",
+    "BenchmarkSettings",
+    "Comparison",
+    "Course",
+    "CourseView",
+    "NotEnoughData",
+    "Scenario",
+    "StyleSettings",
+    "Workers",
+    "Workspace",
+    "attention",
+    "attention_track_record",
+    "benchmark",
+    "block",
+    "class_report",
+    "clear_pin_or_block",
+    "cohort_table",
+    "compare",
+    "compare_figures",
+    "compare_file",
+    "completion_curves",
+    "completion_summary",
+    "course_list",
+    "evaluate_styles",
+    "find_run",
+    "follow_up",
+    "grouping",
+    "import_files",
+    "learner_completion",
+    "learner_reports",
+    "lessons_at_checkpoints",
+    "load_demo",
+    "mine_sequences",
+    "opened",
+    "past_imports",
+    "path_table",
+    "pin",
+    "plan",
+    "recommend",
+    "refresh",
+    "repeat_run",
+    "run_list",
+    "save_run",
+    "score_table",
+    "simulate",
+    "stalls",
+    "style_list",
+    "survey_metrics",
+    "survey_questions",
+    "time_per_lesson",
+    "trial_result",
+    "undo",
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +139,9 @@ def compare(
     **choices: Any,
 ) -> Comparison:
     """One course's groups, or several courses. `choices` are the fields of `Plan`."""
-    return _comparison(compare_named(views, by, measures, survey, _plan(choices)))
+    if not views:
+        raise AnalyticsError("There is nothing to compare.", "Give at least one view.")
+    return _comparison(compare_named(views, by, _names(measures), survey, _plan(choices)))
 
 
 def compare_file(
@@ -107,7 +153,8 @@ def compare_file(
     **choices: Any,
 ) -> Comparison:
     """The groups of any table with a row per learner. Nothing is stored."""
-    return _comparison(compare_table(read_table(file), by, measures, _plan(choices), finished))
+    table = read_table(file)
+    return _comparison(compare_table(table, by, _names(measures), _plan(choices), finished))
 
 
 def compare_figures(a: Sequence[float], b: Sequence[float], **choices: Any) -> Comparison:
@@ -153,6 +200,10 @@ def mine_sequences(
     ]
     table = pd.DataFrame(rows, columns=["pattern", "learners", "support"])
     return table.assign(stopped_short=stopped_short)
+
+
+def _names(given: Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
 
 
 def _plan(choices: dict[str, Any]) -> Plan:
