@@ -27,7 +27,8 @@ if not runs:
     st.stop()
 
 answer = st.container()
-run, result = runs[st.selectbox("Run", list(runs), width=620)]
+chosen = st.selectbox("Run", list(runs), width=620) if len(runs) > 1 else next(iter(runs))
+run, result = runs[chosen]
 with answer:
     verdict, winner = words.styles_verdict(result, run.settings), words.winner(result, run.settings)
     show.answer(verdict or winner, winner if verdict else None)

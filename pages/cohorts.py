@@ -72,9 +72,10 @@ columns = {
     "week": "Week",
     "learners_text": "Learners",
     "waiting_text": "Flags waiting",
-    **{f"{name}_text": label for name, label in SHARES.items()},
+    f"{share}_text": SHARES[share],
     f"{share}_earlier": show.percent(f"{SHARES[share]} then"),
-    "behind": "Behind it",
+    "behind": "Behind on",
+    **{f"{name}_text": label for name, label in SHARES.items()},
     "earlier": "Earlier term",
 }
 show.table(cohorts_report.in_words(table), "Cohorts", columns)

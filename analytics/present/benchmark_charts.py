@@ -12,6 +12,7 @@ from analytics.benchmark.settings import Settings
 from analytics.benchmark.summaries import against, ranked
 from analytics.present.benchmark_words import METRIC_NAMES, metric_name
 from analytics.present.theme import BLUE, GREY, LEGEND, PALETTE, Chart, colours, dashes
+from analytics.styles.dimensions import STYLES, style_name
 
 ROW = 28  # pixels
 FIT = alt.AutoSizeParams(type="fit-x", contains="padding")
@@ -36,14 +37,14 @@ def methods_chart(result: CourseResult, settings: Settings, metric: str) -> Char
 def differences_chart(result: CourseResult, settings: Settings, method: str) -> Chart:
     pairs = against(result.tables["differences"], method).sort_values("difference")
     rows = pairs.assign(name=pairs["other"].map(label), value=pairs["difference"])
-    return _intervals(rows, f"{label(method)} less each: {_primary(settings)}")
+    return _intervals(rows, f"{label(method)} minus each: {_primary(settings)}")
 
 
 @remembered
 def ablation_chart(result: CourseResult, settings: Settings) -> Chart:
     rows = result.tables["ablation"].iloc[1:]
     rows = rows.assign(name=["No groups", "Shuffled groups"], value=rows["difference"])
-    return _intervals(rows, f"Real groups less each: {_primary(settings)}")
+    return _intervals(rows, f"Real groups minus each: {_primary(settings)}")
 
 
 def featured(result: CourseResult, settings: Settings) -> tuple[str, ...]:
@@ -71,11 +72,12 @@ def class_size_chart(result: CourseResult, methods: tuple[str, ...], metric: str
 @remembered
 def ratings_chart(result: CourseResult) -> Chart:
     rows = result.tables["ratings"].assign(method=lambda table: table["method"].map(label))
+    rows["group"] = [style_name(name) if name in STYLES else name for name in rows["group"]]
     methods = list(rows["method"].unique())
     points = alt.Chart(rows).mark_point(filled=True, size=90, opacity=0.85)
     return points.encode(
         alt.X("mae:Q", title="MAE of ratings (lower is better)", scale=alt.Scale(zero=False)),
-        alt.Y("group:N", title=None, axis=alt.Axis(grid=True)),
+        alt.Y("group:N", title=None, axis=alt.Axis(grid=True, labelLimit=240)),
         colours("method", methods),
         alt.Shape("method:N", scale=alt.Scale(domain=methods), legend=LEGEND),
         tooltip=["group:N", "method:N", alt.Tooltip("mae:Q", format=".3f"), "marks:Q"],

@@ -23,6 +23,7 @@ def for_screen(spec: dict[str, Any]) -> dict[str, Any]:
     config = {name: value for name, value in spec.get("config", {}).items() if name != "view"}
     layout = {name: value for name, value in spec.items() if name != "datasets"}
     config["padding"] = {"bottom": 2}  # Streamlit's own leaves a gap under every chart
+    config["axisY"] = {"labelFlush": False}  # else the top label sits below its line
     return copy.deepcopy(layout | {"config": config}) | {"datasets": dict(spec.get("datasets", {}))}
 
 

@@ -97,7 +97,8 @@ def _between(names: Sequence[str], by: str) -> tuple[Study, bool]:
 def _measures(available: Sequence[Source]) -> list[Source]:
     by_title = {source.title: source for source in available}
     usual = [source.title for source in measures.usual(available)]
-    return [by_title[title] for title in st.multiselect("Measures", list(by_title), usual)]
+    chosen = st.multiselect("Measures", list(by_title), usual, wrap=True)
+    return [by_title[title] for title in chosen]
 
 
 def _some(chosen: Sequence[Source]) -> tuple[Source, ...]:

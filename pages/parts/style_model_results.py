@@ -26,8 +26,8 @@ def accuracy(result: Evaluation) -> None:
     columns = {
         "name": "Model",
         "accuracy": show.percent("All four"),
-        "low": show.percent("From"),
-        "high": show.percent("To"),
+        "low": show.percent("95% from"),
+        "high": show.percent("to"),
         **{name: show.percent(name.capitalize()) for name in DIMENSIONS},
         "p_answers": show.number("p vs answers", 3),
         "p_majority": show.number("p vs majority", 3),
@@ -93,7 +93,7 @@ def figures(result: Evaluation) -> None:
 
 
 def votes(result: Evaluation, view: CourseView, settings: ModelSettings) -> None:
-    show.text(f"In this course now: {choice(view, view.setting(ModelSettings)).why}")
+    show.text(choice(view, view.setting(ModelSettings)).why)
     model = _choose_model(ENSEMBLES)
     show.table(result.by_votes(model), "Accuracy by vote", {"votes": "Vote", **_share_columns()})
     show.note(
@@ -142,7 +142,7 @@ def _named(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _share_columns() -> dict[str, object]:
-    shares = {"share": "Accuracy", "low": "From", "high": "To"}
+    shares = {"share": "Accuracy", "low": "95% from", "high": "to"}
     counts = {"learners": "Learners", "right": "Right"}
     return counts | {name: show.percent(label) for name, label in shares.items()}
 

@@ -22,7 +22,7 @@ def draw(course: Course, view: CourseView, flagged: pd.DataFrame) -> Slots:
     """Returns the place kept for each learner's next step, which may take a while to work out."""
     more = f"names shown {course.course_id}"
     shown = st.session_state.get(more, AT_FIRST)
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", key="cards"):
         slots = {
             learner["learner_id"]: _card(course, view, place, learner)
             for place, (_, learner) in enumerate(flagged.head(shown).iterrows(), 1)
