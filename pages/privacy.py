@@ -1,5 +1,7 @@
 """Learners' rights, copies, and letting go of data."""
 
+from functools import partial
+
 from pages.parts import privacy_course, privacy_school
 from pages.widgets import context, show
 
@@ -12,9 +14,9 @@ else:
 
 sections = {}
 if course and course.access.names:
-    sections["One learner's rights"] = lambda: privacy_course.one_learner(course)
+    sections["One learner's rights"] = partial(privacy_course.one_learner, course)
 if course:
-    sections["This course"] = lambda: privacy_course.whole_course(course)
+    sections["This course"] = partial(privacy_course.whole_course, course)
 if workspace.viewer.manages:
-    sections["All courses"] = lambda: privacy_school.all_courses(workspace)
+    sections["All courses"] = partial(privacy_school.all_courses, workspace)
 show.tabs(sections, "privacy")
