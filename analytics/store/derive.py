@@ -157,9 +157,12 @@ def _assessments(con: Connection) -> None:
                       FROM import_resources r JOIN resource_ids i ON r.resource_id = source_id
                 UNION SELECT title, resource_id, false FROM resources)
             GROUP BY lower(label), by_id HAVING count(DISTINCT resource_id) = 1)
-        SELECT items.*, if(is_total, NULL, coalesce(a.resource_id, b.resource_id)) AS resource_id
+        SELECT items.* REPLACE (coalesce(nullif(items.title, assessment_id), r.title, items.title)
+                                AS title),
+               if(is_total, NULL, coalesce(a.resource_id, b.resource_id)) AS resource_id
         FROM items LEFT JOIN labels a ON a.by_id AND a.label = lower(assessment_id)
-        LEFT JOIN labels b ON NOT b.by_id AND b.label = lower(coalesce(title, assessment_id))""")
+        LEFT JOIN labels b ON NOT b.by_id AND b.label = lower(coalesce(items.title, assessment_id))
+        LEFT JOIN resources r ON r.resource_id = a.resource_id""")
 
 
 def _scores(con: Connection) -> None:

@@ -136,3 +136,9 @@ def test_a_view_follows_changes_to_its_earlier_run(workspace):
     assert len(course.view().earlier.learners) == 5
     workspace.delete_course("Before")
     assert course.view().earlier is None
+
+
+def test_a_mark_filed_under_a_resources_id_takes_its_title():
+    marks = [{"learner_id": "a", "assessment_id": "r9", "score": 4}]
+    view = make_view(resources=[{"resource_id": "r9", "title": "Cells quiz"}], scores=marks)
+    assert list(view.scores["title"]) == ["Cells quiz"]
