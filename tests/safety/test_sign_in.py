@@ -13,8 +13,6 @@ from tests.browser import new_tab, settle, visit
 from tests.builders import make_course
 from tests.school import school
 
-pytestmark = pytest.mark.xdist_group("school")
-
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory, browser):
