@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -9,6 +10,12 @@ from analytics.sign_in import SignIn
 from pages.shell.guard import Guard, quiet_logs
 
 SCHOOL = SignIn("https://school.example/oauth2callback", "", "", "", "")
+
+
+def run(coroutine):
+    """On a thread of its own, since a browser test may have left an event loop on this one."""
+    with ThreadPoolExecutor() as pool:
+        pool.submit(asyncio.run, coroutine).result()
 
 
 def answer(path="/", client="127.0.0.1", kind="http", sign_in=None, **headers):
@@ -23,7 +30,7 @@ def answer(path="/", client="127.0.0.1", kind="http", sign_in=None, **headers):
     headers = {"host": "localhost:8501"} | headers
     listed = [(name.replace("_", "-").encode(), value.encode()) for name, value in headers.items()]
     scope = {"type": kind, "path": path, "client": (client, 1), "headers": listed}
-    asyncio.run(Guard(app, sign_in)(scope, None, send))
+    run(Guard(app, sign_in)(scope, None, send))
     return sent[0]
 
 
@@ -75,6 +82,6 @@ def test_logs_leave_out_what_an_exception_says(caplog):
             except KeyError:
                 logging.getLogger("page").exception("Uncaught")
 
-    asyncio.run(fail())
+    run(fail())
     assert "KeyError" in caplog.text
     assert name not in caplog.text
