@@ -18,10 +18,11 @@ from pages.shell.navigation import SECTIONS
 from tests.browser import chromium, free_port, new_tab, running, serving, visit
 
 EMPTY = """
+import time
 import streamlit as st
 
 def one():
-    st.text("One")
+    st.text(time.time())
     st.button("Again")
 
 def two():
@@ -29,12 +30,16 @@ def two():
 
 st.navigation({"Menu": [st.Page(one), st.Page(two)]}).run()
 """
-# From the press to the last change on the screen, charts included, once the script has ended.
+# From the press to the last change on the screen, once the script has ended. Tables are drawn on a
+# canvas, so their drawing is watched, and not the unseen copy for screen readers that follows it.
 STOPWATCH = """
 window.watch = {pressed: 0, changed: 0};
 addEventListener("pointerdown", () => { watch.pressed = watch.changed = performance.now() }, true);
+const pen = CanvasRenderingContext2D.prototype, write = pen.fillText;
+pen.fillText = function (...words) { watch.changed = performance.now(); write.apply(this, words) };
 new MutationObserver(changes => {
     if (changes.some(c => c.attributeName == "data-test-script-state" || (c.type != "attributes"
+            && !c.target.parentElement?.closest("canvas") && c.target.tagName != "CANVAS"
             && c.target.parentElement?.closest('[data-testid="stMain"]'))))
         watch.changed = performance.now();
 }).observe(document, {subtree: true, childList: true, characterData: true,
@@ -90,7 +95,8 @@ def press(tab: Page, target: Locator) -> float:
 
 def _tour(browser: Browser, url: str, course: str) -> Iterator[dict]:
     """Once through the pages cold, then again warm. Controls too, on the target's two sizes."""
-    tab = timed_tab(browser, f"{url}/privacy?course={course}")
+    # Summarising every course pushes views out of memory, so that is done before the rounds.
+    tab = timed_tab(browser, f"{url}/cohorts?course={course}")
     cold, warm = (dict(_round(tab, controls=course in (SMALL, LARGEST))) for _ in range(2))
     tab.context.close()
     server = max(child.memory_info().rss for child in psutil.Process().children()) / 2**20

@@ -52,7 +52,8 @@ def test_a_route_is_judged_against_others_who_opened_the_same_things():
     summary = summary_of(make_view(**CLASS))
     assert summary.answer == "12 of 22 learners took the route Intro → Notes → … → Exam."
     assert how_they_did(next(summary.routes.itertuples())) == (
-        "12 of 22 learners took it, and 12 of them count as finished so far. Their average mark is 80%, "
+        "12 of 22 learners took it, and 12 of them count as finished so far. "
+        "Their average mark is 80%, "
         "against 50% for 6 others who opened the same things another way: clearly higher."
     )
     assert len(summary.routes) == 1  # the swapped route has nothing new in it
