@@ -6,14 +6,18 @@ from starlette.middleware import Middleware
 from analytics import sign_in
 from analytics.errors import AnalyticsError, NotEnoughData
 from analytics.locations import default_workspace
-from pages.shell import gate, guard, navigation
-from pages.widgets import show
+from pages.shell import guard, startup
 
 # Read once: were the file to go missing later, nobody who is connected may become the owner.
 SIGN_IN = sign_in.read(default_workspace())
 
 
 def main() -> None:
+    # Not at the top, so that the server can listen while these load: see `startup`.
+    from pages.shell import navigation  # isort: skip
+    from pages.shell import gate
+    from pages.widgets import show
+
     # An emoji, because a Material icon here would be fetched from an outside host.
     st.set_page_config(page_title="StudyPath", page_icon="🧭", layout="wide")
     try:
@@ -37,5 +41,5 @@ app = st.App(
     main,
     secrets=SIGN_IN.as_secrets() if SIGN_IN else None,
     middleware=[Middleware(guard.Guard, sign_in=SIGN_IN)],
-    lifespan=guard.quiet_logs,
+    lifespan=startup.lifespan,
 )

@@ -58,7 +58,7 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    if sys.argv[1:] and not {"--help", "--version"} & set(sys.argv):
+    if sys.argv[1:] and not {"--help", "--version", "app"} & set(sys.argv):
         # These make many lasting objects. Sweeping them for garbage as they load, and once more
         # on the way out, would take a fifth of a quick command's time.
         gc.disable()

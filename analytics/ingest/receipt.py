@@ -88,7 +88,7 @@ def screens(held: Holdings) -> tuple[list[str], list[str]]:
     offers = {
         "This week, One learner, Next steps, Completion, Paths": (held.events, "a log"),
         "Learning styles": (held.styles, "questionnaire results (a log gives only a weak guess)"),
-        "Marks in This week and One learner": (held.marks, "a gradebook or mark sheet"),
+        "Reasons from marks": (held.marks, "a gradebook or mark sheet"),
         "Compare groups": (held.groups > 1, "a roster with groups"),
         "Surveys": (held.answers, "a survey"),
     }

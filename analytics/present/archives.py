@@ -1,12 +1,10 @@
 """Zip files of plain tables: all that is held on one learner, and a copy for research."""
 
-import io
-import zipfile
 from collections.abc import Mapping
 
 import pandas as pd
 
-from analytics.present.exports import csv_file
+from analytics.present.exports import csv_file, zipped
 from analytics.progress.attention import attention
 from analytics.recommend.plan import plan
 from analytics.store.course import Course
@@ -35,7 +33,7 @@ def learner_archive(course: Course, learner_id: str) -> bytes:
         tables["computed_plan"] = plan(view, learner_id)
     for name, table in (("style", profiles(view)), ("attention", attention(view))):
         tables[f"computed_{name}"] = table[table["learner_id"] == learner_id]
-    return _zipped(ABOUT_LEARNER.format(course=course.name), tables)
+    return _archive(ABOUT_LEARNER.format(course=course.name), tables)
 
 
 def research_archive(course: Course) -> bytes:
@@ -56,7 +54,7 @@ def research_archive(course: Course) -> bytes:
     tables = {name: rows.sort_values("learner_id", kind="stable") for name, rows in tables.items()}
     tables["catalogue"] = view.resources.drop(columns=["listed", "deleted", "lesson_title"])
     about = ABOUT_COPY.format(course=course.name)
-    return _zipped(
+    return _archive(
         about + ("\nThe data is simulated.\n" if view.settings.simulated else ""), tables
     )
 
@@ -67,11 +65,6 @@ def _signed_scores(view: CourseView) -> pd.DataFrame:
     return results[["learner_id"]].assign(**signed)
 
 
-def _zipped(about: str, tables: Mapping[str, pd.DataFrame]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-        archive.writestr("README.txt", about)
-        for name, rows in tables.items():
-            if len(rows):
-                archive.writestr(f"{name}.csv", csv_file(rows))
-    return content.getvalue()
+def _archive(about: str, tables: Mapping[str, pd.DataFrame]) -> bytes:
+    files = [(f"{name}.csv", csv_file(rows)) for name, rows in tables.items() if len(rows)]
+    return zipped([("README.txt", about.encode()), *files])

@@ -1,8 +1,6 @@
 """A run as files: its tables as CSV and LaTeX, its figures as SVG, and its splits."""
 
-import io
 import re
-import zipfile
 from collections.abc import Iterable, Iterator
 
 import pandas as pd
@@ -47,14 +45,6 @@ def learner_files(run: Run, views: Iterable[CourseView]) -> Iterator[File]:
         made = splits(view, run.settings, cutoffs(view, run.settings.cutoffs))
         table = pd.concat(map(split_table, made))
         yield f"{file_name(str(number), view.course)}-splits.csv", _csv(table)
-
-
-def zipped(files: Iterable[File]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files:
-            archive.writestr(name, data)
-    return content.getvalue()
 
 
 def latex(result: CourseResult, settings: Settings) -> str:

@@ -1,6 +1,9 @@
 """Tables as CSV and JSON: ISO dates, nothing rounded, and no cell that runs as a formula."""
 
+import io
 import re
+import zipfile
+from collections.abc import Iterable
 
 import msgspec
 import pandas as pd
@@ -29,6 +32,14 @@ def to_json(table: pd.DataFrame) -> str:
     plain = _with_iso_dates(table).astype("object")
     rows = plain.where(plain.notna(), None).to_dict("records")
     return msgspec.json.encode(rows, enc_hook=lambda value: value.tolist()).decode()
+
+
+def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for name, data in files:
+            archive.writestr(name, data)
+    return content.getvalue()
 
 
 def file_name(*parts: str) -> str:

@@ -48,7 +48,7 @@ def learner_reports(view: CourseView, learner_ids: Sequence[str] | None = None) 
     """
     if learner_ids is None:
         learner_ids = list(view.enrolled.sort_values("name")["learner_id"])
-    if not learner_ids:
+    if not len(learner_ids):
         raise NotEnoughData("Nobody is enrolled in this course.", "Add a roster or a log.")
     if len(learner_ids) > MOST_PAGES:
         raise AnalyticsError(

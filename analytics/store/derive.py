@@ -35,7 +35,7 @@ SAME_EVENT = ("learner", "resource", "action", "label", "time", "daily")
 
 def derive(con: Connection) -> None:
     following.anchor(con)
-    filled = records.with_rows(con, [*DERIVED, *(f"import_{name}" for name in TABLES)])
+    filled = tables.with_rows(con, [*DERIVED, *(f"import_{name}" for name in TABLES)])
     for table in filled.intersection(DERIVED):
         con.execute(f"DELETE FROM {table}")
     people = match(con, records.stored(con))

@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from analytics.store import records, tables
 from analytics.store.database import Connection
-from analytics.store.records import Hasher, Record, with_rows
+from analytics.store.records import Hasher, Record
 
 WAITING = "waiting-"
 Row = dict[str, Any]
@@ -143,7 +143,7 @@ def _entered(con: Connection) -> list[_Table]:
     names = [name for (name,) in con.execute(query).fetchall()]
     found = {
         name: con.sql(f"FROM {name} ORDER BY rowid").to_arrow_table()
-        for name in sorted(with_rows(con, names))
+        for name in sorted(tables.with_rows(con, names))
     }
     return [_Table(name, rows.schema, rows.to_pylist()) for name, rows in found.items()]
 

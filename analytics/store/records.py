@@ -100,9 +100,3 @@ def hasher(con: Connection) -> Hasher:
     """Hashes under the course's secret, which say nothing of a person to whoever lacks it."""
     [(secret,)] = con.execute("SELECT key FROM secret").fetchall()
     return cache(lambda text: hmac.digest(secret.encode(), text.encode(), "sha256")[:16].hex())
-
-
-def with_rows(con: Connection, names: list[str]) -> set[str]:
-    """Those of these tables that are not empty."""
-    query = " UNION ALL ".join(f"(SELECT '{name}' FROM {name} LIMIT 1)" for name in names)
-    return {name for (name,) in con.execute(query).fetchall()}

@@ -47,3 +47,9 @@ def named(con: Connection, prefix: str, *, having: str | None = None) -> list[st
           AND starts_with(table_name, ?) AND column_name = coalesce(?, column_name)
         ORDER BY 1"""
     return [name for (name,) in con.execute(query, [prefix, having]).fetchall()]
+
+
+def with_rows(con: Connection, names: list[str]) -> set[str]:
+    """Those of these tables that are not empty."""
+    query = " UNION ALL ".join(f"(SELECT '{name}' FROM {name} LIMIT 1)" for name in names)
+    return {name for (name,) in con.execute(query).fetchall()}

@@ -13,7 +13,8 @@ from analytics.benchmark.runner import Report
 from analytics.benchmark.settings import PROTOCOLS
 from analytics.errors import AnalyticsError, NotAllowed
 from analytics.jobs import portable
-from analytics.present.benchmark_exports import learner_files, result_files, zipped
+from analytics.present.benchmark_exports import learner_files, result_files
+from analytics.present.exports import zipped
 from analytics.store.course import Course
 from analytics.view import CourseView
 from pages.widgets import context, show

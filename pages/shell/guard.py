@@ -2,11 +2,6 @@
 
 import ipaddress
 import json
-import logging
-import traceback
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from typing import Any
 from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
@@ -19,8 +14,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.web.server.starlette.starlette_websocket import _get_signed_cookie_with_chunks
 
 from analytics.sign_in import LOOPBACK_NAMES, SignIn, email_of
-from analytics.store.members import viewer_for
-from analytics.store.workspace import Workspace
 
 HEADERS = {
     # Should users' text ever be read as Markdown, it still could not fetch anything.
@@ -83,23 +76,8 @@ def _is_local(request: HTTPConnection) -> bool:
 
 
 def _is_staff(request: HTTPConnection) -> bool:
+    from analytics.store.members import viewer_for
+    from analytics.store.workspace import Workspace
+
     cookie = _get_signed_cookie_with_chunks(request.cookies, "_streamlit_user")
     return viewer_for(Workspace(), email_of(json.loads(cookie or "{}"))) is not None
-
-
-@asynccontextmanager
-async def quiet_logs(app: object) -> AsyncIterator[None]:
-    """Log where an exception arose, without its message, which could quote a child's name."""
-    make = logging.getLogRecordFactory()
-
-    def without_message(*args: Any, **kwargs: Any) -> logging.LogRecord:
-        record = make(*args, **kwargs)
-        kind, _, trace = record.exc_info or (None, None, None)
-        if kind is not None:
-            record.msg = f"{kind.__name__} at\n{''.join(traceback.format_tb(trace))}"
-            record.args = record.exc_info = None
-        return record
-
-    logging.setLogRecordFactory(without_message)
-    yield
-    logging.setLogRecordFactory(make)

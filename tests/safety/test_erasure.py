@@ -99,8 +99,6 @@ def test_a_learners_export_holds_their_rows_and_nobody_elses(files, tmp_path):
 
 
 def test_a_research_copy_names_nobody_and_imports_again(files, workspace, cli, tmp_path):
-    with workspace.course("Class").entering() as entries:
-        entries.remove("resources")
     cli("export", "--course", "Class", "--out", tmp_path / "copy.zip")
     with zipfile.ZipFile(tmp_path / "copy.zip") as archive:
         everything = b"".join(map(archive.read, archive.namelist())).decode()

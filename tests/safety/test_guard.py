@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from analytics.sign_in import SignIn
-from pages.shell.guard import Guard, quiet_logs
+from pages.shell.guard import Guard
+from pages.shell.startup import lifespan
 
 SCHOOL = SignIn("https://school.example/oauth2callback", "", "", "", "")
 
@@ -76,7 +77,7 @@ def test_logs_leave_out_what_an_exception_says(caplog):
     name = "Zephyrine"
 
     async def fail():
-        async with quiet_logs(None):
+        async with lifespan(None):
             try:
                 {}[name]
             except KeyError:

@@ -142,3 +142,16 @@ def test_a_mark_filed_under_a_resources_id_takes_its_title():
     marks = [{"learner_id": "a", "assessment_id": "r9", "score": 4}]
     view = make_view(resources=[{"resource_id": "r9", "title": "Cells quiz"}], scores=marks)
     assert list(view.scores["title"]) == ["Cells quiz"]
+
+
+def test_a_name_in_a_title_becomes_its_pseudonym(workspace):
+    item = "File: Notes for QUILL, Zephyrine"
+    learners = [{"learner_id": "1", "name": "Zephyrine Quill"}]
+    marks = [{"learner_id": "1", "assessment_id": item, "score": 5}]
+    course = make_course(
+        workspace, learners=learners, events=[("1", item, "2025-03-03")], scores=marks
+    )
+    view = course.for_research()
+    expected = [f"File: Notes for {view.learners['learner_id'][0]}"]
+    for column in (view.resources["title"], view.events["resource_id"], view.scores["resource_id"]):
+        assert list(column) == expected

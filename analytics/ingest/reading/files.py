@@ -143,5 +143,8 @@ def _sheets(data: bytes, file: str) -> list[Sheet]:
 
 def _longest(column: pd.Series) -> int:
     # Counting bytes is free, and only a cell with too many of those can have too many characters.
-    sizes = pc.binary_length(pa.array(column.array)).to_numpy()
-    return max(map(len, column[sizes > limits.CELL_CHARACTERS]), default=0)
+    cells = pa.array(column.array)
+    sizes = pc.binary_length(cells)
+    if (pc.max(sizes).as_py() or 0) <= limits.CELL_CHARACTERS:
+        return 0
+    return pc.max(pc.utf8_length(cells)).as_py()
