@@ -14,6 +14,7 @@ from benchmarks.ratio import Ratio, seconds
 from benchmarks.speed_courses import COURSES, LARGEST, SMALL, forget_results
 from tests.browser import ROOT, STUDYPATH
 
+PEER = [sys.executable, "-c", "import duckdb, pandas"]
 # Those that take --course. {id} is a learner, and {out} a scratch folder.
 READING = (
     "learners", "imports", "match", "withdrawals", "scores", "styles", "outline", "attention",
@@ -42,12 +43,13 @@ sys.exit(code)
 
 def sweep(workspace: Workspace, data: Path) -> tuple[pd.DataFrame, list[Ratio]]:
     forget_results(workspace)
-    rows = []
+    rows, peers = [], []
     with tempfile.TemporaryDirectory() as out:
         for course in COURSES:
             learner = workspace.course(course).view().enrolled["learner_id"].iloc[0]
             for command in (*READING, *WORKING):
                 line = f"{command.format(id=learner, out=out)} --course {shlex.quote(course)}"
+                peers.append(seconds(lambda: subprocess.run(PEER), 1))  # in turn, as speed drifts
                 warm = 3 if command in READING and course in (SMALL, LARGEST) else 1
                 rows.append(
                     _row(workspace.path, command, course, line, warm * (command in READING))
@@ -59,7 +61,7 @@ def sweep(workspace: Workspace, data: Path) -> tuple[pd.DataFrame, list[Ratio]]:
         oulad = f"import {shlex.quote(str(data / 'oulad/oulad-12-runs.zip'))}"
         rows.append(_row(Path(out, "oulad"), "import", "all 12 runs", oulad, 0))
     timings = pd.DataFrame(rows)
-    peer = seconds(lambda: subprocess.run([sys.executable, "-c", "import duckdb, pandas"]), 7)
+    peer = statistics.median(peers)
     ratios = [Ratio("Memory, importing all 12 runs", "2 GB", rows[-1]["peak_mb"], 2048, 1, "MB")]
     for course in (SMALL, LARGEST, "all"):
         for row in timings[timings["course"] == course].dropna(subset="warm").itertuples():
