@@ -174,7 +174,7 @@ def _destination(workspace: Workspace, upload: Upload) -> str | None:
     names = [course.name for course in courses]
     with st.container(horizontal=True):
         if names:
-            held = context.held("course")
+            held = context.held("course") or (names[0] if len(names) == 1 else None)
             real = (
                 held in names and not own and not workspace.course(held).view().settings.simulated
             )
