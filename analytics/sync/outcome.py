@@ -1,0 +1,51 @@
+"""What a run made of each file or course."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+import pandas as pd
+
+from analytics.ingest.receipt import Receipt
+from analytics.store.batch import COUNTS
+
+
+class Status(StrEnum):
+    added = "added"
+    unchanged = "unchanged"
+    later = "later"  # it is still being written, so the next run will try it
+    skipped = "skipped"  # on purpose, and `note` says why
+    waiting = "waiting"  # for a teacher's answer
+    failed = "failed"
+
+
+class Outcome(NamedTuple):
+    """`problem` is for what someone must see to, and `note` for whatever else should be said."""
+
+    course: str
+    file: str
+    status: Status
+    problem: str | None = None
+    kind: str | None = None
+    rows_read: int | None = None
+    rows_new: int | None = None
+    rows_held: int | None = None
+    rows_excluded: int | None = None
+    rows_rejected: int | None = None
+    cells_rejected: int | None = None
+    id: int | None = None  # of the import, for `undo`
+    note: str | None = None
+
+    @classmethod
+    def of(cls, receipt: Receipt) -> "Outcome":
+        copied = {name: getattr(receipt, name) for name in ("kind", *NUMBERS)}
+        note = " ".join([*receipt.notes, *receipt.left_out(unread=True)]) or None
+        return cls(receipt.course, receipt.file, Status.added, note=note, **copied)
+
+
+NUMBERS = (*COUNTS, "cells_rejected", "id")
+
+
+def as_table(outcomes: Iterable[Outcome]) -> pd.DataFrame:
+    table = pd.DataFrame(outcomes, columns=Outcome._fields)
+    return table.astype({"status": "str"} | dict.fromkeys(NUMBERS, "Int64"))
