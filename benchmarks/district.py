@@ -41,16 +41,16 @@ def time_pages(workspace: Workspace, scratch: Path) -> None:
     with chromium() as browser:
         empty = speed_pages.empty_app(browser, scratch)
         with serving(workspace.path) as url:
-            tab = speed_pages.timed_tab(browser, f"{url}/cohorts")
+            tab = speed_pages.timed_tab(browser, f"{url}/courses")
             cohorts, picks = [], []
             for number in (1, 0) * 4:
                 speed_pages.open_page(tab, "Progress")
                 tab.get_by_role("combobox", name="Course").click()
                 option = tab.get_by_role("option", name=f"Class {number:03}")
                 picks.append(speed_pages.press(tab, option))
-                cohorts.append(speed_pages.open_page(tab, "Cohorts"))
+                cohorts.append(speed_pages.open_page(tab, "Courses"))
             memory = max(child.memory_info().rss for child in psutil.Process().children()) / 2**20
-    for what, times, peer in (("Cohorts", cohorts, "page"), ("Course picker", picks, "control")):
+    for what, times, peer in (("Courses", cohorts, "page"), ("Course picker", picks, "control")):
         took = statistics.median(times[2:])
         print(f"{what}, warm: {took:.3f} s, {took / empty[peer]:.1f} times an empty {peer}")
     print(f"The server holds {memory:.0f} MB")

@@ -96,7 +96,7 @@ def press(tab: Page, target: Locator) -> float:
 def _tour(browser: Browser, url: str, course: str) -> Iterator[dict]:
     """Once through the pages cold, then again warm. Controls too, on the target's two sizes."""
     # Summarising every course pushes views out of memory, so that is done before the rounds.
-    tab = timed_tab(browser, f"{url}/cohorts?course={course}")
+    tab = timed_tab(browser, f"{url}/courses?course={course}")
     cold, warm = (dict(_round(tab, controls=course in (SMALL, LARGEST))) for _ in range(2))
     tab.context.close()
     server = max(child.memory_info().rss for child in psutil.Process().children()) / 2**20

@@ -5,7 +5,7 @@ import streamlit as st
 from analytics.course import clock
 from pages.widgets import context, show
 
-HOMES = {"administrator": "cohorts", "researcher": "benchmark"}
+HOMES = {"administrator": "courses", "researcher": "benchmark"}
 
 workspace = context.workspace()
 home = HOMES.get(workspace.viewer.role, "this_week")

@@ -176,7 +176,7 @@ def test_the_demo_fills_every_page_and_every_download_opens(demo, tmp_path, monk
     counts = {
         found
         for where, said in tour.said.items()
-        if where != "cohorts"  # which counts the whole school
+        if where != "courses"  # which counts the whole school
         for found in re.findall(r"\d{4} · (\d+) learners", said)
     }
     assert counts == {str(len(Workspace().course(OURS).view().learners))}

@@ -40,7 +40,7 @@ SECTIONS = {
         Screen("settings", "Course settings", "settings", "teaches"),
     ),
     "School": (
-        Screen("cohorts", "Cohorts", "school", "anyone"),
+        Screen("courses", "Courses", "school", "anyone"),
         Screen("compare", "Compare groups", "balance", "anyone"),
         Screen("surveys", "Surveys", "ballot", "anyone"),
         Screen("trial", "Trial", "science", "anyone"),

@@ -202,7 +202,7 @@ def test_head_counts_agree_on_the_commands_and_the_page(workspace, cli, page):
     [row], [listed] = (cli(name, "--format", "json").rows for name in ("cohorts", "courses"))
     assert row["learners"] == listed["learners"] == 20
     assert (row["data_through"], row["on_pace_count"]) == (str(TODAY), 13)
-    app = page("cohorts")
+    app = page("courses")
     assert app.dataframe[0].value.loc[0, ["learners_text", "on_pace_text"]].tolist() == [
         "20",
         "65% (43–82)",
@@ -214,4 +214,4 @@ def test_head_counts_agree_on_the_commands_and_the_page(workspace, cli, page):
 
 def test_an_empty_workspace_has_no_cohorts(cli, page):
     assert cli("cohorts", "--format", "json").rows == []
-    assert "no course yet" in page_text(page("cohorts"))
+    assert "no course yet" in page_text(page("courses"))

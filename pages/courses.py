@@ -15,7 +15,7 @@ from analytics.cohorts import (
 from analytics.cohorts.charts import charted, courses_chart
 from analytics.course import clock
 from analytics.errors import NotEnoughData
-from pages.parts.cohorts import course
+from pages.parts.courses import course
 from pages.widgets import context, printing, show
 
 RUNNING, EVERY = "Running now", "All terms"
@@ -23,7 +23,7 @@ RUNNING, EVERY = "Running now", "All terms"
 workspace, today = context.workspace(), clock.today()
 heading = st.container(horizontal=True, vertical_alignment="bottom", key="top")
 with heading:
-    show.title("Cohorts")
+    show.title("Courses")
 with st.spinner("Summing up the courses that have changed"):
     every = cohorts(workspace)
 if not every:
@@ -83,7 +83,7 @@ columns = {
     **{f"{name}_text": label for name, label in SHARES.items()},
     "earlier": "Earlier term",
 }
-show.table(report.in_words(table), "Cohorts", columns)
+show.table(report.in_words(table), "Courses", columns)
 show.note("Brackets hold the 95% interval. “Then” is the earlier term at the same course week.")
 if table["hidden"].any() or table["few_enrolled"].any():
     show.note(workspace.audience().note)
