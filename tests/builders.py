@@ -33,7 +33,7 @@ def batch(*, learners=(), events=(), resources=(), scores=(), styles=(), answers
     short = ("learner_id", "resource_id", "time")
     events = [dict(zip(short, e, strict=True)) if isinstance(e, tuple) else e for e in events]
     rows = {"events": events, "scores": scores, "styles": styles, "answers": answers}
-    rows["traits"] = rest.pop("traits", ())
+    rows |= {name: rest.pop(name, ()) for name in ("traits", "attendance", "question_marks")}
     people = {row["learner_id"]: row | {"listed": True} for row in roster}
     for table in rows.values():
         for row in table:

@@ -22,7 +22,7 @@ RESOURCES = [
 EVENTS = [LEARNER, RESOURCE, "action", "time", "daily", "count", "duration_seconds"]
 # The span of one imported log.
 UPLOADS = ["first", "last"]
-# A mark column. It has a resource once the two are linked.
+# Mark columns, by due date and then as the files order them. One has a resource once it is linked.
 ASSESSMENTS = [ASSESSMENT, "title", RESOURCE, "due", "weight"]
 # Every attempt, oldest first. `score` is blank until it is marked, and `dated` means that `time`
 # is the mark's own, not its due date or the day of its import.
@@ -30,6 +30,13 @@ SUBMISSIONS = [
     LEARNER, ASSESSMENT, "score", "max_score", "excused", "time", "dated", "title", RESOURCE,
     "percent",
 ]  # fmt: skip
+# One question in one attempt at a quiz. `answer` and `key` are blank where a file has only marks.
+QUESTION_MARKS = [
+    LEARNER, ASSESSMENT, "attempt", "time", "position", "question", "answer", "key", "score",
+    "max_score",
+]  # fmt: skip
+# One learner at one lesson, oldest first. An undated lesson's `time` is that of its import.
+ATTENDANCE = [LEARNER, "session", "time", "dated", "status"]
 OUTCOMES = [LEARNER, "outcome"]
 # Oldest first. A dimension is +1 or -1, and its size is how far the learner leans that way.
 # `ils_answers` has a letter for each of the 44 items, where they were imported.
@@ -44,4 +51,5 @@ BY_TABLE = {
     "learners": LEARNERS, "traits": TRAITS, "resources": RESOURCES, "events": EVENTS,
     "uploads": UPLOADS, "assessments": ASSESSMENTS, "submissions": SUBMISSIONS,
     "totals": SUBMISSIONS, "outcomes": OUTCOMES, "styles": STYLES, "answers": ANSWERS,
+    "question_marks": QUESTION_MARKS, "attendance": ATTENDANCE,
 }  # fmt: skip

@@ -46,6 +46,9 @@ def pseudonymous(view: CourseView, keys: Mapping[str, str]) -> CourseView:
     rating = given.map({answer: as_rating(answer) for answer in given.dropna().unique()})
     rating = rating.astype("str")
     tables["answers"] = answers.assign(answer=rating.fillna(given))[shared | rating.notna()]
+    questions = tables["question_marks"]
+    common = questions.groupby([col.ASSESSMENT, "answer"]).transform("size") >= 5
+    tables["question_marks"] = questions.assign(answer=questions["answer"].where(common))
     events = view.events.assign(
         learner_id=view.events[col.LEARNER].cat.rename_categories(aliases),
         resource_id=view.events[col.RESOURCE].cat.rename_categories(labels),

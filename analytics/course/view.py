@@ -21,8 +21,8 @@ from analytics.course.settings import CourseSettings, decode, linked_ids
 from analytics.errors import AnalyticsError
 
 T = TypeVar("T")
-BY_LEARNER = ("learners", "traits", "submissions", "totals", "outcomes", "styles", "answers")
-DATED = ("submissions", "styles", "answers")
+DATED = ("submissions", "question_marks", "attendance", "styles", "answers")
+BY_LEARNER = ("learners", "traits", "totals", "outcomes", *DATED)
 NEAR = 150 * DAY  # a date this close to today needs no year
 
 
@@ -57,6 +57,8 @@ class CourseView(Shared):
     submissions: pd.DataFrame
     totals: pd.DataFrame  # not in a replay, and never for predicting
     outcomes: pd.DataFrame  # likewise
+    question_marks: pd.DataFrame
+    attendance: pd.DataFrame
     styles: pd.DataFrame
     answers: pd.DataFrame
     entries: Mapping[str, pd.DataFrame]  # teachers' decisions, by table
@@ -222,11 +224,13 @@ class CourseView(Shared):
         earlier &= ~(learners["joined"] >= began).to_numpy()
         if learners["listed"][earlier].mean() < 0.5:  # the class list is the new term's
             earlier &= ~learners["listed"].to_numpy()
-        marks = self.submissions
+        marks, register, questions = self.submissions, self.attendance, self.question_marks
         term = replace(
             self,
             events=since.reset_index(drop=True),
             submissions=marks[~marks["dated"] | (marks["time"] >= began)],
+            question_marks=questions[~(questions["time"] < began)],
+            attendance=register[~register["dated"] | (register["time"] >= began)],
             left_out=LeftOut(earlier_learners=int(earlier.sum()), new_term=began),
         )
         return term.only(learners[col.LEARNER][~earlier]).with_period()

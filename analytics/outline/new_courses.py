@@ -65,7 +65,7 @@ def copy_course(course: Course, name: str, start: date) -> Course:
         copy.save(
             *ResourceCorrection.each(resources),
             *WrittenMaterial.each(materials),
-            *AssessmentCorrection.each(assessments.drop(columns="weight")),
+            *AssessmentCorrection.each(assessments),
             settings,
             view.setting(RoutineSettings),
             view.setting(StudyGroupSettings),

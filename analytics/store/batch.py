@@ -7,7 +7,7 @@ from analytics.store.tables import Rows
 
 BY_HAND = "by-hand"  # the kind of an import of names that the teacher typed
 MOODLE_BACKUP, CARTRIDGE = "moodle-backup", "cartridge"  # the kinds that are course archives
-OF_PEOPLE = ("traits", "events", "scores", "styles", "answers")
+OF_PEOPLE = ("traits", "events", "scores", "question_marks", "attendance", "styles", "answers")
 TABLES = ("people", "resources", "assessments", *OF_PEOPLE)
 COUNTS = ("rows_read", "rows_new", "rows_held", "rows_excluded", "rows_rejected")
 FACTS = (
@@ -31,6 +31,8 @@ class Batch:
     events: Rows = ()
     assessments: Rows = ()
     scores: Rows = ()
+    question_marks: Rows = ()
+    attendance: Rows = ()
     styles: Rows = ()
     answers: Rows = ()
     digest: str | None = None

@@ -7,7 +7,7 @@ from analytics.store.engines import Connection, Tables
 
 DERIVED = (
     "people", "resource_ids", "resources", "events", "assessment_ids", "assessments", "scores",
-    "styles", "answers",
+    "question_marks", "attendance", "styles", "answers",
 )  # fmt: skip
 # Whose word counts for a name or a title: a roster's, then any list's, then that of the log
 # that runs latest, so that the order in which logs arrive does not matter.
@@ -53,6 +53,8 @@ def derive(course: Tables, *, same_people: bool = False) -> None:
         (_hide, "resources"),
         (_assessments, "assessments scores"),
         (_scores, "scores"),
+        (_question_marks, "question_marks"),
+        (_attendance, "attendance"),
         (_styles, "styles"),
         (_answers, "answers"),
     ):
@@ -268,7 +270,8 @@ def _assessments(con: Connection) -> None:
     con.execute(f"""
         INSERT INTO assessments BY NAME
         WITH items AS (
-            SELECT i.assessment_id, {_latest("title", "due", "weight", "is_total")}
+            SELECT i.assessment_id, {_latest("title", "due", "weight", "is_total")},
+                   row_number() OVER (ORDER BY min(a.rowid), i.assessment_id) AS place
             FROM assessment_ids i LEFT JOIN import_assessments a ON a.assessment_id = source_id
             GROUP BY i.assessment_id),
         -- An item marks the one resource that has its id or, failing that, its title.
@@ -299,6 +302,29 @@ def _scores(con: Connection) -> None:
             -- Of two undated rows with one id, the lower is the correction.
             AND (time IS NOT NULL OR line IS NOT DISTINCT FROM
                  max(line) OVER (PARTITION BY import_id, person, i.assessment_id, time))""")
+
+
+def _question_marks(con: Connection) -> None:
+    """As with marks, the latest import that has someone's attempts at a quiz speaks for them."""
+    con.execute("""
+        INSERT INTO question_marks BY NAME
+        SELECT q.* EXCLUDE (import_id, line, person) REPLACE (i.assessment_id AS assessment_id),
+               learner_id
+        FROM import_question_marks q JOIN assessment_ids i ON q.assessment_id = source_id
+        JOIN identities USING (import_id, person)
+        QUALIFY import_id = max(import_id) OVER (PARTITION BY learner_id, i.assessment_id)""")
+
+
+def _attendance(con: Connection) -> None:
+    """A later register corrects an earlier one, cell by cell."""
+    con.execute("""
+        INSERT INTO attendance
+        SELECT learner_id, session, position, time, status,
+               min(imported_at) OVER (PARTITION BY session)
+        FROM import_attendance JOIN identities USING (import_id, person)
+        JOIN imports USING (import_id)
+        QUALIFY row_number() OVER (
+            PARTITION BY learner_id, session ORDER BY import_id DESC, line DESC) = 1""")
 
 
 def _styles(con: Connection) -> None:

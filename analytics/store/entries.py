@@ -90,6 +90,7 @@ class AssessmentCorrection(Correction, frozen=True):
     title: str | None = None
     resource_id: str | None = None
     due: datetime | None = None
+    weight: float | None = None
     is_total: bool | None = None
 
 

@@ -60,10 +60,13 @@ def apply(db: sqlite3.Connection, changes: Iterable[Change]) -> None:
 
 
 def insert(db: sqlite3.Connection, kind: type[Entry], rows: Sequence[Mapping[str, Any]]) -> None:
-    """Add rows whose `learner_id` is already a key. Arrow checks the type of each value."""
+    """Add rows whose `learner_id` is already a key. Arrow checks the type of each value.
+
+    A field that a row lacks is blank, as in rows that an earlier format stored.
+    """
     values = []
     for name, type_ in _fields(kind).items():
-        cells = pa.array([row[name] for row in rows], from_pandas=True)
+        cells = pa.array([row.get(name) for row in rows], from_pandas=True)
         cells = cells.cast(TYPES[type_][1], safe=type_ not in (date, datetime))
         values.append((cells.cast("string") if type_ in (date, datetime) else cells).to_pylist())
     columns = list(map(_column, _fields(kind)))

@@ -30,6 +30,8 @@ from analytics.store import tables as duck
 from analytics.store.derive import derive
 from analytics.store.engines import Connection, Tables
 
+COPIED = ("people", "traits", "resources", "assessments", "scores", "styles", "answers")
+
 
 def read_catalog(root: Path, names: Iterable[str]) -> dict[str, list[tuple]] | None:
     """The rows of format 1's catalog, by table, if there is a sound one.
@@ -102,7 +104,7 @@ def read_course(path: Path, course: Tables, label: str) -> None:
 
 
 def _imports(con: Connection) -> None:
-    for table in set(duck.named(con, "import")) - {"import_events", "import_sets"}:
+    for table in ("imports", *(f"import_{name}" for name in COPIED)):
         con.execute(f"INSERT INTO {table} BY NAME FROM old.{table}")
     identities.number_records(con)
     con.execute("""INSERT INTO record_ids SELECT DISTINCT record, learner_id

@@ -61,6 +61,8 @@ def load(
         "assessments": assessments[~assessments["is_total"]],
         "submissions": marks[~is_total],
         "totals": marks[is_total].dropna(subset="score"),
+        "question_marks": _question_marks(con, marks),
+        "attendance": _attendance(con),
         "outcomes": people.dropna(subset="outcome"),
         "styles": _styles(con),
         "answers": _answers(con),
@@ -198,11 +200,11 @@ def _assessments(con: Connection) -> pd.DataFrame:
     assessments = select(
         con,
         f"""
-        SELECT assessment_id, {_corrected("title", "resource_id", "due")}, weight,
+        SELECT assessment_id, {_corrected("title", "resource_id", "due", "weight")},
                coalesce(e.is_total, i.is_total, false) AS is_total
         FROM assessments i FULL JOIN {_entered("assessment")} e USING (assessment_id)
         WHERE i.assessment_id IS NOT NULL OR e.title IS NOT NULL
-        ORDER BY due, assessment_id""",
+        ORDER BY due, place, assessment_id""",
     )
     return assessments.assign(title=_told_apart(assessments["title"], assessments[col.ASSESSMENT]))
 
@@ -219,6 +221,25 @@ def _marks(con: Connection, assessments: pd.DataFrame) -> pd.DataFrame:
     marks["time"] = marks["time"].fillna(marks[["due", "imported_at"]].min(axis=1))
     marks["percent"] = 100 * marks["score"] / marks["max_score"].where(marks["max_score"] > 0)
     return marks
+
+
+def _question_marks(con: Connection, marks: pd.DataFrame) -> pd.DataFrame:
+    """An attempt with no date of its own counts from when its mark does."""
+    rows = select(con, "FROM question_marks ORDER BY assessment_id, learner_id, attempt, position")
+    if rows["time"].notna().all():
+        return rows
+    whose = [col.LEARNER, col.ASSESSMENT]
+    known = rows[whose].join(marks.groupby(whose)["time"].max(), whose)["time"]
+    return rows.assign(time=rows["time"].fillna(known))
+
+
+def _attendance(con: Connection) -> pd.DataFrame:
+    return select(
+        con,
+        """SELECT learner_id, session, coalesce(time, imported_at) AS time,
+                  time IS NOT NULL AS dated, status
+           FROM attendance ORDER BY 3, position, session, learner_id""",
+    )
 
 
 def _styles(con: Connection) -> pd.DataFrame:

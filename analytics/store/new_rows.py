@@ -39,6 +39,12 @@ FACTS = (
         "score max_score excused",
     ),
     (
+        f"import_question_marks {PEOPLE}",
+        "learner_id, lower(assessment_id), attempt, position",
+        "answer key score max_score",
+    ),
+    (f"import_attendance {PEOPLE}", "learner_id, session", "status"),
+    (
         f"import_styles {PEOPLE}",
         f"learner_id, source, {MINUTE}",
         f"{STYLE} {STYLE.replace(' ', '_size ')}_size",

@@ -222,7 +222,7 @@ def _deciding_roles(batch: Batch) -> Batch:
         )
         doubtful = people["acts_as_staff"].eq(True) | people["platform_roles"].notna()
         events = events[events["person"].isin(people["person"][doubtful])]
-    return replace(batch, events=events, traits=(), styles=(), answers=())
+    return replace(batch, events=events, traits=(), styles=(), answers=(), question_marks=())
 
 
 def _of(people: dict[str, list[Record]], learner_id: str) -> list[Record]:

@@ -29,6 +29,7 @@ SECTIONS = {
         Screen("this_week", "This week", "flag", "names"),
         Screen("learner", "One learner", "person", "individuals"),
         Screen("next_steps", "Next steps", "signpost", "individuals"),
+        Screen("marks", "Marks", "grading", "individuals"),
         Screen("progress", "Progress", "trending_up", "anyone"),
         Screen("styles", "Learning styles", "category", "anyone"),
     ),

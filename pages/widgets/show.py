@@ -6,10 +6,10 @@ image. Users' text goes only through these functions, table cells and select box
 
 import math
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
 MIME = {"csv": "text/csv", "pdf": "application/pdf", "svg": "image/svg+xml"}
+_MOODS = {True: "better", False: "worse", None: "level"}
 
 
 def begin() -> None:
@@ -81,6 +82,37 @@ def saved(message: str) -> None:
     st.session_state["saved_message"] = message
     st.session_state.pop("drafts", None)
     st.rerun()
+
+
+class Tile(NamedTuple):
+    label: str
+    value: str
+    change: str = ""  # in words, such as "3 more than last week"
+    better: bool | None = None  # None where the change is neither good nor bad
+    trend: Sequence[float] = ()  # oldest first
+
+
+def tiles(figures: Sequence[Tile]) -> None:
+    """A row of figures, each with its change and its last weeks."""
+    cells = (
+        f'<li class="sp-tile"><span>{escape(tile.label)}</span><b>{escape(tile.value)}</b>'
+        f'{bars(tile.trend)}<small class="sp-{_MOODS[tile.better]}">{escape(tile.change)}</small>'
+        for tile in figures
+    )
+    st.html(f'<ul class="sp-tiles">{"".join(cells)}</ul>')
+
+
+def bars(values: Sequence[float], top: float | None = None) -> str:
+    """A sparkline, as HTML. The words beside it carry its meaning for screen readers."""
+    known = [value for value in values if not math.isnan(value)]
+    if len(known) < 2:
+        return ""
+    top = top or max(known) or 1
+    heights = (
+        "<i hidden></i>" if math.isnan(v) else f'<i style="height:{min(v / top, 1):.0%}"></i>'
+        for v in values
+    )
+    return f'<span class="sp-bars" aria-hidden="true">{"".join(heights)}</span>'
 
 
 def tabs(sections: Mapping[str, Callable[[], object]], key: str) -> None:

@@ -14,7 +14,7 @@ from tests.weekly_class import NAMES, date_of, log, marks
 
 TABLES = (
     "learners", "enrolled", "traits", "events", "submissions", "scores", "totals", "outcomes",
-    "styles", "answers", "entries", "earlier", "linked", "only",
+    "styles", "answers", "entries", "earlier", "linked", "only", "attendance", "question_marks",
 )  # fmt: skip
 BY_LEARNER = (
     "attention", "work", "recommend", "plan", "score_table", "learner_completion", "style_list",

@@ -81,6 +81,21 @@ CREATE TABLE import_scores (
     score DOUBLE,             -- NULL for work that is excused, or handed in and not marked
     max_score DOUBLE, excused BOOLEAN, time TIMESTAMP, statement BIGINT
 );
+-- One question in one attempt at a quiz. The attempt's total is in `import_scores`.
+CREATE TABLE import_question_marks (
+    import_id INTEGER, line INTEGER, person INTEGER, assessment_id TEXT,
+    attempt INTEGER,          -- among one person's, from 1
+    time TIMESTAMP, position INTEGER, question TEXT,
+    answer TEXT, key TEXT,    -- what they chose, and what counts as right, where the file says
+    score DOUBLE, max_score DOUBLE
+);
+CREATE TABLE import_attendance (
+    import_id INTEGER, line INTEGER, person INTEGER,
+    session TEXT,             -- the lesson's name, the same in every file that has it
+    position INTEGER,         -- orders the lessons of one time, or of none
+    time TIMESTAMP,
+    status TEXT               -- present, late, absent or excused
+);
 -- A dimension is +1 for pole a, -1 for pole b; its size is 1 to 11, or NULL where unknown.
 CREATE TABLE import_styles (
     import_id INTEGER, line INTEGER, person INTEGER,
@@ -124,11 +139,20 @@ CREATE TABLE events (
 );
 CREATE TABLE assessments (
     assessment_id TEXT, title TEXT, resource_id TEXT, due TIMESTAMP, weight DOUBLE,
-    is_total BOOLEAN
+    is_total BOOLEAN,
+    place INTEGER             -- in the order of the imports and of their columns
 );
 CREATE TABLE scores (
     learner_id TEXT, assessment_id TEXT, score DOUBLE, max_score DOUBLE, excused BOOLEAN,
     time TIMESTAMP, imported_at TIMESTAMP
+);
+CREATE TABLE question_marks (
+    learner_id TEXT, assessment_id TEXT, attempt INTEGER, time TIMESTAMP, position INTEGER,
+    question TEXT, answer TEXT, key TEXT, score DOUBLE, max_score DOUBLE
+);
+CREATE TABLE attendance (
+    learner_id TEXT, session TEXT, position INTEGER, time TIMESTAMP, status TEXT,
+    imported_at TIMESTAMP     -- when the lesson was first heard of
 );
 CREATE TABLE styles (
     learner_id TEXT, source TEXT, time TIMESTAMP,

@@ -1,0 +1,5 @@
+"""What the marks say: of each learner, each piece of work and each question."""
+
+from analytics.marks.gradebook import averages, by_item
+
+__all__ = ["averages", "by_item"]
