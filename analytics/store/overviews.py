@@ -16,13 +16,14 @@ from analytics.store import results
 from analytics.store.course import Course
 from analytics.store.workspace import Workspace, WorkspaceSettings
 
-Summary = list[dict[str, Any]]  # plain JSON values, and nothing about any one learner
+Summary = list[dict[str, Any]]  # plain JSON values
 
 
 @dataclass(frozen=True)
 class Overview:
     """`summarise` must give the same rows to every viewer: hide small groups afterwards.
 
+    One with rows about learners is read only for courses whose names the viewer may see.
     They are made again once the course changes, or from the day in the first row's `good_until`.
     """
 
@@ -31,11 +32,12 @@ class Overview:
 
     def rows(self, workspace: Workspace) -> pd.DataFrame:
         """Each course's rows under `course`. One that cannot be read has a `problem` instead."""
-        rows = [
-            {"course": course.name, "problem": None, **row}
-            for course in workspace.courses()
-            for row in self._of(course)
-        ]
+        rows = []
+        for course in workspace.courses():
+            try:
+                rows += [{"course": course.name, "problem": None, **row} for row in self.of(course)]
+            except AnalyticsError as error:
+                rows.append({"course": course.name, "problem": str(error)})
         return pd.DataFrame(rows, columns=None if rows else ["course", "problem"])
 
     def kept(self, course: Course) -> Summary | None:
@@ -55,13 +57,11 @@ class Overview:
         content = msgspec.json.encode((f"{revision} {code_version()}", rows))
         results.write(course.files, revision, f"{self.name}.json", content)
 
-    def _of(self, course: Course) -> Summary:
+    def of(self, course: Course) -> Summary:
+        """The course's rows, made now if need be."""
         if (rows := self.kept(course)) is None:
             revision = course.files.revision
-            try:
-                rows = msgspec.json.decode(msgspec.json.encode(self.summarise(course)))
-            except AnalyticsError as error:
-                return [{"problem": str(error)}]
+            rows = msgspec.json.decode(msgspec.json.encode(self.summarise(course)))
             self.save(course, revision, rows)
         return rows
 
