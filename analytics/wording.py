@@ -30,3 +30,9 @@ def three_digits(value: float) -> str:
 def in_order(names: Iterable[str]) -> list[str]:
     """As people sort: whatever the case, and with 9B before 10A."""
     return sorted(names, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name.casefold()))
+
+
+def with_id(name: str, learner_id: str) -> str:
+    """Such as Ana Silva (S1042). An id that is only the name again adds at most its number."""
+    rest = learner_id.removeprefix(f"{name}~")
+    return name if name == learner_id else f"{name} ({rest})"

@@ -17,11 +17,13 @@ PRIVATE = ("note", "text", "token_hash")
 LABELS = ("title", "lesson", "lesson_title", "module", "url", col.RESOURCE, col.ASSESSMENT)
 
 
+def pseudonym(key: str) -> str:
+    return f"L-{key[:10]}"
+
+
 def pseudonymous(view: CourseView, keys: Mapping[str, str]) -> CourseView:
     """A pseudonym is made of the person's key. Rows keep their order, so results stay the same."""
-    aliases = {
-        learner_id: f"L-{keys[learner_id][:10]}" for learner_id in view.learners[col.LEARNER]
-    }
+    aliases = {learner_id: pseudonym(keys[learner_id]) for learner_id in view.learners[col.LEARNER]}
     labels = _without_names(view, aliases)
 
     def renamed(table: pd.DataFrame) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from analytics.course.calendar import seen
 from analytics.errors import AnalyticsError
 from analytics.outline.new_courses import new_course
 from analytics.store import imports
-from analytics.store.batch import Batch
+from analytics.store.batch import EARLIER_TERM, Batch
 from analytics.store.course import Course
 
 
@@ -65,7 +65,7 @@ def _as_batch(term: CourseView) -> Batch:
     people = term.learners[[col.LEARNER, "name", "email", "group"]].assign(source_id=ids)
     return Batch(
         f"Split from “{term.course}”",
-        "earlier term",
+        EARLIER_TERM,
         people=numbered(people.assign(name=people["name"].mask(people["name"] == ids))),
         resources=term.resources[[col.RESOURCE, "title", "module", "lesson", "kind", "position"]],
         events=numbered(term.events),

@@ -6,6 +6,7 @@
 | `entries`, `batch` | The typed rows that people enter, and those that a file brings |
 | `imports` | Adding and undoing imports |
 | `people`, `personal_data` | Who is in which file; one person's rows, to export or erase |
+| `directory` | Who is one person in several courses |
 | `members`, `links` | Staff, and learners' personal links |
 | `overviews` | Tables with rows for every course, and retention |
 | `backups`, `scratch` | Backing up and restoring; a course that is never saved |

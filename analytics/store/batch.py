@@ -6,6 +6,7 @@ from datetime import date, datetime
 from analytics.store.tables import Rows
 
 BY_HAND = "by-hand"  # the kind of an import of names that the teacher typed
+EARLIER_TERM = "earlier term"  # the kind with which a split fills a course
 MOODLE_BACKUP, CARTRIDGE = "moodle-backup", "cartridge"  # the kinds that are course archives
 OF_PEOPLE = ("traits", "events", "scores", "question_marks", "attendance", "styles", "answers")
 TABLES = ("people", "resources", "assessments", *OF_PEOPLE)

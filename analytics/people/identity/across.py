@@ -1,0 +1,268 @@
+"""Who is one person in several courses.
+
+A wrong join shows one child's marks to another's parents, and lets an erasure take the wrong child.
+So only an id or an address joins, a name can only speak against it, and any doubt leaves people
+apart. docs/privacy.md has the rules in words.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import combinations, product
+from typing import Any
+
+from analytics.names import alike, bare_id, name_key, words
+from analytics.people.identity.records import Record
+
+# The school's own numbering. These two gradebooks give the school's ids, not the platform's.
+SCHOOL, SCHOOLS_OWN = "own", ("own", "blackboard", "brightspace")
+LARGEST_FAMILY = 4  # an address under more names than this is an office's
+FEWEST_TO_VOUCH = 3  # classmates whose ids and names agree, for a nickname to be let through
+PLACEHOLDER = re.compile(
+    r"(no|none|null|n.?a|x+|unknown|missing|blank|tb[acd]|test|dummy|placeholder|nobody|example"
+    r"|(no.?)?e?.?mail|(no|do.?not).?reply|admin|office|info|reception|school|student|pupil"
+    r"|parents?)@.*"
+)
+_NUMBERED = re.compile(r"(.*?)(\d{1,18})")
+
+Id = tuple[str, str]  # whose numbering it is, and the id without case or leading zeros
+
+
+@dataclass(frozen=True)
+class Clues:
+    """What one course knows of someone that another course could know too."""
+
+    key: str  # the terms of a split course share it
+    names: tuple[str, ...]
+    addresses: tuple[str, ...]
+    ids: tuple[Id, ...]
+    counted: tuple[Id, ...]  # those of `ids` that count from the start, as S01, S02 do
+
+
+def clues_in(
+    people: Mapping[str, Sequence[Record]], keys: Mapping[str, str], copied: Collection[int] = ()
+) -> dict[str, Clues]:
+    """By learner id. The `copied` imports hold StudyPath's ids, which are in nobody's numbering."""
+    given = {
+        learner_id: {id_ for r in records if set(r.imports) - set(copied) for id_ in _ids(r)}
+        for learner_id, records in people.items()
+    }
+    counted = _counting({id_ for theirs in given.values() for id_ in theirs})
+    rows = {(space, id_) for space, id_ in counted if space == SCHOOL and _is_row_number(id_)}
+
+    def bare(ids: set[Id]) -> tuple[Id, ...]:
+        return tuple(sorted({(space, bare_id(id_)) for space, id_ in ids - rows}))
+
+    return {
+        learner_id: Clues(
+            keys[learner_id],
+            tuple(sorted({r.full_name for r in records if _is_named(r)})),
+            tuple(sorted({r.address for r in records if r.address})),
+            bare(given[learner_id]),
+            bare(given[learner_id] & counted),
+        )
+        for learner_id, records in people.items()
+    }
+
+
+def link(courses: Sequence[Sequence[Clues]]) -> list[list[int]]:
+    """A number for everyone in every course, which is the same where they are one person."""
+    people = _People(courses)
+    by_key, by_both, by_address, by_id = (defaultdict[Any, list[int]](list) for _ in range(4))
+    for at, clues in enumerate(people.clues):
+        addresses = [one for one in clues.addresses if not PLACEHOLDER.fullmatch(one)]
+        by_key[clues.key].append(at)
+        for address in addresses:
+            by_address[address].append(at)
+        for id_ in clues.ids:
+            if clues.names or _is_telling(id_, clues):
+                by_id[id_].append(at)
+        for both in product(addresses, (id_ for id_ in clues.ids if _is_telling(id_, clues))):
+            by_both[both].append(at)
+
+    for holders in by_key.values():
+        people.join(holders, lambda *_: True)
+    for (_, id_), holders in by_both.items():
+        people.join(holders, partial(people.in_one_numbering, id_))
+    for holders in by_address.values():
+        if (family := len(people.by_name(holders))) <= LARGEST_FAMILY:
+            people.join(people.named(holders), partial(people.are_one_child, family > 1))
+    for id_, holders in by_id.items():
+        names = people.by_name(holders)
+        for group in names if len(names) > LARGEST_FAMILY else [people.named(holders)]:
+            people.join(group, partial(people.own_one_id, id_))
+    # Last, so that someone without a name can never be the bridge between two who have one.
+    for holders in (*by_id.values(), *by_address.values()):
+        people.join_nameless(holders)
+    numbers = iter(people.number)
+    return [[next(numbers) for _ in course] for course in courses]
+
+
+class _People:
+    """Everyone's place in each course, numbered through, and which places are one person's."""
+
+    def __init__(self, courses: Sequence[Sequence[Clues]]) -> None:
+        self.clues = [clues for course in courses for clues in course]
+        self.course = [at for at, course in enumerate(courses) for _ in course]
+        self.number = list(range(len(self.clues)))
+        self.places = [{course: at} for at, course in enumerate(self.course)]  # by `number`
+        self.names_by_id = cache(
+            lambda course: {id_: c.names for c in courses[course] if c.names for id_ in c.ids}
+        )
+        self.votes = cache(self._votes)
+
+    def named(self, holders: list[int]) -> list[int]:
+        return [at for at in holders if self.clues[at].names]
+
+    def by_name(self, holders: list[int]) -> list[list[int]]:
+        groups = defaultdict(list)
+        for at in self.named(holders):
+            groups[name_key(self.clues[at].names[0])].append(at)
+        return list(groups.values())
+
+    def join(self, holders: list[int], fit: Callable[[int, int], bool]) -> None:
+        """Join those holders of one clue who fit, unless one fits two people of a single course."""
+        if len({self.number[at] for at in holders}) < 2:
+            return
+        in_course = defaultdict(list)
+        for at in holders:
+            in_course[self.course[at]].append(at)
+        twins = [two for group in in_course.values() for two in combinations(group, 2) if fit(*two)]
+        groups: list[list[int]] = []
+        for at in holders:
+            if any(fit(at, one) for one, _ in twins):
+                continue
+            for group in groups:
+                if any(fit(at, other) for other in group) and self._merge(at, group[0]):
+                    group.append(at)
+                    break
+            else:
+                groups.append([at])
+
+    def join_nameless(self, holders: list[int]) -> None:
+        """Only where the clue is nobody else's, for all that the other courses show."""
+        if len(self.named(holders)) == len(holders):
+            return
+        people = [self.places[number].values() for number in {self.number[at] for at in holders}]
+        if len(people) < 2 or sum(any(self.clues[at].names for at in one) for one in people) > 1:
+            return
+        # Two students' numbers under one address are likelier a brother's and a sister's.
+        ids = {frozenset(id_ for at in one for id_ in self._telling(at)) for one in people}
+        if not any(_rivals(*two) for two in combinations(ids, 2)):
+            self.join(holders, lambda *_: True)
+
+    def are_one_child(self, shared: bool, one: int, other: int) -> bool:
+        """Under one address. `alike` would take Daniel for his sister Daniela."""
+        if shared and _rivals(self._telling(one), self._telling(other)):
+            return False
+        return any(
+            name_key(a) == name_key(b) or _adds_a_middle_name(a, b)
+            for a, b in product(self.clues[one].names, self.clues[other].names)
+        )
+
+    def own_one_id(self, id_: Id, one: int, other: int) -> bool:
+        pairs = list(product(self.clues[one].names, self.clues[other].names))
+        agree, differ = self.votes(self.course[one], self.course[other], id_[0])
+        if agree <= differ:  # each course numbers its people in a way of its own
+            return False
+        return any(_same(*pair) for pair in pairs) or (
+            agree >= FEWEST_TO_VOUCH and any(set(words(a)) & set(words(b)) for a, b in pairs)
+        )
+
+    def in_one_numbering(self, id_: Id, one: int, other: int) -> bool:
+        """With both an id and an address in common, someone may even have changed their name."""
+        agree, differ = self.votes(self.course[one], self.course[other], id_[0])
+        return differ <= agree + 1
+
+    def _votes(self, one: int, other: int, space: str) -> tuple[int, int]:
+        """Of the ids that two courses both give a name, how many agree in it, and how many not."""
+        first, second = self.names_by_id(one), self.names_by_id(other)
+        said = Counter(
+            any(_same(*pair) for pair in product(first[id_], second[id_]))
+            for id_ in first.keys() & second.keys()
+            if id_[0] == space
+        )
+        return said[True], said[False]
+
+    def _telling(self, at: int) -> set[Id]:
+        return {id_ for id_ in self.clues[at].ids if _is_telling(id_, self.clues[at])}
+
+    def _merge(self, one: int, other: int) -> bool:
+        """Whether they are one now. Two people whom a course tells apart never are."""
+        kept, gone = sorted((self.number[one], self.number[other]))
+        if kept != gone and self.places[kept].keys().isdisjoint(self.places[gone]):
+            self.places[kept] |= self.places[gone]
+            for at in self.places[gone].values():
+                self.number[at] = kept
+        return self.number[one] == self.number[other]
+
+
+def _ids(record: Record) -> Iterator[Id]:
+    for id_ in record.ids:
+        own = id_ != record.source_id or record.space in SCHOOLS_OWN
+        # A teacher who types names as ids has given no id. A platform's usernames are unique.
+        typed = id_ == record.source_id and not record.id_space and _is_in_name(id_, record)
+        if not (typed or " " in id_ or "@" in id_):
+            yield SCHOOL if own else record.space, id_.casefold()
+
+
+def _is_in_name(id_: str, record: Record) -> bool:
+    return not any(map(str.isdigit, id_)) and set(words(id_)) <= set(words(record.full_name))
+
+
+def _counting(ids: set[Id]) -> set[Id]:
+    """The ids such as 3 or S03, of whose lower numbers the course has about half or more."""
+    series = defaultdict(list)
+    for space, id_ in ids:
+        if found := _NUMBERED.fullmatch(id_):
+            series[space, found[1]].append((int(found[2]), id_))
+    return {
+        (space, id_)
+        for (space, _), numbered in series.items()
+        for lower, (number, id_) in enumerate(sorted(numbered))
+        if number <= 2 * lower + 10
+    }
+
+
+def _is_row_number(id_: str) -> bool:
+    """Nobody numbers a sheet 000017."""
+    return id_.isdigit() and not (len(id_) > 3 and id_.startswith("0"))
+
+
+def _is_telling(id_: Id, clues: Clues) -> bool:
+    """Whether two lists would hardly both have this id by chance."""
+    return id_ not in clues.counted and len(id_[1]) > 3 and any(map(str.isdigit, id_[1]))
+
+
+def _is_named(record: Record) -> bool:
+    """An anonymised log has a code where the name was."""
+    codes = {name_key(id_) for id_ in (*record.ids, record.address) if id_ and " " not in id_}
+    is_code = record.name_key in codes and " " not in record.full_name
+    return bool(record.name_key) and not is_code
+
+
+def _same(one: str, other: str) -> bool:
+    """A surname alone fits too many, and “Pupil 12” is no slip for “Pupil 13”."""
+    return name_key(one) == name_key(other) or (
+        min(len(words(one)), len(words(other))) > 1
+        and re.findall(r"\d+", one) == re.findall(r"\d+", other)
+        and alike(one, other)
+    )
+
+
+def _adds_a_middle_name(one: str, other: str) -> bool:
+    short, full = sorted(
+        (words(" ".join(reversed(name.split(",")))) for name in (one, other)), key=len
+    )
+    return len(short) > 1 and short[0] == full[0] and set(short) < set(full)
+
+
+def _rivals(one: Set[Id], other: Set[Id]) -> bool:
+    """Whether they have different ids of one pattern, such as S1042 and S1077."""
+
+    def patterns(ids: Set[Id]) -> set[Id]:
+        return {(space, re.sub(r"\d", "0", id_)) for space, id_ in ids}
+
+    return bool((patterns(one) & patterns(other)) - patterns(one & other))
