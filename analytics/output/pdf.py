@@ -6,13 +6,13 @@ The blocks reach Typst as JSON, so no name or note is ever read as markup.
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 import pandas as pd
-
-from analytics.errors import AnalyticsError
+from anyascii import anyascii
 
 if TYPE_CHECKING:
     from analytics.output.theme import Chart
@@ -22,6 +22,8 @@ TEMPLATE = Path(__file__).with_name("templates") / "document.typ"
 PREFERRED_FONTS = ("Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "DejaVu Sans")
 # These have a shape for letters that they cannot set properly, which would hide a missing font.
 MISLEADING_FONTS = ("New Computer Modern", "LastResort", ".LastResort", "Unifont")
+LATIN_FONT, SYMBOL_FONT = "Noto Sans", "Noto Emoji or Noto Sans Symbols"
+RESPELT = "Some words are spelt in Latin letters. To print their own, install {}."
 _unprintable = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
 
 
@@ -92,24 +94,31 @@ def footer(audience: str, *, simulated: bool) -> str:
 
 
 def render(name: str, blocks: Sequence[Block], footer: str = "") -> bytes:
-    """A tagged A4 PDF. `name` is its title in a reader's window; `footer` is on every page."""
+    """A tagged A4 PDF. `name` is its title in a reader's window; `footer` is on every page.
+
+    Letters that no installed font has are spelt in Latin ones. The footer names the font to add.
+    """
     import typst
 
     fonts = typst.Fonts()
     document = {"name": name, "footer": footer, "blocks": blocks, "fonts": _in_order(fonts)}
-    try:
-        # The accessibility standard forbids a missing glyph, which makes it our check for one.
-        return typst.compile(
-            TEMPLATE.read_bytes(),
-            font_paths=fonts,
-            sys_inputs={"document": msgspec.json.encode(_printable(document)).decode()},
-            pdf_standards=["ua-1"],
-        )
-    except typst.TypstError as error:
-        missing = re.findall(r'the text `"(.+?)"` could not be displayed', error.diagnostic)
-        if not missing:
-            raise
-        raise _missing_font(missing) from None
+    lacking: set[str] = set()
+    while True:
+        try:
+            # The accessibility standard forbids a missing glyph, which makes it our check for one.
+            return typst.compile(
+                TEMPLATE.read_bytes(),
+                font_paths=fonts,
+                sys_inputs={"document": _as_json(document, lacking)},
+                pdf_standards=["ua-1"],
+            )
+        except typst.TypstError as error:
+            found = _lacking(error.diagnostic, _as_json(document, lacking))
+            if found <= lacking:
+                raise
+            lacking |= found
+            wanted = " and ".join(sorted({_font_for(letter) for letter in lacking}))
+            document["footer"] = f"{footer}\n{RESPELT.format(wanted)}".strip()
 
 
 def _in_order(fonts: Any) -> list[str]:
@@ -119,23 +128,29 @@ def _in_order(fonts: Any) -> list[str]:
     return list(dict.fromkeys([family for family in PREFERRED_FONTS if family in usable] + rest))
 
 
-def _printable(value: Any) -> Any:
-    if isinstance(value, str):
-        return _unprintable.sub("", value)
-    if isinstance(value, dict):
-        return {key: _printable(item) for key, item in value.items()}
-    return [_printable(item) for item in value] if isinstance(value, list | tuple) else value
+def _as_json(document: Mapping[str, Any], lacking: set[str]) -> str:
+    spelt = {ord(letter): anyascii(letter) for letter in lacking}
+    in_svg = {code: escape(letters) for code, letters in spelt.items()}
+
+    def printable(value: Any, key: str = "") -> Any:
+        if isinstance(value, str):
+            text = _unprintable.sub("", value)
+            return text.translate(in_svg if key == "svg" else spelt) or ("?" if text else "")
+        if isinstance(value, Mapping):
+            return {key: printable(item, key) for key, item in value.items()}
+        return [printable(item) for item in value] if isinstance(value, list | tuple) else value
+
+    return msgspec.json.encode(printable(document)).decode()
 
 
-def _missing_font(texts: Sequence[str]) -> AnalyticsError:
+def _lacking(diagnostic: str, document: str) -> set[str]:
+    """The letters that Typst could not set, and the document's others of their scripts."""
+    texts = "".join(re.findall(r'the text `"(.+?)"` could not be displayed', diagnostic))
     # Typst writes marks that cannot stand alone as \u{94d}.
-    escaped = re.compile(r"\\u\{(\w+)\}")
-    letters = [escaped.sub(lambda found: chr(int(found[1], 16)), text) for text in texts]
-    fonts = dict.fromkeys(_font_for(text[0]) for text in letters)
-    return AnalyticsError(
-        f"No font on this computer can print {' '.join(list(dict.fromkeys(letters))[:8])}.",
-        f"Install {' and '.join(fonts)} (free from fonts.google.com/noto), then try again.",
-    )
+    named = set(re.sub(r"\\u\{(\w+)\}", lambda found: chr(int(found[1], 16)), texts))
+    named = {letter for letter in named if not letter.isascii()}
+    scripts = {_font_for(letter) for letter in named} - {LATIN_FONT, SYMBOL_FONT}
+    return named | {letter for letter in set(document) if _font_for(letter) in scripts}
 
 
 def _font_for(letter: str) -> str:
@@ -143,7 +158,5 @@ def _font_for(letter: str) -> str:
     if script in ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH", "HALFWIDTH"):
         return "Noto Sans CJK"
     if unicodedata.category(letter)[0] not in "LM":
-        return "Noto Emoji or Noto Sans Symbols"
-    return (
-        "Noto Sans" if script in ("LATIN", "GREEK", "CYRILLIC") else f"Noto Sans {script.title()}"
-    )
+        return SYMBOL_FONT
+    return LATIN_FONT if script in ("LATIN", "GREEK", "CYRILLIC") else f"Noto Sans {script.title()}"

@@ -1,4 +1,4 @@
-"""Offering a PDF. It is made before the download starts, so that a missing font can be named."""
+"""Offering a PDF. It is made before the download starts, so that any problem can be shown."""
 
 from collections.abc import Callable
 

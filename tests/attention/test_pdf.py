@@ -5,7 +5,6 @@ import pypdf
 import pytest
 import typst
 
-from analytics.errors import AnalyticsError
 from analytics.output import pdf
 
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="M0 0h9v9z"/></svg>'
@@ -42,11 +41,19 @@ def test_every_block_prints_its_text_as_text():
 
 
 @pytest.mark.parametrize(
-    ("name", "font"),
-    [("李明", "Noto Sans CJK"), ("प्रिया", "Noto Sans Devanagari"), ("สมชาย", "Noto Sans Thai")],
+    ("name", "spelt", "font"),
+    [
+        ("李明", "LiMing", "Noto Sans CJK"),
+        ("प्रिया", "priya", "Noto Sans Devanagari"),
+        ("สมชาย", "smchay", "Noto Sans Thai"),
+        ("\ue000", "?", "Noto Emoji"),
+    ],
 )
-def test_a_script_without_a_font_names_the_font_to_add(name, font, monkeypatch):
+def test_a_name_without_a_font_is_respelt_and_stops_nobody_else(name, spelt, font, monkeypatch):
     bundled = typst.Fonts(include_system_fonts=False)
     monkeypatch.setattr(typst, "Fonts", lambda: bundled)
-    with pytest.raises(AnalyticsError, match=f"Install {font} "):
-        pdf.render("Week", [pdf.title(name)])
+    blocks = [pdf.title("Łucja Ирина"), pdf.page_break(), pdf.title(name), pdf.note("李 and 王")]
+    first, second = pages(pdf.render("Week", blocks, "Private"))
+    assert "Łucja Ирина" in first and "Private" in first
+    assert second.startswith(spelt) and "Li and Wang" in second
+    assert font in " ".join(second.split()).partition("install")[2]
