@@ -20,7 +20,7 @@ from analytics.course import CourseView
 from analytics.errors import AnalyticsError
 from analytics.jobs import portable
 from analytics.output.exports import zipped
-from pages.widgets import context, show
+from pages.widgets import context, copying, show
 
 REPEAT = "benchmark repeat"  # in the session: the last run that was repeated, and its repeat
 
@@ -52,9 +52,9 @@ def record(view: CourseView, run: Run, result: CourseResult) -> None:
     )
     code = "".join(f" --method {shlex.quote(f'FILE.py:{name}')}" for name in own)
     command = f"studypath benchmark --repeat {run.run_id}{code} --export results --per-learner"
-    st.code(command, "bash", wrap_lines=True)
+    copying.block(command, "Copy the command", "bash")
     show.heading("For a methods section")
-    st.code(methods_paragraph(run, result), language=None, wrap_lines=True)
+    copying.block(methods_paragraph(run, result), "Copy the paragraph")
     facts = {"data fingerprint": result.fingerprint} | run.settings.in_use | run.versions
     table = pd.DataFrame(
         (name, ", ".join(value) if isinstance(value, tuple) else str(value))

@@ -6,7 +6,7 @@ import streamlit as st
 
 from analytics.compare import Study, reporting, t_test_table, verdicts
 from analytics.compare.charts import Picture, gap_picture, measures_picture, spread_picture
-from pages.widgets import show
+from pages.widgets import copying, show
 
 
 def draw(study: Study, noun: str = "measure") -> None:
@@ -46,7 +46,7 @@ def draw(study: Study, noun: str = "measure") -> None:
     show.tabs(sections, "results")
     if figures:
         show.heading("For a report")
-        st.code(reporting.measure_report(study, measure), language=None, wrap_lines=True)
+        copying.block(reporting.measure_report(study, measure), "Copy the paragraph")
 
 
 def _picture(picture: Picture | None, name: str) -> None:

@@ -9,7 +9,7 @@ from analytics.learner_page import addresses, fingerprint, link_table, slips_pdf
 from analytics.store import links
 from analytics.store.course import Course
 from analytics.wording import counted
-from pages.widgets import printing, show
+from pages.widgets import copying, printing, show
 
 
 def draw(course: Course, view: CourseView, server: str) -> None:
@@ -69,7 +69,7 @@ def _hand_out(course: Course, tokens: dict[str, str], server: str) -> None:
         "you close or reload this tab a link can only be replaced."
     )
     if len(tokens) == 1:
-        st.code("".join(rows()["link"]), language=None)
+        copying.block("".join(rows()["link"]), "Copy the link")
     with st.container(horizontal=True):
         printing.offer(
             "QR slips to print",

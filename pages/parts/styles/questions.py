@@ -8,7 +8,7 @@ from analytics.styles.profiles import short_answers
 from analytics.styles.questionnaire import form_template, save_sheets
 from analytics.styles.sheets import question_sheet
 from analytics.wording import counted
-from pages.widgets import printing, show
+from pages.widgets import copying, printing, show
 from pages.widgets.drafts import Draft
 
 
@@ -29,7 +29,7 @@ def draw(course: Course, view: CourseView, editable: bool) -> None:
             "Copy these words exactly: a short answer for the name, then four choices. "
             "Add the form's export, unedited, under Set up › Add data."
         )
-        st.code(form_template(), language=None, wrap_lines=True)
+        copying.block(form_template(), "Copy the questions")
         show.download("Download template", "Forms template", "txt", form_template().encode)
 
 
