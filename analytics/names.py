@@ -27,6 +27,9 @@ _CODE = re.compile(r"(?=.*[^\W\d_]).*\d{3}")  # such as S1042
 PARTICLE = 3  # letters: “van” or “de” alone is no surname
 LONGEST_MENTION = 8  # words, or parts of an address
 
+_NO_NAME = re.compile(r"[\d@_]")
+_BESIDE_A_NAME = {"mr", "mrs", "ms", "mx", "miss", "dr", "prof", "jr", "sr", "ii", "iii", "iv"}
+
 
 @lru_cache(maxsize=100_000)
 def words(text: str) -> tuple[str, ...]:
@@ -59,6 +62,31 @@ def alike(one: str, other: str) -> bool:
 def bare_id(id_: str) -> str:
     """Without its case, and without the leading zeros that a spreadsheet drops."""
     return id_.casefold().lstrip("0")
+
+
+def untagged(name: str, learner_id: str) -> str:
+    """Without the id or number that a view adds to tell namesakes apart."""
+    return re.sub(rf" \(({re.escape(learner_id)}|\d+)\)$", "", name)
+
+
+def first_name(name: str, learner_id: str) -> str:
+    """What to greet someone by, or nothing where the records have only an id or an address."""
+    name = untagged(name, learner_id).strip()
+    is_bare_id = name.casefold() == learner_id.casefold() and " " not in name
+    if _NO_NAME.search(name) or (is_bare_id and name != name.title()):
+        return ""
+    if re.match(f"[{_UNSPACED}]", name):  # the family name is first, and is used
+        return name
+    parts = [
+        [word for word in part.split() if fold(word) not in _BESIDE_A_NAME and fold(word)]
+        for part in name.split(",")
+    ]
+    parts = [part for part in parts if part]
+    given = parts[1] if len(parts) > 1 else parts[0] if parts else [""]
+    first = given[0]
+    if first.isupper() and len(fold(first).split()[0]) > 2:  # as in “DUPONT Marie”, or “ANA SILVA”
+        first = next((word for word in given if word.istitle() and len(word) > 2), first.title())
+    return name if first.endswith(".") or len(first) == 1 else first  # an initial is no greeting
 
 
 def replace_mentions(text: str, replacement: Callable[[str], str | None]) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from analytics.names import name_aliases, replace_mentions, sure_aliases
+from analytics.names import first_name, name_aliases, replace_mentions, sure_aliases
 
 ALIASES = {
     *name_aliases("Ivy Brook"),
@@ -34,3 +34,33 @@ ALIASES = {
 def test_only_what_must_be_the_person_is_replaced(text, expected):
     replaced = replace_mentions(text, lambda run: "#" if ALIASES & {*sure_aliases(run)} else None)
     assert replaced == (expected or text)
+
+
+@pytest.mark.parametrize(
+    ("name", "learner_id", "first"),
+    [
+        ("Ana Silva", "s0", "Ana"),
+        ("Ana Silva (s0)", "s0", "Ana"),
+        ("Emma Brown (2)", "Emma Brown~2", "Emma"),
+        ("Jonas (s1)", "s1", "Jonas"),
+        ("Jonas", "Jonas", "Jonas"),
+        ("van der Berg, Anne-Marie Louise", "7", "Anne-Marie"),
+        ("Smith, Jr., John", "7", "John"),
+        ("John Smith, Jr.", "7", "John"),
+        ("Dr. Zoë O’Neill", "7", "Zoë"),
+        ("DUPONT Marie", "7", "Marie"),
+        ("SILVA, ANA", "7", "Ana"),
+        ("TJ Hooper", "7", "TJ"),
+        ("J. Smith", "7", "J. Smith"),
+        ("李 明", "7", "李 明"),
+        ("محمد علي", "7", "محمد"),
+        ("11391", "11391", ""),
+        ("DuEnWgMN", "DuEnWgMN", ""),
+        ("asilva", "asilva", ""),
+        ("ana@example.org", "7", ""),
+        ("Student 12", "7", ""),
+        ("-", "7", ""),
+    ],
+)
+def test_first_names(name, learner_id, first):
+    assert first_name(name, learner_id) == first

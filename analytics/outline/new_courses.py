@@ -14,7 +14,12 @@ from analytics.course.pseudonyms import name_replacer
 from analytics.errors import AnalyticsError, NotAllowed
 from analytics.outline.grid import STORED, draft, more_to_come, own_titles
 from analytics.store.course import Course
-from analytics.store.entries import AssessmentCorrection, ResourceCorrection, WrittenMaterial
+from analytics.store.entries import (
+    AssessmentCorrection,
+    MessageTemplate,
+    ResourceCorrection,
+    WrittenMaterial,
+)
 from analytics.store.workspace import Workspace
 from analytics.styles.routines import RoutineSettings
 from analytics.styles.study_groups import StudyGroupSettings
@@ -47,9 +52,9 @@ def copy_course(course: Course, name: str, start: date) -> Course:
     assessments = assessments[assessments[col.RESOURCE].isin(resources[col.RESOURCE])]
     # Erasing one of this term's learners will not visit the copy, so no name goes into it.
     unnamed = name_replacer(course.whole(), defaultdict(lambda: "a learner"))
-    resources, materials, assessments = (
+    resources, materials, assessments, templates = (
         table.map(lambda cell: unnamed(cell) if isinstance(cell, str) else cell)
-        for table in (resources, materials, assessments)
+        for table in (resources, materials, assessments, view.entries["templates"])
     )
     end = view.settings.teaching_end
     settings = replace(
@@ -66,6 +71,7 @@ def copy_course(course: Course, name: str, start: date) -> Course:
             *ResourceCorrection.each(resources),
             *WrittenMaterial.each(materials),
             *AssessmentCorrection.each(assessments),
+            *MessageTemplate.each(templates),
             settings,
             view.setting(RoutineSettings),
             view.setting(StudyGroupSettings),

@@ -171,6 +171,13 @@ class FollowUp(Entry, frozen=True):
     note: str | None
 
 
+class MessageTemplate(Entry, frozen=True):
+    table, unique = "templates", ("title",)
+    title: str
+    subject: str
+    message: str
+
+
 class Choice(Entry, frozen=True):
     table = "choices"
     learner_id: str | None  # None for the whole class

@@ -29,6 +29,7 @@ PLACES = {
     "answer": "A survey answer",
     "body": "Course material",
     "quiz": "Course material",
+    "message": "A message template",
     "file_name": "A file's name",
 }
 JSON_COLUMNS = {("settings", "value"), ("entered_followups", "reasons")}
