@@ -4,7 +4,7 @@ from dataclasses import replace
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -22,10 +22,17 @@ from analytics.cli.shared import (
     write_file,
 )
 from analytics.errors import AnalyticsError
-from analytics.wording import counted
+from analytics.wording import counted, with_id
+
+if TYPE_CHECKING:
+    from analytics.people.erasure import Elsewhere
+    from analytics.store.course import Course
 
 commands = typer.Typer()
 Out = Annotated[Path | None, typer.Option("--out", help="The zip file to write.")]
+Everywhere = Annotated[
+    bool, typer.Option("--everywhere", help="Also in their other courses, by id or e-mail.")
+]
 OLDER_COPIES = "Backups and exports made earlier still hold what was removed."
 
 
@@ -39,6 +46,7 @@ class Blank(StrEnum):
 def export(
     course: CourseName,
     learner: Annotated[str | None, typer.Option(help="Export all held on this person.")] = None,
+    everywhere: Everywhere = False,
     out: Out = None,
 ) -> None:
     """Write a pseudonymous copy of a course for research, or all that is held on one learner."""
@@ -49,9 +57,12 @@ def export(
 
     if out and is_backup(out):
         raise AnalyticsError(f"{out} is a backup.", "Choose another name.")
+    if everywhere and not learner:
+        raise AnalyticsError("--everywhere follows one person.", "Name them with --learner.")
     opened = open_course(course)
     what = "one learner" if learner else "research copy"
-    content = family_copy(opened, learner) if learner else research_copy(opened)
+    also = _reach(opened, learner).places if learner and everywhere else []
+    content = family_copy(opened, learner, also) if learner else research_copy(opened)
     name = exports.file_name(opened.name, called(opened, learner) if learner else what)
     write_file(out or _unused(name), content)
     opened.workspace.log("export", opened.name, what)
@@ -61,9 +72,7 @@ def export(
 def erase(
     course: CourseName,
     learner: LearnerId,
-    everywhere: Annotated[
-        bool, typer.Option("--everywhere", help="Also in other courses with the same e-mail.")
-    ] = False,
+    everywhere: Everywhere = False,
     blank: Annotated[
         Blank, typer.Option(help="Which mentions in other texts to blank; `all` adds lone names.")
     ] = Blank.sure,
@@ -73,7 +82,8 @@ def erase(
     from analytics.people import erasure
 
     opened = open_course(course)
-    others = erasure.elsewhere(opened, learner)
+    found = _reach(opened, learner) if everywhere else erasure.elsewhere(opened, learner)
+    others = found.to_erase(found.places)
     places = [*(others if everywhere else []), (opened, learner)]
     plans = [erasure.preview(place, learner_id) for place, learner_id in places]
     names = [*(name for plan in plans for name in plan.others), *(c.name for c, _ in places)]
@@ -89,7 +99,7 @@ def erase(
         erasure.erase(place, learner_id, [one for one in plan.mentions if one.sure in wanted])
     say(f"Erased from {counted(len(names), 'course')}. {OLDER_COPIES}")
     for other, learner_id in [] if everywhere else others:
-        say(f"The same e-mail address is in “{other.name}”, under the id {learner_id}.")
+        say(f"They are still in “{other.name}”, under the id {learner_id}.")
 
 
 @commands.command()
@@ -170,6 +180,18 @@ def restore(
     say(f"Restored {counted(len(names), 'course')}{which}.")
     if staff:
         say(f"These staff can sign in again: {', '.join(staff)}.")
+
+
+def _reach(course: "Course", learner_id: str) -> "Elsewhere":
+    """Say where else a person is, before anything is done there."""
+    from analytics.people.erasure import elsewhere
+
+    found = elsewhere(course, learner_id)
+    for other, member in found.places:
+        say(f"Also in “{other.name}”, as {with_id(member.name, member.learner_id)}.")
+    for caution in found.cautions:
+        say(caution)
+    return found
 
 
 def _unused(stem: str) -> Path:

@@ -1,7 +1,7 @@
 """A learner's rights: all that is held on them, and its removal from every byte of a course."""
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -10,6 +10,9 @@ from analytics.errors import AnalyticsError
 from analytics.people.identity.erased import Mention
 from analytics.store import personal_data
 from analytics.store.course import Course
+from analytics.store.directory import Directory, Place
+
+MOST_LISTED = 10
 
 
 def held_on(course: Course, learner_id: str) -> dict[str, pd.DataFrame]:
@@ -36,32 +39,44 @@ def erase(course: Course, learner_id: str, blank: Collection[Mention] | None = N
     course.workspace.log("erase", names[course.course_id], "one person")  # it may have held theirs
 
 
-def elsewhere(course: Course, learner_id: str) -> list[tuple[Course, str]]:
-    """The viewer's other courses that hold this person's e-mail address, with their id in each.
+@dataclass(frozen=True)
+class Elsewhere:
+    """Among the viewer's other courses."""
 
-    Of the terms of a split course, where one erasure reaches all, only one is given.
-    """
-    email = _require_person(course, learner_id)["email"]
-    if pd.isna(email):
-        return []
-    found, reached = [], personal_data.with_address(course, email).get(learner_id, set())
-    for other in course.workspace.courses():
-        if other.course_id != course.course_id and other.access.names:
-            # A damaged course must not stand in the way; the course list names it.
-            with suppress(AnalyticsError):
-                for id_, keys in personal_data.with_address(other, email).items():
-                    found += [] if keys & reached else [(other, id_)]
-                    reached |= keys
-    return found
+    key: str  # theirs in the course that was asked about
+    places: list[Place]
+    cautions: list[str]
+
+    def to_erase(self, chosen: Iterable[Place]) -> list[tuple[Course, str]]:
+        """Each course with their id there. Of the terms of a split one, one erasure reaches all."""
+        by_key = {member.clues.key: (course, member.learner_id) for course, member in chosen}
+        return [place for key, place in by_key.items() if key != self.key]
 
 
-def _require_person(course: Course, learner_id: str) -> pd.Series:
+def elsewhere(course: Course, learner_id: str) -> Elsewhere:
+    _require_person(course, learner_id)
+    directory = Directory(course.workspace)
+    if (number := directory.number(course, learner_id)) is None:
+        raise AnalyticsError(f"“{course.name}” has just changed.", "Try again.")
+    places = sorted(directory.places(number), key=lambda p: p[0].course_id != course.course_id)
+    cautions = [f"“{name}” cannot be read, so it was not searched." for name in directory.unread]
+    addresses = {address for _, member in places for address in member.clues.addresses}
+    sharing = [
+        f"{member.name} in “{directory.courses[course_id].name}”"
+        for other, theirs in directory.people.items()
+        for course_id, member in theirs
+        if other != number and not addresses.isdisjoint(member.clues.addresses)
+    ]
+    if sharing:
+        listed = ", ".join(sharing[:MOST_LISTED]) + (", …" if len(sharing) > MOST_LISTED else "")
+        cautions.append(f"Left out, with the same e-mail address but taken for others: {listed}.")
+    return Elsewhere(places[0][1].clues.key, places[1:], cautions)
+
+
+def _require_person(course: Course, learner_id: str) -> None:
     course.require_custody()
-    people = course.people()
-    found = people[people[col.LEARNER] == learner_id]
-    if found.empty:
+    if learner_id not in set(course.people()[col.LEARNER]):
         raise AnalyticsError(
             f"“{course.name}” has nobody with the id “{learner_id}”.",
             "`studypath learners` lists the ids.",
         )
-    return found.iloc[0]

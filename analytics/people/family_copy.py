@@ -1,7 +1,7 @@
 """All that is held on one learner, as a page that a parent can read and the same tables as CSV."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import msgspec
@@ -14,6 +14,7 @@ from analytics.output.exports import csv_file, file_name, zipped
 from analytics.people.erasure import held_on
 from analytics.plan import plan
 from analytics.store.course import Course
+from analytics.store.directory import Place
 from analytics.styles.dimensions import POLES
 from analytics.styles.profiles import SOURCES, profiles, style_list
 
@@ -22,6 +23,8 @@ SECTIONS = {
     "people": "Personal details",
     "traits": "Further details on the class list",
     "scores": "Marks",
+    "question_marks": "Answers and marks, by question",
+    "attendance": "Attendance",
     "followups": "Teachers' notes and follow-ups",
     "responses": "Written answers",
     "answers": "Survey answers",
@@ -71,8 +74,22 @@ def called(course: Course, learner_id: str) -> str:
     return str(names.get(learner_id, learner_id))
 
 
-def family_copy(course: Course, learner_id: str) -> bytes:
-    """A zip file."""
+def family_copy(course: Course, learner_id: str, also: Sequence[Place] = ()) -> bytes:
+    """A zip file. With places in other courses, it has a folder for each, and they are audited."""
+    if not also:
+        return zipped(_files(course, learner_id))
+    places = [(course, learner_id), *((other, member.learner_id) for other, member in also)]
+    content = zipped(
+        (f"{number}-{file_name(place.name)}/{name}", held)
+        for number, (place, their_id) in enumerate(places, 1)
+        for name, held in _files(place, their_id)
+    )
+    for other, _ in also:
+        other.workspace.log("export", other.name, "one learner")
+    return content
+
+
+def _files(course: Course, learner_id: str) -> list[tuple[str, bytes]]:
     parts: dict[str, list[pd.DataFrame]] = {table: [] for table in SECTIONS}
     for table, rows in (held_on(course, learner_id) | _worked_out(course, learner_id)).items():
         origin, _, short = table.partition("_")
@@ -97,7 +114,7 @@ def family_copy(course: Course, learner_id: str) -> bytes:
         sections="".join(f"<h2>{title}</h2>{_html(rows)}" for title, rows in tables.items()),
     )
     files = [(f"{file_name(title)}.csv", csv_file(rows)) for title, rows in tables.items()]
-    return zipped([(f"{file_name(name)}.html", page.encode()), *files])
+    return [(f"{file_name(name)}.html", page.encode()), *files]
 
 
 def _worked_out(course: Course, learner_id: str) -> dict[str, pd.DataFrame]:

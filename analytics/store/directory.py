@@ -51,10 +51,11 @@ People = dict[int, list[tuple[str, Member]]]  # by their number: each course's i
 class Directory:
     """The people of the courses whose names the viewer may see. No other course has any say."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, among: Sequence[Course] | None = None) -> None:
         workspace.confirm_rights()
         self.workspace = workspace
-        self.courses = {c.course_id: c for c in workspace.courses() if c.access.names}
+        among = workspace.courses() if among is None else among
+        self.courses = {course.course_id: course for course in among if course.access.names}
         self.people, self._numbers = _joined(list(self.courses.values()))
         self.unread = [c.name for id_, c in self.courses.items() if id_ not in self._numbers]
 

@@ -69,15 +69,6 @@ def rows_of(course: Course, learner_id: str) -> dict[str, pd.DataFrame]:
     return {name: rows.drop(columns=ours, errors="ignore") for name, rows in held.items()}
 
 
-def with_address(course: Course, email: str) -> dict[str, set[str]]:
-    """By learner id, the keys of the people whom any file gives this e-mail address."""
-    query = """SELECT DISTINCT learner_id FROM import_people JOIN record_ids USING (record)
-               WHERE lower(email) = lower(?)"""
-    with database.read(course.files) as stored:
-        found = stored.con.execute(query, [email]).fetchall()
-        return {learner_id: identities.keys_of(stored.db, learner_id) for (learner_id,) in found}
-
-
 def plan(course: Course, learner_id: str) -> Plan:
     with database.read_entries(course.files) as db:
         keys, secret = identities.keys_of(db, learner_id), identities.secret(db)

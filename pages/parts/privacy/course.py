@@ -9,7 +9,8 @@ from analytics.people.family_copy import called, family_copy
 from analytics.people.identity.erased import Mention
 from analytics.people.research_copy import research_copy
 from analytics.store.course import Course
-from analytics.wording import counted
+from analytics.store.directory import Place
+from analytics.wording import counted, with_id
 from pages.widgets import context, show
 
 OLDER_COPIES = "Backups and exports made earlier still hold it: delete or replace them."
@@ -18,18 +19,23 @@ OLDER_COPIES = "Backups and exports made earlier still hold it: delete or replac
 def one_learner(course: Course) -> None:
     people = course.people()
     # The id always shows here: erasing a namesake by mistake cannot be undone.
-    labels = (people["name"] + " (" + people[col.LEARNER] + ")").fillna(people[col.LEARNER])
+    ids = people[col.LEARNER]
+    labels = list(map(with_id, people["name"].fillna(ids), ids))
     learner_id = context.choose_learner(people.assign(name=labels))
+    whom = f"{course.course_id} {learner_id}"
+    has_others = sum(other.access.names for other in course.workspace.courses()) > 1
+    everywhere = has_others and st.checkbox("Include their other courses", key=f"all {whom}")
+    also = _choose_courses(erasure.elsewhere(course, learner_id), whom) if everywhere else []
     show.heading("Give them a copy")
     show.text(
-        "A page that a parent can read, of all that this course holds on them, notes included. "
-        "Before you hand it over, check whether a note names another child."
+        f"A page that a parent can read, of all that {'each' if also else 'this'} course holds on "
+        "them, notes included. Before you hand it over, check whether a note names another child."
     )
     show.download(
         "Download all that is held",
         "One learner",
         "zip",
-        lambda: family_copy(course, learner_id),
+        lambda: family_copy(course, learner_id, also),
         about=called(course, learner_id),
         prominent=True,
     )
@@ -38,24 +44,38 @@ def one_learner(course: Course) -> None:
         "Their rows go from every import, note and result, and do not come back if an old file is "
         f"added again. This cannot be undone. {OLDER_COPIES}"
     )
-    if st.checkbox("I want to erase this person", key=f"erase {course.course_id} {learner_id}"):
-        others = {other.name: (other, id_) for other, id_ in erasure.elsewhere(course, learner_id)}
-        also = others and st.multiselect(
-            "The same e-mail address is in other courses. Erase them there too:",
-            others,
-            placeholder="Only in this course",
-        )
-        places = [*(others[name] for name in also or ()), (course, learner_id)]
+    if st.checkbox("I want to erase this person", key=f"erase {whom}"):
+        found = erasure.elsewhere(course, learner_id)
+        places = [*found.to_erase(also), (course, learner_id)]
         plans = [erasure.preview(place, their_id) for place, their_id in places]
-        if terms := [f"“{name}”" for plan in plans for name in plan.others]:
-            show.text(f"This course was split into terms. They also go from {', '.join(terms)}.")
+        if any(plan.others for plan in plans):
+            show.text("A course that was split into terms loses them in every term.")
+        going = [*(place.name for place, _ in places), *(n for plan in plans for n in plan.others)]
+        show.text(f"They go from {', '.join(f'“{name}”' for name in going)}.")
+        if staying := [f"“{other.name}”" for other, _ in found.places if other.name not in going]:
+            show.note(f"They stay in {', '.join(staying)}.")
         chosen = [_choose_mentions(*at, p.mentions) for at, p in zip(places, plans, strict=True)]
-        if st.button("Erase for good", type="primary"):
+        # A click on one list of courses must not be taken for another.
+        if st.button("Erase for good", type="primary", key=f"erase {whom} from {going}"):
             for (place, their_id), mentions in zip(places, chosen, strict=True):
                 erasure.erase(place, their_id, mentions)
             context.hold(learner=None)
-            courses = counted(len(places) + len(terms), "course")
-            show.saved(f"Erased from {courses}. {OLDER_COPIES}")
+            show.saved(f"Erased from {counted(len(going), 'course')}. {OLDER_COPIES}")
+
+
+def _choose_courses(found: erasure.Elsewhere, whom: str) -> list[Place]:
+    for caution in found.cautions:
+        show.caution(caution)
+    if not found.places:
+        show.note("No other course that you can open has them, by their id or e-mail address.")
+        return []
+    by_label = {
+        f"{other.name}: {with_id(member.name, member.learner_id)}": (other, member)
+        for other, member in found.places
+    }
+    labels = list(by_label)
+    chosen = st.multiselect("They are also in", labels, labels, key=f"also {whom} {labels}")
+    return [by_label[label] for label in chosen]
 
 
 def _choose_mentions(course: Course, learner_id: str, found: list[Mention]) -> list[Mention]:
