@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analytics.ingest.columns.identity import nobody
+from analytics.ingest.columns.identity import nobody, with_test_students_as_staff
 from analytics.ingest.reading.table import Table
 from analytics.store.batch import OF_PEOPLE, Batch
 
@@ -31,7 +31,8 @@ def assemble(
         named = (
             people[table.live & ~nobody(people)] if anonymous or not table.live.all() else people
         )
-        person[named.index], parts["people"] = _numbered(named)
+        person[named.index], each = _numbered(named)
+        parts["people"] = with_test_students_as_staff(table, each)
     for name, rows in parts.items():
         if name in OF_PEOPLE and len(rows):
             rows = rows if table.live.all() else rows[live[rows.index]]

@@ -23,6 +23,14 @@ PROBE_ROWS = 500
 ROW_NUMBERS = "It numbers the rows"
 ALSO_NAMES = {"max", "min", "mean", "sum", "mode", "sd"}
 
+_TRIAL = "(?:teste?|d[eé]mo|preview|dummy|prueba)"
+_STUDENT = "(?:student|learner|pupil|estudiante|alumno|aluno|[eé]tudiant|teilnehmer)"
+_BETWEEN = r"(?:[ \d,._#-]|zz|de )*"  # Brightspace's is ZZDemo ZZStudent, to sort last
+TEST_STUDENT = (
+    rf"(?im)^{_BETWEEN}(?:{_TRIAL}{_BETWEEN}{_STUDENT}|{_STUDENT}{_BETWEEN}{_TRIAL}){_BETWEEN}$"
+    r"|_previewuser$"
+)
+
 
 def names_people(table: Table) -> bool:
     return bool(identity_columns(table))
@@ -61,6 +69,18 @@ def who(table: Table, **instead: pd.Series | None) -> pd.DataFrame:
 def nobody(people: pd.DataFrame) -> pd.Series:
     naming = people.columns.intersection(["source_id", "other_ids", "name", "email"])
     return people[naming].isna().all(axis=1)
+
+
+def with_test_students_as_staff(table: Table, people: pd.DataFrame) -> pd.DataFrame:
+    """The account with which a teacher sees a course as a learner does, on any platform."""
+    is_test = pd.Series(False, people.index)
+    for column in people.columns.intersection(["name", "source_id", "other_ids"]):
+        is_test |= people[column].astype("str").str.contains(TEST_STUDENT)
+    if not 0 < is_test.sum() <= max(len(people) / 2, 1):  # a class of them is made-up data
+        return people
+    table.note("A test or demo student, known by its name, is counted as staff.")
+    role = people.get("role", pd.Series(index=people.index)).astype("str")
+    return people.assign(role=role.mask(is_test, "staff"))
 
 
 def listed(table: Table, people: pd.DataFrame) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from analytics.ingest.columns.figure_rows import FEWEST, MOST_FIGURES, figures_among
 from analytics.ingest.columns.identity import ALSO_NAMES, PROBE_ROWS, SUMMARIES, identity_columns
 from analytics.ingest.columns.sheet_items import MAXIMUM
 from analytics.ingest.options import Question
@@ -19,8 +20,6 @@ HEADING = re.compile(r"(\w+ )?(summary|statistics|distribution)|count|frequency|
 MAXIMA_ROW = {"out of", "max score", "max mark", "max marks", "max points", "maximum mark",
               "maximum marks", "points possible", "total marks", "marks available"}  # fmt: skip
 _MAXIMA = re.compile(r"\b(max|total|full|bareme)")
-MOST_FIGURES = 6  # rows that may follow an average
-FEWEST = 3  # people, for a row that equals their mean or their best to say anything
 _FIGURE = re.compile(
     r"averages?|avg|median|highest|lowest|m(ax|in)im(um|ale?)|totals?|(st|std)?dev|deviation|"
     r"number|moyenne|promedio|\w*schnitt|mittelwert|gemiddelde|coef\w*|weight(s|ing)?|gewichtung|"
@@ -143,60 +142,10 @@ def exclude_figures(table: Table, people: pd.DataFrame, columns: set[int]) -> No
     dates = dated.any(axis=1) & (dated | cells.eq("")).all(axis=1)
     if dates.iloc[:FEWEST].any() and not dated.iloc[FEWEST:].any(axis=None) and dates.sum() == 1:
         table.exclude(table.at(dates.index[dates]) & alone & (len(cells) > 2), "Gives the dates")
-    marks = _numbers(table.cells[table.live], columns)
-    for rows in (marks, marks[::-1]):
-        rows = rows[rows.index.isin(table.cells.index[table.live])]
-        sure, doubtful = _last_figures(table, label, rows)
-        if doubtful and table.options.odd_rows is None:
-            raise _question(table, label[sorted(doubtful)])
-        table.exclude(table.at([*sure, *doubtful]), SUMMARY)
-
-
-def _last_figures(table: Table, label: pd.Series, marks: pd.DataFrame) -> tuple[list, list]:
-    """The longest run of last rows that are each odd in some way, and begin with good cause."""
-    filled = table.cells.drop(columns=marks.columns).ne("")
-    for count in range(min(MOST_FIGURES, len(marks) - FEWEST), 0, -1):
-        theirs, last = marks[:-count], marks[-count:]
-        usual, shapes = filled.loc[theirs.index].all(), set(label[theirs.index].map(_shape))
-        worked = {line: _worked_out(row.dropna(), theirs) for line, row in last.iterrows()}
-        odd = {
-            line: (_shape(label[line]) not in shapes) + int((usual & ~filled.loc[line]).any())
-            for line in last.index
-        }
-        first, sure = last.index[0], [line for line in last.index if worked[line] == "sure"]
-        apart = abs(first - theirs.index[-1]) > 1
-        if worked[first]:
-            caused = apart or (odd[first] and worked[first] != "weak")
-        elif last.loc[first].notna().any():
-            caused = apart and odd[first]
-        else:  # a word about each item, such as its topic
-            said = table.cells.loc[first, marks.columns]
-            caused = odd[first] and said[said.str.len() > 3].nunique() > 1
-        if (sure or caused) and all(worked[line] or odd[line] for line in last.index):
-            return sure, [line for line in last.index if line not in sure]
-    return [], []
-
-
-def _worked_out(row: pd.Series, marks: pd.DataFrame) -> str | None:
-    """Whether the row is a figure of these marks: sure, likely, or weak as any one mark may be."""
-    marks = marks[row.index]
-    if row.empty or marks.count().min() < 2:
-        return None
-    # An average shows itself by a fraction that nobody was given, and a sum by its size.
-    finer = ((row * 4) % 1 > 0) & ((marks * 4) % 1 > 0).sum().eq(0)
-    for figure in (marks.mean(), marks.std(), marks.std(ddof=0), marks.sum()):
-        if np.allclose(row, figure, rtol=0, atol=0.051):
-            return "sure" if finer.any() or (row > 2 * marks.max()).all() else "likely"
-    ceiling = (row >= marks.max()).all() and (row % 5 == 0).all()
-    if ceiling or any(row.eq(figure).all() for figure in (marks.max(), marks.min(), marks.count())):
-        return "likely" if len(row) > 1 else "weak"
-    return None
-
-
-def _shape(label: object) -> tuple[bool, ...]:
-    """Names in one sheet are written alike: in several words or one, with capitals or without."""
-    said = str(label).split()
-    return len(said) > 1, said[-1][0].islower(), bool(re.search(r"[\d%:]", str(label)))
+    sure, doubtful = figures_among(table, label, _numbers(table.cells[table.live], columns))
+    if doubtful and table.options.odd_rows is None:
+        raise _question(table, label[sorted(doubtful)])
+    table.exclude(table.at([*sure, *doubtful]), SUMMARY)
 
 
 def _labels(people: pd.DataFrame) -> pd.Series:

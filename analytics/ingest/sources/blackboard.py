@@ -30,10 +30,6 @@ def _read(table: Table) -> Batch:
         id_space="blackboard",
         inactive=table.text(table.find("availability"), fold).isin(NO),
     )
-    is_preview = people["source_id"].str.endswith("_previewuser")
-    if is_preview.any():
-        table.note("Blackboard's preview user is counted as staff.")
-        people.loc[is_preview, "role"] = "staff"
     items = []
     for column, header in enumerate(table.headers):
         if match := _ITEM.fullmatch(header):

@@ -15,7 +15,7 @@ from analytics.ingest.reading.sheet import by_value
 from analytics.ingest.reading.table import Table, clean
 from analytics.ingest.reading.times import times, times_together
 from analytics.ingest.sources.source import Source
-from analytics.names import name_key, words
+from analytics.names import words
 from analytics.store.batch import Batch
 
 _ITEM = re.compile(r"(.+) \((\d+)\)")
@@ -46,8 +46,6 @@ def _people(table: Table) -> pd.DataFrame:
     # The test student's name is translated. Its login is a SHA-1 hash, as no person's is.
     hashed = table.text(table.find("sis login id")).str.fullmatch("[0-9a-f]{40}")
     is_test = hashed & (hashed.sum() == 1)
-    if "name" in people:
-        is_test |= by_value(people["name"], name_key) == "student test"
     if is_test.any():
         table.note("Canvas's test student is counted as staff.")
     return people.assign(role=pd.Series("staff", people.index).where(is_test))

@@ -7,15 +7,17 @@ from analytics.ingest.assemble import assemble
 from analytics.ingest.columns.identity import joined, listed, who
 from analytics.ingest.columns.roster import roles
 from analytics.ingest.reading.table import Table
-from analytics.ingest.reading.times import times_together
+from analytics.ingest.reading.times import times, times_together
 from analytics.ingest.sources.source import OF_COURSE, Source
 from analytics.store.batch import Batch
+from analytics.wording import day
 
-USERS, ENROLMENTS, CLASSES, ROLES = (
-    f"oneroster-{n}" for n in ("users", "enrolments", "classes", "roles")
+USERS, ENROLMENTS, CLASSES, ROLES, TERMS = (
+    f"oneroster-{n}" for n in ("users", "enrolments", "classes", "roles", "terms")
 )
 SPACE = "oneroster"
 EVER, NEVER = pd.Timestamp("1900-01-01"), pd.Timestamp("2200-01-01")  # for dates left blank
+LAST_WEEK, SCHOOL_YEAR = pd.Timedelta(days=7), pd.Timedelta(days=260)  # the shortest
 
 
 def _cells(table: Table, header: str) -> pd.Series:
@@ -48,20 +50,52 @@ def _read_enrolments(table: Table) -> Batch:
     # Someone may be enrolled again for each term, and is in the class from the first to the last.
     begun = begun.fillna(EVER).groupby(user).transform("min").replace(EVER, pd.NaT)
     ended = ended.fillna(NEVER).groupby(user).transform("max")
-    # Every enrolment may end with the year. Only one that ends before most is a withdrawal.
     role = roles(table, table.find("role"))
-    usual = ended[role != "staff"].groupby(user).max().quantile(0.5, interpolation="higher")
+    spans = pd.DataFrame({"begun": begun, "ended": ended, "staff": role == "staff"})
+    last_day = _last_day(table, spans.groupby(user).first())
     people = pd.DataFrame(
         {
             "source_id": user,
             "id_space": SPACE,
             "role": role,
             "joined": begun,
-            "withdrawn": ended.where(ended < usual),
+            "withdrawn": ended.where(ended < last_day),
             "tells_withdrawals": True,
         }
     )
     return assemble(table, listed(table, people), roster=True)
+
+
+def _last_day(table: Table, spans: pd.DataFrame) -> pd.Timestamp:
+    """An enrolment may end with the class. Only one that ends before this day is a withdrawal."""
+    ends = spans["ended"][~spans["staff"]]
+    usual, dated = ends.quantile(0.5, interpolation="higher"), ends[ends < NEVER]
+    if pd.notna(term_end := _term_end(table)):
+        return min(term_end - LAST_WEEK, usual)
+    if usual != NEVER or dated.empty:
+        return usual
+    latest = dated.max()
+    with_the_class = (
+        (spans["ended"] == latest).sum() > 1  # with a teacher or a classmate
+        or latest - spans["begun"].min() >= SCHOOL_YEAR
+    )
+    meaning = "the class's last day, and no withdrawal" if with_the_class else "a withdrawal"
+    table.note(
+        f"Most enrolments have no end date. The latest, {day(latest)}, is taken for {meaning}. "
+        "Add academicSessions.csv and classes.csv to settle it, or correct it under Class list."
+    )
+    return latest if with_the_class else NEVER
+
+
+def _term_end(table: Table) -> pd.Timestamp:
+    """The end of the class's last term, if the files beside it say."""
+    classes, terms = table.beside.get(CLASSES), table.beside.get(TERMS)
+    if classes is None or terms is None:
+        return pd.NaT
+    ours = _cells(classes, "sourced id").isin(_cells(table, "class sourced id"))
+    named = _cells(classes, "term sourced ids")[ours].str.split(",").explode().dropna()
+    ends = times(terms.part(), terms.find("end date"))
+    return ends[_cells(terms, "sourced id").isin([id_.strip() for id_ in named])].max()
 
 
 def _classes(table: Table) -> pd.Series:
@@ -110,6 +144,12 @@ SOURCES = (
         CLASSES,
         "OneRoster list of classes",
         lambda t: t.has("sourced id", "course sourced id", "title"),
+        None,
+    ),
+    Source(
+        TERMS,
+        "OneRoster list of terms",
+        lambda table: table.has("sourced id", "start date", "end date"),
         None,
     ),
     Source(
