@@ -45,6 +45,8 @@ from analytics.ingest.any_table import compare_table
 from analytics.ingest.importing import import_files, undo
 from analytics.ingest.reading.plain_table import read_table
 from analytics.jobs import Workers
+from analytics.marks import averages as marks
+from analytics.marks import by_item as marks_by_item
 from analytics.papers.replication import replicate
 from analytics.paths.apriori import Pattern, mine_patterns
 from analytics.paths.routes import MIN_SUPPORT, mine_routes
@@ -115,6 +117,8 @@ __all__ = [
     "learner_reports",
     "lessons_at_checkpoints",
     "load_demo",
+    "marks",
+    "marks_by_item",
     "material",
     "material_report",
     "mine_sequences",

@@ -2,14 +2,19 @@
 
 from functools import partial
 
-from analytics.errors import NotEnoughData
-from pages.parts.marks import learners
+from analytics.marks import findings, gradebook, headline, require_work
+from pages.parts.marks import learners, work
 from pages.widgets import context, show
 
 course, view = context.open_course("Marks")
 sections = {}
-if len(view.submissions):
-    sections["Learners"] = learners.draw
+if len(gradebook.tasks(view)):
+    show.answer(headline(view), findings.standing(view))
+    sections |= {"Learners": learners.draw, "Each piece of work": work.results}
+if len(view.scores) and len(view.events):
+    sections["Activity and marks"] = work.activity
+if len(view.assessments) and course.access.teaches:
+    sections["Weights and dates"] = work.setup
 if not sections:
-    raise NotEnoughData("There are no marks yet.", "Add a gradebook, a quiz or a register.")
+    require_work(view)
 show.tabs({name: partial(draw, course, view) for name, draw in sections.items()}, "marks")

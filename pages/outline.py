@@ -18,7 +18,6 @@ sections = {
     "Outline": grid.resources,
     "Add a resource": writing.add,
     "Texts and quizzes": writing.edit,
-    "Link marks": grid.marks,
     "New course or term": new_courses.draw,
 }
 show.tabs({name: partial(draw, course, view) for name, draw in sections.items()}, "outline")

@@ -1,16 +1,19 @@
-"""The demo school: three subjects, each with a finished term and one in progress."""
+"""The demo school: three subjects with a log, each in two terms, and one with none."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 from itertools import count
 
 import pandas as pd
 
 from analytics.course import col
+from analytics.demo.paper_class import SUBJECT, paper_class
 from analytics.demo.simulate import Scenario, simulate
 from analytics.demo.subjects import MATERIALS
 from analytics.store import imports
+from analytics.store.course import Course
 from analytics.store.entries import Assignment, WrittenMaterial
 from analytics.store.workspace import Workspace
 
@@ -28,6 +31,7 @@ CLASSES = {
         seed=3,
     ),
 }
+ON_PAPER, PUPILS_OF = f"{SUBJECT} 9A", "Biology 9A"
 WEEKS_GONE = 8  # past the holiday, with the last third still to come
 BETWEEN_TERMS = timedelta(weeks=16)  # from start to start
 Report = Callable[[float, str], object]
@@ -43,30 +47,43 @@ def load_demo(
         report(number / len(CLASSES), f"Simulating {name}")
         this_term = replace(scenario, start=start, today=today)
         last_term = replace(this_term, start=start - BETWEEN_TERMS, seed=scenario.seed + 100)
-        earlier = _add(workspace, f"{name}, last term", last_term)
-        names += [_add(workspace, name, this_term, workspace.course(earlier).course_id), earlier]
+        earlier = _add(workspace, f"{name}, last term", partial(_with_a_log, last_term, None))
+        fill = partial(_with_a_log, this_term, workspace.course(earlier).course_id)
+        names += [_add(workspace, name, fill), earlier]
+    pupils = replace(CLASSES[PUPILS_OF], start=start, today=today)
+    names.append(_add(workspace, ON_PAPER, partial(_on_paper, pupils)))
     report(1, "Done")
     return names
 
 
-def _add(workspace: Workspace, name: str, scenario: Scenario, earlier: str | None = None) -> str:
+def _add(workspace: Workspace, name: str, fill: Callable[[Course], None]) -> str:
     """The simulated course of this name. If a real one has the name, the demo takes another."""
     for attempt in count(1):
         free = f"{name} (demo)" if attempt == 1 else f"{name} (demo {attempt})"
         with workspace.filling(free) as course:
             if course.name not in workspace.course_names():  # it is new
-                simulation = simulate(scenario)
-                imports.add(course, simulation.batches)
-                course.save(
-                    replace(simulation.settings, earlier_run=earlier),
-                    simulation.trial,
-                    *Assignment.each(simulation.assignments),
-                    *WrittenMaterial.each(_materials(simulation.catalogue)),
-                )
+                fill(course)
                 break
             if course.whole().settings.simulated:
                 break
     return course.name
+
+
+def _with_a_log(scenario: Scenario, earlier: str | None, course: Course) -> None:
+    simulation = simulate(scenario)
+    imports.add(course, simulation.batches)
+    course.save(
+        replace(simulation.settings, earlier_run=earlier),
+        simulation.trial,
+        *Assignment.each(simulation.assignments),
+        *WrittenMaterial.each(_materials(simulation.catalogue)),
+    )
+
+
+def _on_paper(scenario: Scenario, course: Course) -> None:
+    pupils = simulate(scenario)
+    imports.add(course, [paper_class(pupils)])
+    course.save(replace(pupils.settings, subject=SUBJECT))
 
 
 def _materials(catalogue: pd.DataFrame) -> pd.DataFrame:

@@ -9,20 +9,27 @@ from analytics.course.items import TASK
 from analytics.course.ledger import EXCUSED, UPLOADED, ledger
 
 LATEST = 3  # marks, which the trend sets against those before them
+SPREAD = {"lowest": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75, "highest": 1}
 
 
 @cached
 def tasks(view: CourseView) -> pd.DataFrame:
-    """The ledger's tasks that have begun or fallen due, oldest first, under their row numbers."""
-    book = ledger(view)
+    """The ledger's tasks that have begun or fallen due, oldest first, under their row numbers.
+
+    Undated marks keep their sheet's order. Where most marks have dates, nothing says when the
+    others were earned: those are not `placed`, and come first.
+    """
+    book, marks = ledger(view), view.submissions.groupby(col.ASSESSMENT)
     table = book.items[book.items["role"] == TASK]
-    begun = (book.state[:, table.index] >= UPLOADED).any(axis=0)
-    table = table[begun | table["owed_from"].notna()]
-    marked_at = view.submissions.groupby(col.ASSESSMENT)["time"].median()
-    when = table["due"].fillna(table["owed_from"])
-    when = when.fillna(marked_at.reindex(table[col.ASSESSMENT]).set_axis(table.index))
-    # Columns that came in one undated sheet keep its order.
-    return table.assign(day=when.dt.normalize()).sort_values(["day", "order"]).drop(columns="day")
+    state, time = book.state[:, table.index], book.time[:, table.index]
+    dated = table["due"].notna() | ((state >= UPLOADED) & ~np.isnat(time)).any(axis=0)
+    marked_at = marks["time"].median().reindex(table[col.ASSESSMENT]).set_axis(table.index)
+    table = table.assign(
+        placed=dated | ~(dated[marked_at.notna()].mean() > 0.5),
+        day=table["due"].fillna(table["owed_from"]).fillna(marked_at).dt.normalize(),
+    )
+    table = table[(state >= UPLOADED).any(axis=0) | table["owed_from"].notna()]
+    return table.sort_values(["placed", "day", "order"]).drop(columns="day")
 
 
 @cached
@@ -41,7 +48,8 @@ def weights(view: CourseView) -> pd.Series:
 def in_order(view: CourseView) -> pd.DataFrame:
     """`view.scores` that have a percentage, in the order of `tasks`.
 
-    Also `learner` (a row of `view.learners`), `item` (a row of the ledger's items) and `weight`.
+    Also `learner` (a row of `view.learners`), `item` (a row of the ledger's items), `weight`
+    and `placed`.
     """
     ids = tasks(view)[col.ASSESSMENT].dropna()
     marks = view.scores.dropna(subset="percent")
@@ -49,6 +57,7 @@ def in_order(view: CourseView) -> pd.DataFrame:
     marks = marks.assign(learner=learner_rows(view, marks), place=place)[place >= 0]
     marks = marks.assign(
         item=ids.index[marks["place"]],
+        placed=tasks(view)["placed"][ids.index].to_numpy()[marks["place"]],
         weight=weights(view).reindex(marks[col.ASSESSMENT]).to_numpy(),
     )
     return marks.sort_values("place", kind="stable", ignore_index=True).drop(columns="place")
@@ -62,8 +71,9 @@ def averages(view: CourseView) -> pd.DataFrame:
     is how many points their latest marks lie above those before.
     """
     marks, rows = in_order(view), view.learners.index
-    theirs = marks.groupby("learner")
-    is_latest = theirs.cumcount(ascending=False) < np.minimum(theirs.transform("size") // 2, LATEST)
+    placed = marks.groupby("learner")["placed"]
+    latest = np.minimum(placed.transform("sum") // 2, LATEST)
+    is_latest = placed.cumcount(ascending=False) < latest
 
     def total(values: pd.Series) -> pd.Series:
         return values.groupby(marks["learner"]).sum().reindex(rows, fill_value=0)
@@ -73,8 +83,8 @@ def averages(view: CourseView) -> pd.DataFrame:
 
     return view.learners[[col.LEARNER, "name"]].assign(
         average=mean(marks["weight"]),
-        trend=mean(is_latest) - mean(~is_latest),
-        marks=theirs.size().reindex(rows, fill_value=0),
+        trend=mean(is_latest) - mean(marks["placed"] & ~is_latest),
+        marks=placed.size().reindex(rows, fill_value=0),
         zeros=total(marks["score"] == 0),
         missing=ledger(view).missing.sum(axis=1),
     )
@@ -82,25 +92,33 @@ def averages(view: CourseView) -> pd.DataFrame:
 
 @cached
 def by_item(view: CourseView) -> pd.DataFrame:
-    """A row for each of `tasks`, counting those still enrolled.
+    """A row for each of `tasks`. Only `missing` leaves out those who withdrew.
 
-    resource_id, title, due, weight, handed_in (uploads and marks too), late, missing, marked,
-    zeros, and in per cent: mean, lowest, lower_quartile, median, upper_quartile and highest.
+    resource_id, assessment_id, title, due, weight, handed_in (uploads and marks too), late (blank
+    where the records cannot tell), missing, marked and zeros. In per cent: mean, the SPREAD, and
+    earlier_mean, for the work of that title in the earlier run.
     """
-    book, table, staying = ledger(view), tasks(view), view.enrolled.index
-    cells = np.ix_(staying, table.index)
-    state = book.state[cells]
-    marks = in_order(view).loc[lambda rows: rows["learner"].isin(staying)]
+    book, table, marks = ledger(view), tasks(view), in_order(view)
+    state, timed = book.state[:, table.index], ~np.isnat(book.time[:, table.index])
+    handed_in = (state >= UPLOADED) & (state != EXCUSED)
+    late = pd.Series(book.late[:, table.index].sum(axis=0), table.index, "Int64")
     percent = marks.groupby("item")["percent"]
-    spread = {"lowest": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75}
     return table[[col.RESOURCE, col.ASSESSMENT, "title", "due"]].assign(
         weight=weights(view).reindex(table[col.ASSESSMENT]).to_numpy(),
-        handed_in=((state >= UPLOADED) & (state != EXCUSED)).sum(axis=0),
-        late=book.late[cells].sum(axis=0),
-        missing=book.missing[cells].sum(axis=0),
+        handed_in=handed_in.sum(axis=0),
+        late=late.where(table["due"].notna() & (handed_in & timed).any(axis=0)),
+        missing=book.missing[np.ix_(view.enrolled.index, table.index)].sum(axis=0),
         marked=percent.size().reindex(table.index, fill_value=0),
         zeros=(marks["score"] == 0).groupby(marks["item"]).sum().reindex(table.index, fill_value=0),
         mean=percent.mean().reindex(table.index),
-        **{name: percent.quantile(share).reindex(table.index) for name, share in spread.items()},
-        highest=percent.max().reindex(table.index),
+        **{name: percent.quantile(share).reindex(table.index) for name, share in SPREAD.items()},
+        earlier_mean=_earlier_means(view).reindex(table["title"].str.casefold()).to_numpy(),
     )
+
+
+def _earlier_means(view: CourseView) -> pd.Series:
+    """By title in lower case, since a platform numbers its items afresh each term."""
+    if view.earlier is None:
+        return pd.Series(dtype="float64")
+    marks = view.earlier.scores
+    return marks["percent"].groupby(marks["title"].str.casefold()).mean()

@@ -193,25 +193,6 @@ def outline_changes(
     return changes
 
 
-def mark_links(view: CourseView) -> pd.DataFrame:
-    """assessment_id, title, resource_id, resource (its title): which resource each mark rates."""
-    titles = view.resources.set_index(col.RESOURCE)["title"]
-    links = view.assessments[[col.ASSESSMENT, "title", col.RESOURCE]]
-    return links.assign(resource=links[col.RESOURCE].map(titles).astype("str"))
-
-
-def link_marks(course: Course, links: dict[str, str | None]) -> None:
-    """From assessment id to the id of the resource whose lesson it rates, or None."""
-    view = course.view()
-    unknown = set(links) - set(view.assessments[col.ASSESSMENT])
-    unknown |= set(filter(None, links.values())) - set(view.resources[col.RESOURCE])
-    if unknown:
-        raise AnalyticsError(f"“{course.name}” has no mark or resource “{min(unknown)}”.")
-    course.save(
-        *(AssessmentCorrection(id_, resource_id=to or NO_TEXT) for id_, to in links.items())
-    )
-
-
 def own_titles(resources: pd.DataFrame) -> pd.Series:
     """Without the id that the view adds to tell namesakes apart."""
     pairs = zip(resources["title"], resources[col.RESOURCE], strict=True)

@@ -166,7 +166,7 @@ def _standing(view: CourseView) -> str:
     gone = learners - enrolled
     parts = [
         view.course,
-        wording.data_through(view.data_through),
+        *([wording.data_through(view.data_through)] if view.data_through else []),
         wording.counted(learners, "learner") + (f", {gone:,} withdrawn" if gone else ""),
     ]
     if view.replay:

@@ -7,6 +7,7 @@ from analytics import api
 from analytics.course.items import items
 from analytics.errors import AnalyticsError
 from analytics.ingest.after_import import after_import
+from analytics.marks.columns import change_columns
 from analytics.outline import grid as outline
 from analytics.outline.materials import Material, NewResource, add_resource, material_of
 from analytics.outline.new_courses import copy_course
@@ -208,10 +209,10 @@ def test_a_bad_resource_is_not_added(workspace, new):
 
 def test_a_linked_mark_rates_the_lesson_and_can_be_unlinked(logged):
     change(logged, title={2: "More"})
-    outline.link_marks(logged, {"Essay": "m"})
+    change_columns(logged, {"Essay": {"resource_id": "m"}})
     assert lesson_ratings(logged.view())["Weeks 1–4 · Week 2"][0] == 2
-    outline.link_marks(logged, {"Essay": None})
-    assert outline.mark_links(logged.view())["resource"].isna().all()
+    change_columns(logged, {"Essay": {"resource_id": None}})
+    assert logged.view().assessments["resource_id"].isna().all()
 
 
 def test_a_copy_has_the_outline_with_its_dates_moved_and_nobody_in_it(logged):
@@ -227,7 +228,7 @@ def test_a_copy_has_the_outline_with_its_dates_moved_and_nobody_in_it(logged):
 
 
 def test_a_copied_outline_finds_next_terms_resources_under_their_new_ids(logged):
-    outline.link_marks(logged, {"Essay": "m"})
+    change_columns(logged, {"Essay": {"resource_id": "m"}})
     copy = copy_course(logged, "Next term", date(2025, 9, 1))
     renumbered = {"resource_id": "77", "title": "Slides", "listed": False}
     add_import(copy, events=[("s", "77", "2025-09-02")], resources=[renumbered])

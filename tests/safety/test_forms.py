@@ -133,12 +133,12 @@ def test_the_outline_keeps_both_peoples_cells(course, open_form):
 
 
 def test_a_marks_link_is_saved_though_its_resource_was_renamed(course, open_form):
-    form = open_form("outline", outline="Link marks")
+    form = open_form("marks", marks="Weights and dates")
     form.cells = {("essay", "resource"): "Two"}
     theirs = grid.draft(course.view())
     grid.save_outline(course, theirs.assign(title=["Two", "Three"]), theirs)
-    form.press("Save the links")
-    assert list(grid.mark_links(course.view())["resource_id"]) == ["r2"]
+    form.press("Save")
+    assert list(course.view().assessments["resource_id"]) == ["r2"]
 
 
 def test_the_class_list_keeps_both_peoples_cells(course, open_form):

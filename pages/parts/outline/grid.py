@@ -1,4 +1,4 @@
-"""The outline's two grids: its resources, and which of them each mark rates."""
+"""The outline's grid of resources."""
 
 import streamlit as st
 from streamlit import column_config as column
@@ -81,25 +81,3 @@ def resources(course: Course, view: CourseView) -> None:
             show.saved("Saved the outline." if changed else "There is no change to save.")
     table = outline.as_catalogue(shown)
     show.download_csv("Download table", "Outline", lambda: table)
-
-
-def marks(course: Course, view: CourseView) -> None:
-    if view.assessments.empty or view.resources.empty:
-        raise NotEnoughData("There are no marks to link yet.", "Add a mark sheet and a log.")
-    shown = outline.mark_links(view).set_index(col.ASSESSMENT)
-    show.answer(f"{shown['resource'].count():,} of {counted(len(shown), 'mark')} linked.")
-    show.text("A linked mark rates its resource's lesson, so a low one brings that lesson back.")
-    ids = view.resources.set_index("title")[col.RESOURCE].to_dict()
-    draft = Draft(f"mark links {course.course_id}", {"rows": shown, "ids": ids})
-    ids = draft["ids"]
-    columns = {
-        "title": column.TextColumn("Mark", disabled=True),
-        "resource": column.SelectboxColumn("Is about", options=sorted(ids), width="large"),
-    }
-    with st.form(draft.key, border=False):
-        rows = draft["rows"][list(columns)]
-        grid = st.data_editor(rows, column_config=columns, hide_index=True, placeholder="")
-        if draft.button("Save the links", type="primary"):
-            edits = draft.cell_edits("rows", grid, "title")
-            outline.link_marks(course, {id_: ids.get(to["resource"]) for id_, to in edits.items()})
-            show.saved("Saved the links.")
