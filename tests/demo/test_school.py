@@ -14,12 +14,16 @@ def test_the_demo_is_current_labelled_and_leaves_what_is_there_alone(workspace, 
     real = make_course(workspace, "Biology 9A (demo)", learners=["ada"])
     today = date(2026, 3, 11)
     names = load_demo(workspace, today=today)
-    assert len(names) == 6 and real.name not in names
+    assert len(names) == 7 and real.name not in names
     assert real.view().learners["learner_id"].tolist() == ["ada"]
     assert not real.view().settings.simulated
 
     views = [workspace.course(name).view() for name in names]
     assert all(view.settings.simulated for view in views)
+    on_paper = views.pop()
+    assert on_paper.events.empty and len(on_paper.scores) and len(on_paper.question_marks)
+    assert on_paper.attendance["time"].max().date() == today - timedelta(days=2)
+    assert on_paper.learners["name"].equals(views[0].learners["name"])
     for now, then in zip(views[::2], views[1::2], strict=True):
         assert now.data_through.date() == today - timedelta(days=1)
         assert now.period.end.date() > today and now.outcomes.empty
