@@ -1,5 +1,6 @@
 """What do the marks, the questions and the register say to do?"""
 
+from collections.abc import Callable
 from functools import partial
 
 from analytics.marks import findings, gradebook, headline, require_work
@@ -7,7 +8,7 @@ from pages.parts.marks import learners, work
 from pages.widgets import context, show
 
 course, view = context.open_course("Marks")
-sections = {}
+sections: dict[str, Callable] = {}
 if len(gradebook.tasks(view)):
     show.answer(headline(view), findings.standing(view))
     sections |= {"Learners": learners.draw, "Each piece of work": work.results}

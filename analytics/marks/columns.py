@@ -31,9 +31,8 @@ def change_columns(course: Course, edits: Mapping[str, Mapping[str, Any]]) -> No
     """Save new cells of `mark_columns`, by assessment id. None clears a date or a link."""
     view = course.view()
     table = mark_columns(view)
-    unknown = set(edits) - set(table.index)
-    links = {cells.get(col.RESOURCE) for cells in edits.values()} - {None}
-    if unknown := unknown | links - set(view.resources[col.RESOURCE]):
+    links = {cells[col.RESOURCE] for cells in edits.values() if cells.get(col.RESOURCE)}
+    if unknown := (set(edits) - set(table.index)) | (links - set(view.resources[col.RESOURCE])):
         raise AnalyticsError(f"“{course.name}” has no mark or resource “{min(unknown)}”.")
     changes: list[Change] = []
     for id_, cells in edits.items():
