@@ -12,7 +12,8 @@ from dataclasses import replace
 import pandas as pd
 
 from analytics.attention import risk
-from analytics.attention.listing import listed
+from analytics.attention.changes import snapshot
+from analytics.attention.listing import URGENT, severities
 from analytics.attention.track_record import final_outcome, known_outcomes, on_day, right_among_top
 from analytics.benchmark.risk_models import fit_weights
 from analytics.course import CourseView
@@ -83,9 +84,9 @@ def held_out(
 def _flags(view: CourseView, scores: pd.Series, bad: pd.Series) -> pd.DataFrame:
     traits = view.traits.pivot(index="learner_id", columns="trait", values="value")
     table = view.enrolled[["learner_id", "gender"]].join(traits, "learner_id")
-    return table.assign(
-        bad=bad, risk=scores.rank(pct=True), flagged=table.index.isin(listed(view, scores))
-    )
+    points = snapshot(view)["points"][scores.sort_values(ascending=False).index]
+    severity = severities(points[points > 0])
+    return table.assign(bad=bad, risk=scores.rank(pct=True), flagged=points > 0, severity=severity)
 
 
 def fairness(flags: pd.DataFrame) -> pd.DataFrame:
@@ -100,6 +101,7 @@ def fairness(flags: pd.DataFrame) -> pd.DataFrame:
                 "flagged but passed": flagged[~bad].mean(),
                 "missed": 1 - flagged[bad].mean(),
                 "right when flagged": bad[flagged].mean(),
+                "urgent": (group["severity"] == URGENT).mean(),
                 "auc": auc(bad, group["risk"]),
             }
     return pd.DataFrame(rows).T
@@ -134,6 +136,9 @@ def report(workspace: Workspace, *, refit: bool) -> None:
         "Shipped weights": pd.Series(risk.shipped_weights()),
         "OULAD, mean of the runs": figures.pivot_table(index="method", columns="day"),
         f"Flags on day {FAIRNESS_DAY}": fairness(flags),
+        "Who did badly, by severity": flags.groupby("severity", dropna=False)["bad"].agg(
+            ["size", "mean"]
+        ),
         "Dublin, by day": dublin(workspace.course("Dublin").view()),
     }
     for name, table in tables.items():

@@ -35,7 +35,7 @@ with words:
         pace = outlook(view).sentence.removeprefix(headline(view))
     show.answer(headline(view), pace)
 with buttons, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
-    if (earlier := week_before(view)) > view.period.start:
+    if earlier := week_before(view):
         held = {"date": earlier.date().isoformat()}
         st.button("Week before", icon=":material/history:", on_click=context.hold, kwargs=held)
     if view.replay:

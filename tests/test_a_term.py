@@ -43,7 +43,7 @@ def test_a_term(cli, set_clock, tmp_path):
         return "control arm" in run("recommend").err
 
     assert monday(1) == monday(2) == {}
-    missing = "Work missing: “Essay 1” (23 of 24 handed it in, 23 of them by 19 January)."
+    missing = "Work missing: “Essay 1” (23 of 24 handed it in)."
     assert monday(3) == {SKIPS_ESSAYS: missing}
     week_5 = monday(5)
     assert set(week_5) == {QUITS, SKIPS_ESSAYS}

@@ -37,3 +37,16 @@ def marks(item, day, usual=70, **others):
 
 def ben_leaves(day_he_leaves):
     return lambda learner, day: learner == "ben" and day >= day_he_leaves
+
+
+def register(dated=True, **letters):
+    """A lesson each weekday, such as ben="PPAEL". Everyone else is always present."""
+    statuses = {"P": "present", "L": "late", "A": "absent", "E": "excused"}
+    size = len(next(iter(letters.values())))
+    return [
+        {"learner_id": learner, "session": f"Lesson {n + 1}", "position": n}
+        | {"status": statuses[letters.get(learner, "P" * size)[n]]}
+        | ({"time": on(n // 5 * 7 + n % 5)} if dated else {})
+        for n in range(size)
+        for learner in NAMES
+    ]

@@ -1,13 +1,31 @@
-"""Who needs the teacher this week, why, and what came of following up.
+"""Who needs the teacher this week, why, what changed, and what came of following up.
 
 Slower to import, and so left out here: `messages` (drafts), `reports` (PDFs) and
 `charts`.
 """
 
 from analytics.attention import followups, reasons, timeline, track_record
-from analytics.attention.listing import CAVEAT, NEW, attention, cautions, headline, week_before
+from analytics.attention.changes import earlier, tiles
+from analytics.attention.class_news import due_soon
+from analytics.attention.listing import (
+    BETTER,
+    CAVEAT,
+    CHANGES,
+    NEW,
+    RECOVERED,
+    SEVERITIES,
+    WORSE,
+    attention,
+    cautions,
+    count_sentence,
+    has_records,
+    headline,
+    week_before,
+)  # fmt: skip
+from analytics.attention.reasons import AttentionSettings
 
 __all__ = [
-    "CAVEAT", "NEW", "attention", "cautions", "followups", "headline", "reasons", "timeline",
-    "track_record", "week_before",
+    "BETTER", "CAVEAT", "CHANGES", "NEW", "RECOVERED", "SEVERITIES", "WORSE", "AttentionSettings",
+    "attention", "cautions", "count_sentence", "due_soon", "earlier", "followups", "has_records",
+    "headline", "reasons", "tiles", "timeline", "track_record", "week_before",
 ]  # fmt: skip

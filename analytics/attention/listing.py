@@ -1,21 +1,25 @@
 """The attention list: who needs a teacher this week, and why."""
 
+import numpy as np
 import pandas as pd
 
 from analytics import wording
 from analytics.attention import followups
-from analytics.attention.reasons import NEVER_STARTED, reasons
+from analytics.attention.changes import A_WEEK, earlier, records_begin, records_end, snapshot
+from analytics.attention.class_news import class_drop, fewer_active
+from analytics.attention.reasons import reasons
 from analytics.attention.risk import risk_scores
-from analytics.course import DAY, WEEK, CourseView, cached, col
-from analytics.course.calendar import data_end, log_reach, seen
+from analytics.course import DAY, CourseView, cached, col
+from analytics.course.calendar import LONG_WEEKEND, log_reach, seen
 from analytics.progress import collapse, outlook, stopped_together
 
-NEW, CONTINUING = "new", "continuing"
-# The list takes the worst of those with a reason: a fifth of the class, or 8 in a small one.
-LONGEST_SHARE, LONGEST_IN_SMALL_CLASS = 0.2, 8
+NEW, WORSE, SAME, BETTER, RECOVERED = CHANGES = ("new", "worse", "same", "better", "recovered")
+CONTINUING = "continuing"
+URGENT, SOON, WATCH = SEVERITIES = ("urgent", "soon", "watch")
+POINTS = {SOON: 2, URGENT: 4}  # that a learner's reasons add up to
 CAVEAT = (
-    "The order comes from activity and marks beside the class's own. It is a prompt to look, "
-    "not a judgement: the records cannot see illness, work on paper or trouble at home."
+    "The list is a prompt to look, not a judgement: the records cannot see illness, work on "
+    "paper or trouble at home."
 )
 
 
@@ -23,74 +27,89 @@ CAVEAT = (
 def attention(view: CourseView) -> pd.DataFrame:
     """Everyone still enrolled, worst first, keeping their row numbers in `view.learners`.
 
-    learner_id, name, rank, risk (a percentile in the class, from 0 to 1), flagged (on the list,
-    and no follow-up holds), reasons, trend (whether they were on it a week before), last_seen,
-    follow_up and until (the decision that holds), waiting (flagged, continuing, never followed up).
+    learner_id, name, rank, risk (a percentile in the class, from 0 to 1), flagged (has a reason,
+    and no follow-up holds), reasons, trend (whether they were on an earlier upload's list),
+    last_seen, follow_up and until (the decision that holds), waiting (flagged, continuing, never
+    followed up), severity (one of SEVERITIES) and change (one of CHANGES).
     """
-    found, scores = reasons(view), risk_scores(view)
-    decided = followups.standing(view)
+    figures, scores, before = snapshot(view), risk_scores(view), earlier(view)
+    # The sort is stable, so points only break ties.
+    order = scores[figures["points"].sort_values(ascending=False, kind="stable").index]
+    order = order.sort_values(ascending=False, kind="stable").index
+    table, points = view.enrolled.loc[order, [col.LEARNER, "name"]], figures["points"][order]
+    then = (snapshot(view, before)["points"] if before else points[:0]).reindex(order, fill_value=0)
+    decided = followups.standing(view, figures["keys"])
     holding = decided[decided["holds"]]
-    table = view.enrolled[[col.LEARNER, "name"]]
-    on_list = table.index.isin(listed(view))
-    flagged = on_list & ~table.index.isin(holding.index)
-    continuing = table[col.LEARNER].isin(_listed_a_week_before(view) if found else [])
-    sentences = {row: " ".join(map(str, theirs)) for row, theirs in found.items()}
+    on_list = points > 0
+    flagged = on_list & ~order.isin(holding.index)
+    continuing = (then > 0) & _was_shown(view)
+    days_ago = before is not None and records_end(view) - before.day > LONG_WEEKEND
+    sentences = {row: " ".join(map(str, theirs)) for row, theirs in reasons(view).items()}
+    change = np.select(
+        [~on_list, then == 0, points > then, points < then], [RECOVERED, NEW, WORSE, BETTER], SAME
+    )
     return table.assign(
-        rank=scores.rank(method="first", ascending=False).astype("int64"),
+        rank=np.arange(len(table)) + 1,
         risk=scores.rank(pct=True),
         flagged=flagged,
-        reasons=pd.Series(sentences, dtype="str").reindex(table.index, fill_value=""),
+        reasons=pd.Series(sentences, dtype="str").reindex(order, fill_value=""),
         trend=continuing.map({True: CONTINUING, False: NEW}).astype("str").where(on_list),
-        last_seen=seen(view)["last"].reindex(table.index),
-        follow_up=holding["action"].reindex(table.index),
-        until=holding["until"].reindex(table.index),
-        waiting=flagged & continuing & ~table.index.isin(decided.index),
-    ).sort_values("rank")
+        last_seen=seen(view)["last"].reindex(order),
+        follow_up=holding["action"].reindex(order),
+        until=holding["until"].reindex(order),
+        waiting=flagged & continuing & days_ago & ~order.isin(decided.index),
+        severity=severities(points[on_list]).reindex(order),
+        change=pd.Series(change, order, dtype="str").where(on_list | (then > 0)),
+    )
 
 
-def listed(view: CourseView, scores: pd.Series | None = None) -> list[int]:
-    """The rows of `view.learners` that make the list.
+def severities(points: pd.Series) -> pd.Series:
+    """Cuts a list that is worst first in three, where that best fits each learner's points.
 
-    Whoever never started always does, and so does everyone who stopped when the class collapsed.
+    So a severity never contradicts the order. The cuts are those of an isotonic regression.
     """
-    found = reasons(view)
-    if not found:
-        return []
-    room = max(LONGEST_IN_SMALL_CLASS, int(LONGEST_SHARE * len(view.enrolled)))
-    theirs = (risk_scores(view) if scores is None else scores)[sorted(found)]
-    place = theirs.rank(method="first", ascending=False)
-    always = {row for row, theirs in found.items() if theirs[0].kind == NEVER_STARTED}
-    always |= set(stopped_together(view).index)
-    return [row for row, n in place.items() if n <= room or row in always]
+    found = pd.Series(WATCH, points.index, dtype="str")
+    for severity, least in POINTS.items():
+        above = points.clip(upper=POINTS[URGENT] + 1) - least + 0.5
+        found.iloc[: np.append(0, above.cumsum()).argmax()] = severity
+    return found
 
 
 def headline(view: CourseView) -> str:
-    """The list in a sentence."""
-    if stopped := collapse(view):
-        return stopped
-    table = attention(view)
+    """The week in a sentence: what befell the whole class, or else how many need the teacher."""
+    return collapse(view) or class_drop(view) or count_sentence(view)
+
+
+def count_sentence(view: CourseView) -> str:
+    table, last_day = attention(view), records_end(view) - DAY
     flagged = table[table["flagged"]]
-    if flagged.empty and listed(view):
-        return "You have followed up everyone on this week's list."
+    is_past = view.period.over or view.now - records_end(view) >= A_WEEK
+    when = f"as of {view.day(last_day)}" if is_past else "this week"
+    if not has_records(view):
+        return "There is nothing to go by yet."
+    if flagged.empty and reasons(view):
+        return "You have followed up everyone on the list."
     if flagged.empty:
-        known = len(view.events) or len(view.scores)
-        return "Nobody stands out this week." if known else "There is no activity to go by yet."
-    new = int((flagged["trend"] == NEW).sum())
-    said = f"{wording.counted(len(flagged), 'learner')} may need you this week"
-    if len(flagged) == 1 or new == len(flagged):
-        return f"{said}."
-    return f"{said}, {new or 'none'} of them new to the list."
+        return f"Nobody {'stood' if view.period.over else 'stands'} out {when}."
+    need = "needed attention" if view.period.over else "may need you"
+    said = f"{wording.counted(len(flagged), 'learner')} {need} {when}"
+    urgent = int((flagged["severity"] == URGENT).sum())
+    return f"{said}, {urgent:,} of them urgently." if 0 < urgent < len(flagged) else f"{said}."
+
+
+def has_records(view: CourseView) -> bool:
+    return bool(len(view.events) or len(view.submissions) or len(view.attendance))
 
 
 def cautions(view: CourseView) -> list[str]:
     """What to know before acting on the list: that it describes the past, or may be a holiday."""
     said, through, ends = [], view.data_through, view.settings.teaching_end
-    if len(stopped_together(view)):
+    if len(stopped_together(view)) or fewer_active(view):
         said.append("If that was a holiday or the end of teaching, say so in Course settings.")
-    if through is None or view.now - log_reach(view) < WEEK * DAY:
+    if through is None or view.now - log_reach(view) < A_WEEK:
         return said
     as_of = f"This list is as of {wording.day(through)}"
-    reaches_the_end = ends and view.period.end - log_reach(view) < WEEK * DAY
+    reaches_the_end = ends and view.period.end - log_reach(view) < A_WEEK
     if view.period.over and (view.left_out.late_events or reaches_the_end):
         return [*said, f"{as_of}. The course is over."]
     if assumed := outlook.assumed_end(view):
@@ -99,11 +118,13 @@ def cautions(view: CourseView) -> list[str]:
     return [*said, f"{as_of}, where the activity ends. Nobody is judged on the days since. {newer}"]
 
 
-def week_before(view: CourseView) -> pd.Timestamp:
-    return data_end(view) - WEEK * DAY
+def week_before(view: CourseView) -> pd.Timestamp | None:
+    """The morning to go back to, if the records reach that far."""
+    day = records_end(view) - A_WEEK
+    return day if day > records_begin(view) else None
 
 
-@cached
-def _listed_a_week_before(view: CourseView) -> pd.Series:
-    before = view.at(week_before(view))
-    return before.learners[col.LEARNER].iloc[listed(before)]
+def _was_shown(view: CourseView) -> bool:
+    """Whether the teacher can have seen the earlier list, as they cannot one that is replayed."""
+    before = earlier(view)
+    return before is not None and (before.uploaded is not None or not view.replay)

@@ -13,6 +13,8 @@ from analytics.plan import PINNED, plan, work_owed
 OPENINGS = {
     why.NEVER_STARTED: "I haven't seen you in {course} yet. Have you been able to get in?",
     why.QUIET: "I haven't seen you in {course} for a little while, and I wanted to check in.",
+    why.ABSENT: "I have missed you in {course} lately, and I wanted to check in.",
+    why.ZEROS: "Some of your work in {course} scored zero. Shall we look at it together?",
     why.MISSING: "I don't have all of your work for {course} yet, and I wanted to check in.",
     why.BEHIND: "There is some of {course} to catch up on, and I'd like to help you plan it.",
     why.FALLING: "Your last mark in {course} was lower than usual. Shall we look at it together?",

@@ -1,30 +1,64 @@
-"""Why a learner may need attention, as dated facts that a teacher can check.
+"""Why a learner may need attention, as facts that a teacher can check.
 
-Reasons set the learner beside the class, so that a hard test or a short holiday flags nobody.
-Only a long absence counts whatever the others do.
+Most reasons set the learner beside the class, so that one hard test or a short holiday flags
+nobody. A long absence, a low average and missed lessons count whatever the others do.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from analytics import wording
+from analytics.attendance import rates
 from analytics.course import DAY, WEEK, CourseView, cached, col
 from analytics.course.activity import learner_rows
-from analytics.course.calendar import LONG_WEEKEND, class_calendar, data_end, on_holiday, seen
-from analytics.course.ledger import EXCUSED, MARKED, STARTED, UPLOADED, Ledger, ledger
+from analytics.course.calendar import (
+    LONG_ABSENCE,
+    LONG_WEEKEND,
+    class_calendar,
+    data_end,
+    on_holiday,
+    seen,
+)
+from analytics.course.ledger import EXCUSED, MARKED, UPLOADED, Ledger, ledger
+from analytics.errors import AnalyticsError
+from analytics.marks import averages
 from analytics.progress import absences, course_core, pace
 
-NEVER_STARTED, QUIET, MISSING, BEHIND, FALLING, LOW_MARKS = KINDS = (
-    "Never started", "Gone quiet", "Work missing", "Behind the class", "Marks falling", "Low marks",
+NEVER_STARTED, QUIET, ABSENT, MISSING, BEHIND, ZEROS, FALLING, LOW_MARKS = KINDS = (
+    "Never started", "Gone quiet", "Absences", "Work missing", "Behind the class", "Zero marks",
+    "Marks falling", "Low marks",
 )  # fmt: skip
 SETTLING_DAYS = 5  # class days that a newcomer has before anything is expected
 RECENT = 4 * WEEK * DAY  # older work, unless it is the class's latest, is no longer news
 FEWEST_BEHIND = 3  # resources
-MARK_GAP = 20  # percentage points
-LOW_MARK = 50
+LAST_LESSONS = 5
+GRAVE = 4  # the points of a reason that is urgent by itself
+LIMITS = {
+    "pass_mark": (0, 100), "mark_drop": (5, 100), "zeros": (1, 20), "missing": (1, 20),
+    "quiet_days": (2, LONG_ABSENCE), "absences": (1, LAST_LESSONS), "attendance": (0, 100),
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class AttentionSettings:
+    """What it takes to be listed."""
+
+    pass_mark: int = 50  # per cent
+    mark_drop: int = 20  # percentage points, against the class
+    zeros: int = 2
+    missing: int = 1  # pieces of work
+    quiet_days: int = WEEK  # class days
+    absences: int = 3  # of the LAST_LESSONS
+    attendance: int = 80  # per cent
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in LIMITS.items():
+            if not least <= getattr(self, name) <= most:
+                raise AnalyticsError(f"The setting {name} must be from {least} to {most}.")
 
 
 class Reason(NamedTuple):
@@ -34,6 +68,7 @@ class Reason(NamedTuple):
     # What sets this occasion apart, one line each: another spell or another piece of work is a
     # new reason, while the same one growing older is not.
     keys: tuple[str, ...]
+    points: int = 1  # how grave it is
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.fact}."
@@ -44,14 +79,30 @@ def reasons(view: CourseView) -> dict[int, tuple[Reason, ...]]:
     """The reasons of each enrolled learner who has any, by their row in `view.learners`."""
     found: dict[int, tuple[Reason, ...]] = {}
     staying = set(view.enrolled.index)
-    rules = [_missing, _marks]
+    rules = [_absent, _missing, _zeros, _marks]
     if view.data_through is not None and view.data_through >= view.period.start:
-        rules = [_never_started, _quiet, _missing, _behind, _marks]
+        rules = [_never_started, _quiet, _absent, _missing, _behind, _zeros, _marks]
     for rule in rules if staying else ():
         for reason in rule(view):
             if reason.learner in staying:
                 found[reason.learner] = (*found.get(reason.learner, ()), reason)
     return found
+
+
+@cached
+def lessons(view: CourseView) -> pd.DataFrame:
+    """`view.attendance` with `learner` (a row number), `came`, `absent`, `counts` (it was not
+    excused), and from 0 for the latest: `back` among their own lessons, and the `week`."""
+    rows = view.attendance
+    days, status = rows["time"].dt.normalize(), rows["status"]
+    return rows.assign(
+        learner=learner_rows(view, rows),
+        came=status.isin(["present", "late"]),
+        absent=status == "absent",
+        counts=status != "excused",
+        back=rows.groupby(col.LEARNER).cumcount(ascending=False),
+        week=(days - days.max()).abs().dt.days // WEEK,
+    )
 
 
 @cached
@@ -95,21 +146,37 @@ def _never_started(view: CourseView) -> Iterator[Reason]:
         )
         others = f"{started:,} of {size:,} have started"
         fact = f"no activity since {since} {view.day(when)}{until}; {others}"
-        yield Reason(row, NEVER_STARTED, fact, (NEVER_STARTED,))
+        yield Reason(row, NEVER_STARTED, fact, (NEVER_STARTED,), GRAVE)
 
 
 def _quiet(view: CourseView) -> Iterator[Reason]:
     away = absences(view)
-    last = away["last"]
-    quiet = last[away["quiet"] | away["long"]].dt.normalize()
-    since = len(last) - np.searchsorted(np.sort(last), (quiet + DAY).to_numpy())
-    days, size = (data_end(view) - quiet).dt.days - 1, len(view.enrolled)
-    for row, when, gone, others in zip(quiet.index, quiet, days, since, strict=True):
-        fact = (
-            f"last seen on {view.day(when)}, then nothing for {wording.counted(gone, 'day')}; "
-            f"{others:,} of {size:,} have been active since"
-        )
-        yield Reason(row, QUIET, fact, (f"{QUIET} {when.date()}",))
+    is_quiet = away["longer"] >= view.setting(AttentionSettings).quiet_days
+    quiet = away["last"][is_quiet | away["long"]].dt.normalize()
+    days = (data_end(view) - quiet).dt.days - 1
+    for row, when, gone in zip(quiet.index, quiet, days, strict=True):
+        fact = f"last seen on {view.day(when)}, then nothing for {wording.counted(gone, 'day')}"
+        points = min(max(gone // WEEK, 1), GRAVE)
+        yield Reason(row, QUIET, fact, (f"{QUIET} {when.date()}",), points)
+
+
+def _absent(view: CourseView) -> Iterator[Reason]:
+    """Many of the latest lessons missed; or one of them, and too many in all."""
+    if view.attendance.empty:
+        return
+    limits, rows = view.setting(AttentionSettings), lessons(view)
+    latest = rows[rows["back"] < LAST_LESSONS].groupby("learner")["absent"]
+    away_before = rows.groupby("learner")["absent"].shift(fill_value=False)
+    spells = rows[rows["absent"] & ~away_before].groupby("learner")["session"].last()
+    table = rates(view).assign(lately=latest.sum(), of=latest.size(), spell=spells)
+    for one in table.query("lately > 0").astype({"lately": int, "of": int}).itertuples():
+        often = one.absent > 1 and round(100 * one.rate, 6) < limits.attendance
+        facts = [f"{one.lately} of the last {one.of} lessons"] * (one.lately >= limits.absences)
+        if often and (not facts or one.absent > one.lately):
+            facts.append(f"{one.absent} of {one.sessions} {'in all' if facts else 'lessons'}")
+        if facts:
+            fact, key = "absent " + ", and ".join(facts), f"{ABSENT} {one.spell}"
+            yield Reason(one.Index, ABSENT, fact, (key,), one.lately)
 
 
 def _missing(view: CourseView) -> Iterator[Reason]:
@@ -122,10 +189,12 @@ def _missing(view: CourseView) -> Iterator[Reason]:
     # Follow-ups store these keys, so they must stay as they are.
     keys = [f"{MISSING} {key}" for key in owed[col.ASSESSMENT].fillna(owed[col.RESOURCE])]
     facts = [_piece_of_work(view, book, item) for item in owed.itertuples()]
-    for row in np.flatnonzero(missing[:, news].any(axis=1)).tolist():
+    enough = missing.sum(axis=1) >= view.setting(AttentionSettings).missing
+    for row in np.flatnonzero(missing[:, news].any(axis=1) & enough).tolist():
         theirs, latest = np.flatnonzero(missing[row]), np.flatnonzero(missing[row] & news)[-1]
         count = f"{len(theirs)} pieces, including " if len(theirs) > 1 else ""
-        yield Reason(row, MISSING, count + facts[latest], tuple(keys[n] for n in theirs))
+        own = tuple(keys[n] for n in theirs)
+        yield Reason(row, MISSING, count + facts[latest], own, len(own))
 
 
 def _piece_of_work(view: CourseView, book: Ledger, item: Any) -> str:
@@ -138,15 +207,9 @@ def _piece_of_work(view: CourseView, book: Ledger, item: Any) -> str:
     elif (undated & (state == MARKED)).any():
         count, verb = (state == MARKED).sum(), "have a mark"
     elif (state == UPLOADED).any():
-        verb = "uploaded it or handed it in"
-    others = f"{count:,} of {len(state):,} {verb}"
-    if pd.notna(item.due):
-        others = f"due {view.day(item.due)}; {others}"
-    elif verb != "have a mark":
-        came = (book.time if verb == "started it" else book.done_at)[cells]
-        early = (state >= STARTED) & (state != EXCUSED) & (came < item.owed_from.normalize() + DAY)
-        others += f", {early.sum():,} of them by {view.day(item.owed_from)}"
-    return f"“{item.title}” ({others})"
+        verb = "sent it in"
+    due = f"due {view.day(item.due)}; " if pd.notna(item.due) else ""
+    return f"“{item.title}” ({due}{count:,} of {len(state):,} {verb})"
 
 
 def _behind(view: CourseView) -> Iterator[Reason]:
@@ -157,18 +220,38 @@ def _behind(view: CourseView) -> Iterator[Reason]:
     in_term = ~np.isnat(core.done) & ~on_holiday(view, core.done)
     usual = np.minimum(progress["expected"], np.median(in_term[view.enrolled.index].sum(axis=1)))
     behind = (done < usual / 2) & (usual - done >= FEWEST_BEHIND) & has_started(view)
-    by, verb = view.day(data_end(view) - DAY), core.verb
+    verb = core.verb
     for row, count in done[behind & (_days_in_class(view) >= SETTLING_DAYS)].items():
-        resources = wording.counted(count, "core resource")
-        fact = f"{resources} {verb} by {by}, when the middle of the class had {middle:,}"
+        fact = f"has {verb} {count:,} of the main items; most have {verb} about {middle:,}"
         yield Reason(row, BEHIND, fact, (BEHIND,))
 
 
-def _marks(view: CourseView) -> Iterator[Reason]:
-    """The latest marks against the class's on the same work, so a hard test flags nobody."""
+def _is_recent(view: CourseView, marks: pd.DataFrame) -> pd.Series:
+    return marks["time"] >= min(data_end(view), marks["time"].max()) - RECENT
+
+
+def _zeros(view: CourseView) -> Iterator[Reason]:
+    """A zero that most of the class shares is no news: the column may simply be unmarked."""
     marks = marks_in_class(view)
-    recent = marks["time"] >= min(data_end(view), marks["time"].max()) - RECENT
-    latest = marks[recent & (marks["back"] == 0)].groupby("learner")
+    zeros = marks.assign(recent=_is_recent(view, marks)).query("score == 0 and median > 0")
+    if zeros.empty:
+        return
+    theirs = zeros.groupby("learner").agg(ids=(col.ASSESSMENT, list), recent=("recent", "any"))
+    least = view.setting(AttentionSettings).zeros
+    for one in theirs.join(averages(view)).itertuples():
+        if one.recent and len(one.ids) >= least:
+            fact = f"{_spelt(one.zeros, 'zero')} in {_spelt(one.marks, 'mark')}"
+            keys = tuple(f"Mark {id_}" for id_ in one.ids)
+            yield Reason(one.Index, ZEROS, fact, keys, len(keys))
+
+
+def _marks(view: CourseView) -> Iterator[Reason]:
+    """A failing average, whatever the class's; and the latest marks against the class's own."""
+    marks, limits = marks_in_class(view), view.setting(AttentionSettings)
+    if marks.empty:
+        return
+    failing = averages(view).round({"average": 0}).loc[lambda t: t["average"] < limits.pass_mark]
+    latest = marks[_is_recent(view, marks) & (marks["back"] == 0)].groupby("learner")
     earlier = marks[marks["back"] > 0].groupby("learner")[["percent", "median"]].mean()
     table = latest[["percent", "median"]].mean().join(earlier.add_suffix("_before"))
     gap, gap_before = (
@@ -177,10 +260,11 @@ def _marks(view: CourseView) -> Iterator[Reason]:
     )
     table["falling"] = (
         (gap < 0)
-        & (gap_before - gap >= MARK_GAP)
-        & (table["percent_before"] - table["percent"] >= MARK_GAP / 2)
+        & (gap_before - gap >= limits.mark_drop)
+        & (table["percent_before"] - table["percent"] >= limits.mark_drop / 2)
     )
-    table = table[table["falling"] | (table["percent"] < LOW_MARK) & (gap <= -MARK_GAP)]
+    low = (table["percent"] < limits.pass_mark) & (gap <= -limits.mark_drop)
+    table = table[table["falling"] | low & ~table.index.isin(failing.index)]
     about = latest[[col.ASSESSMENT, "title", "time", "dated"]].last().assign(items=latest.size())
     for mark in table.join(about).itertuples():
         work = f"“{mark.title}”" if mark.items == 1 else f"{mark.items} pieces of work together"
@@ -189,6 +273,17 @@ def _marks(view: CourseView) -> Iterator[Reason]:
         )
         if mark.falling:
             fact += f", after averaging {mark.percent_before:.0f}%"
-        fact += f"; the middle of the class had {mark.median:.0f}%"
+        fact += f"; most had about {mark.median:.0f}%"
         kind = FALLING if mark.falling else LOW_MARKS
         yield Reason(mark.Index, kind, fact, (f"Mark {mark.assessment_id}",))
+    for one in failing.itertuples():
+        fact = f"average {one.average:.0f}% from {_spelt(one.marks, 'mark')}"
+        points = min(2 + int(limits.pass_mark - one.average) // 10, GRAVE)
+        yield Reason(one.Index, LOW_MARKS, fact, (LOW_MARKS,), points)
+
+
+def _spelt(number: int, noun: str) -> str:
+    """Such as four zeros, or 12 marks."""
+    words = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    counted = wording.counted(number, noun)
+    return counted.replace(str(number), words[number], 1) if number < len(words) else counted

@@ -1,6 +1,7 @@
 """The order of the attention list: six signals, each relative to the class, and their weights.
+With no log, it goes by marks and the register alone.
 
-Only activity and marks go in. Styles, gender, age, groups and final results never do.
+Only activity, marks and attendance go in. Styles, gender, age, groups and results never do.
 """
 
 from collections.abc import Mapping
@@ -11,15 +12,19 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from analytics.attention.reasons import marks_in_class
+from analytics.attention.reasons import lessons, marks_in_class
 from analytics.course import WEEK, CourseView, cached, col
 from analytics.course.activity import codes, first_opens
 from analytics.course.calendar import Calendar, class_calendar, data_end
 from analytics.course.ledger import UPLOADED, ledger
+from analytics.marks import gradebook
 
 WEIGHTS_FILE = Path(__file__).with_name("risk_weights.json")
 HALF_LIFE = WEEK  # of activity, in class days
 FADE = 0.7  # what a piece of work counts for, beside the one after it
+# What missing every lesson weighs: in log odds beside a log, and in points off an average beside
+# marks alone. Both are judgements, and were fitted to nothing.
+ABSENCE_WITH_LOG, ABSENCE_WITH_MARKS = 4, 25
 
 
 @cache
@@ -34,8 +39,13 @@ def fitted_on() -> list[str]:
 
 def risk_scores(view: CourseView, weights: Mapping[str, float] | None = None) -> pd.Series:
     """Higher is worse, for each of `view.enrolled`. Only the order means anything."""
+    if view.events.empty and weights is None:
+        scores = ABSENCE_WITH_MARKS * _absence(view) - _attainment(view)
+    else:
+        scores = signals(view) @ pd.Series(weights or shipped_weights())
+        scores += ABSENCE_WITH_LOG * _absence(view)
     # Rounded, so that learners with the same record tie whatever the order of the sums.
-    return (signals(view) @ pd.Series(weights or shipped_weights())).round(9)
+    return scores.round(9)
 
 
 def days_idle(view: CourseView) -> pd.Series:
@@ -63,6 +73,39 @@ def signals(view: CourseView) -> pd.DataFrame:
         presence=np.log((table["presence"] + 0.1) / (table["presence"].median() + 0.1)),
         coverage=(table["coverage"].round(9).rank() - 0.5) / len(table) - 0.5,
     )
+
+
+def _attainment(view: CourseView) -> pd.Series:
+    """Halfway between the running average and a mean in which the nth piece counts n times.
+
+    The first says what is already lost. The second heeds small pieces too, which show habits, and
+    the latest most. Missing work is a zero in both.
+    """
+    tasks = gradebook.tasks(view).dropna(subset=col.ASSESSMENT)
+    marks = gradebook.in_order(view)
+    percent = np.where(ledger(view).missing[:, tasks.index], 0, np.nan)
+    percent[marks["learner"], tasks.index.get_indexer(marks["item"])] = marks["percent"]
+    weight = gradebook.weights(view).reindex(tasks[col.ASSESSMENT]).to_numpy()
+    known = pd.DataFrame(percent).notna()
+    means = (
+        pd.Series(np.nan_to_num(percent) @ each) / (known @ each)
+        for each in (weight, np.arange(len(tasks)) + 1.0)
+    )
+    return _or_usual(view, pd.concat(means, axis=1).mean(axis=1))
+
+
+def _absence(view: CourseView) -> pd.Series:
+    """The share of lessons missed, in which the nth counts n times."""
+    rows = lessons(view).query("counts")
+    rows = rows.assign(weight=rows.groupby("learner").cumcount() + 1.0)
+    sums = rows.assign(missed=rows["absent"] * rows["weight"]).groupby("learner")
+    return _or_usual(view, sums["missed"].sum() / sums["weight"].sum())
+
+
+def _or_usual(view: CourseView, values: pd.Series) -> pd.Series:
+    """For each of `view.enrolled`. Someone with no record counts as average."""
+    values = values.reindex(view.enrolled.index).astype("float64")
+    return values.fillna(values.mean()).fillna(0)
 
 
 def _age(calendar: Calendar) -> np.ndarray:

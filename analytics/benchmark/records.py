@@ -107,7 +107,9 @@ def fingerprint(sent: CourseView, *, outcomes: bool = False) -> str:
     for view in (sent, *sent.linked.values()):
         rows = pd.Index(view.learners[col.LEARNER])
         for name in (*READ, "totals", "outcomes") if outcomes else READ:
-            table = getattr(view, name).drop(columns=["name", "email"], errors="ignore")
+            table = getattr(view, name).drop(
+                columns=["name", "email", "imported_at"], errors="ignore"
+            )
             if col.LEARNER in table:
                 table = table.assign(learner_id=rows.get_indexer(table[col.LEARNER]))
             if "time" in table:  # an undated mark bears the day of its import

@@ -22,13 +22,16 @@ RESOURCES = [
 EVENTS = [LEARNER, RESOURCE, "action", "time", "daily", "count", "duration_seconds"]
 # The span of one imported log.
 UPLOADS = ["first", "last"]
+# Files that came together, oldest first: when, the time of their latest record, and whether they
+# held a class list and a register.
+IMPORTS = ["time", "reach", "roster", "register"]
 # Mark columns, by due date and then as the files order them. One has a resource once it is linked.
 ASSESSMENTS = [ASSESSMENT, "title", RESOURCE, "due", "weight"]
 # Every attempt, oldest first. `score` is blank until it is marked, and `dated` means that `time`
 # is the mark's own, not its due date or the day of its import.
 SUBMISSIONS = [
     LEARNER, ASSESSMENT, "score", "max_score", "excused", "time", "dated", "title", RESOURCE,
-    "percent",
+    "percent", "imported_at",
 ]  # fmt: skip
 # One question in one attempt at a quiz. `answer` and `key` are blank where a file has only marks.
 QUESTION_MARKS = [
@@ -51,5 +54,5 @@ BY_TABLE = {
     "learners": LEARNERS, "traits": TRAITS, "resources": RESOURCES, "events": EVENTS,
     "uploads": UPLOADS, "assessments": ASSESSMENTS, "submissions": SUBMISSIONS,
     "totals": SUBMISSIONS, "outcomes": OUTCOMES, "styles": STYLES, "answers": ANSWERS,
-    "question_marks": QUESTION_MARKS, "attendance": ATTENDANCE,
+    "question_marks": QUESTION_MARKS, "attendance": ATTENDANCE, "imports": IMPORTS,
 }  # fmt: skip

@@ -53,6 +53,7 @@ class CourseView(Shared):
     resources: pd.DataFrame
     events: pd.DataFrame
     uploads: pd.DataFrame
+    imports: pd.DataFrame  # all of them, even in a replay
     assessments: pd.DataFrame
     submissions: pd.DataFrame
     totals: pd.DataFrame  # not in a replay, and never for predicting

@@ -11,9 +11,9 @@ TOGETHER = 2 * WEEK * DAY  # learners who stop within this long of each other st
 
 @cached
 def absences(view: CourseView) -> pd.DataFrame:
-    """last, quiet, long: for each enrolled learner who has been seen.
+    """last, longer, long: for each enrolled learner who has been seen.
 
-    `quiet` is away for a week of class days longer than the more regular classmates. Class days
+    `longer` is how many more class days they have been away than the more regular classmates. Those
     pass slowly once most have stopped, so `long` goes by the days on which anyone still came.
     """
     calendar, last = class_calendar(view), seen(view)["last"][view.enrolled.index].dropna()
@@ -22,7 +22,7 @@ def absences(view: CourseView) -> pd.DataFrame:
     )
     idle = pd.Series(calendar.class_days_since(away_from), last.index)
     return last.to_frame().assign(
-        quiet=(idle - idle.quantile(0.25, interpolation="lower")).round() >= WEEK,
+        longer=(idle - idle.quantile(0.25, interpolation="lower")).round(),
         long=calendar.open_days[-1] - calendar.open_days[away_from] >= LONG_ABSENCE,
     )
 

@@ -58,6 +58,7 @@ def load(
         "resources": resources,
         "events": events,
         "uploads": _uploads(con),
+        "imports": _imports(con),
         "assessments": assessments[~assessments["is_total"]],
         "submissions": marks[~is_total],
         "totals": marks[is_total].dropna(subset="score"),
@@ -184,6 +185,26 @@ def _uploads(con: Connection) -> pd.DataFrame:
         con,
         """SELECT DISTINCT first_event AS "first", last_event AS "last" FROM imports
            WHERE first_event IS NOT NULL ORDER BY ALL""",
+    )
+
+
+def _imports(con: Connection) -> pd.DataFrame:
+    """Where there is a log, it alone says how far the records reach."""
+    return select(
+        con,
+        """WITH others AS (
+               SELECT import_id, max(coalesce(time, least(due, imported_at))) AS latest,
+                      bool_or(status IS NOT NULL) AS register
+               FROM (SELECT import_id, time, due FROM import_scores
+                     LEFT JOIN import_assessments USING (import_id, assessment_id)
+                     UNION ALL BY NAME SELECT import_id, time, status FROM import_attendance)
+               JOIN imports USING (import_id) GROUP BY ALL)
+           SELECT imported_at AS time,
+                  max(if((SELECT count(last_event) > 0 FROM imports), last_event, latest)) AS reach,
+                  bool_or(import_id IN (SELECT import_id FROM import_people WHERE listed))
+                      AS roster,
+                  bool_or(coalesce(register, false)) AS register
+           FROM imports LEFT JOIN others USING (import_id) GROUP BY 1 ORDER BY 1""",
     )
 
 

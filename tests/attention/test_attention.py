@@ -33,7 +33,8 @@ def test_a_class_in_step_has_no_list():
     view = make_view(learners=NAMES, events=log())
     assert flagged(view) == {}
     assert attention(view)["risk"].nunique() == 1
-    assert headline(view) == "Nobody stands out this week."
+    assert headline(view) == "Nobody stands out as of 2 February."
+    assert headline(make_view(events=log(), now=on(28))) == "Nobody stands out this week."
 
 
 def test_never_started_is_flagged_in_the_first_days():
@@ -44,22 +45,18 @@ def test_never_started_is_flagged_in_the_first_days():
     assert attention(view).iloc[0][["learner_id", "risk", "trend"]].tolist() == ["ben", 1, "new"]
 
 
-def test_gone_quiet_is_new_and_then_continuing():
+def test_a_week_away_is_gone_quiet():
     view = make_view(learners=NAMES, events=log(35, ben_leaves(14)))
     assert flagged(view.at(date_of(17))) == {}
     assert flagged(view.at(date_of(24))) == {
-        "ben": "Gone quiet: last seen on 19 January, then nothing for 12 days; "
-        "9 of 10 have been active since."
+        "ben": "Gone quiet: last seen on 19 January, then nothing for 12 days."
     }
-    assert attention(view.at(date_of(24)))["trend"].iloc[0] == "new"
-    assert attention(view).iloc[0][["trend", "waiting"]].tolist() == ["continuing", True]
 
 
 def test_someone_who_visits_but_opens_little_is_behind():
     visits = [("ben", "r00", on(day)) for day in range(14)]
     assert flagged(make_view(learners=NAMES, events=log(14, ben_leaves(0)) + visits)) == {
-        "ben": "Behind the class: 1 core resource opened by 21 January, "
-        "when the middle of the class had 10."
+        "ben": "Behind the class: has opened 1 of the main items; most have opened about 10."
     }
 
 
@@ -157,7 +154,7 @@ def test_the_log_alone_shows_missing_work(action, did):
     events = log() + [row | {"learner_id": learner} for learner in NAMES if learner != "ben"]
     lab = {"resource_id": "Lab 1", "kind": "assignment"}
     assert flagged(make_view(events=events, resources=[lab])) == {
-        "ben": f"Work missing: “Lab 1” (9 of 10 {did}, 9 of them by 18 January)."
+        "ben": f"Work missing: “Lab 1” (9 of 10 {did})."
     }
 
 
@@ -178,8 +175,7 @@ def test_a_log_that_begins_late_claims_nothing_about_earlier_days():
 def test_marks_fall_against_the_class_and_not_with_it():
     scores = marks("q1", 5, ben=80) + marks("q2", 20, ben=45)
     assert flagged(make_view(events=log(), scores=scores)) == {
-        "ben": "Marks falling: 45% in “q2” on 28 January, after averaging 80%; "
-        "the middle of the class had 70%."
+        "ben": "Marks falling: 45% in “q2” on 28 January, after averaging 80%; most had about 70%."
     }
     hard_test = marks("q1", 5) + marks("q2", 20, usual=30)
     assert flagged(make_view(events=log(), scores=hard_test)) == {}
@@ -187,13 +183,16 @@ def test_marks_fall_against_the_class_and_not_with_it():
 
 def test_an_undated_sheet_has_low_marks_but_no_trend():
     scores = marks("a", None, ben=50) + marks("b", None, ben=10)
-    assert flagged(make_view(scores=scores))["ben"].startswith("Low marks: 30% in 2 pieces")
+    assert flagged(make_view(scores=scores))["ben"].startswith("Low marks: average 30% from two")
 
 
-def test_the_list_stays_short_and_takes_the_worst():
+def test_everyone_with_a_reason_is_listed_and_the_worst_first():
     learners = [f"l{n:02}" for n in range(50)]
     events = log(42, lambda learner, day: 0 < int(learner[1:]) <= min(day, 25), learners)
-    assert sorted(flagged(make_view(events=events))) == learners[1:11]
+    table = attention(make_view(events=events)).query("flagged")
+    assert sorted(table["learner_id"]) == learners[1:26]
+    assert sorted(table["learner_id"][:10]) == learners[1:11]
+    assert table["severity"].drop_duplicates().tolist() == ["urgent", "soon"]
 
 
 def test_styles_gender_age_and_outcomes_change_nothing():
@@ -239,7 +238,7 @@ def test_every_shipped_weight_points_the_way_a_teacher_would_expect():
 
 def test_a_course_with_nobody_or_nothing_in_it_has_an_empty_list():
     assert attention(make_view(resources=["a"])).empty
-    assert headline(make_view(learners=NAMES)) == "There is no activity to go by yet."
+    assert headline(make_view(learners=NAMES)) == "There is nothing to go by yet."
 
 
 def test_tied_names_share_the_last_places():

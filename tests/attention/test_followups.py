@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from analytics import api
-from analytics.attention.followups import after_contact, follow_up, history
+from analytics.attention.followups import after_contact, follow_up, history, memory
 from analytics.attention.listing import attention, headline
 from analytics.errors import AnalyticsError, NotAllowed
 from analytics.store.access import Viewer
@@ -70,14 +70,14 @@ def test_who_resumed_after_contact(course, workspace, set_clock):
     assert after_contact(course.view()).empty
     for learner in ("ben", "cy"):
         follow_up(course, learner, "contacted", NOW)
-    assert set(after_contact(course.view())["result"]) == {"Waiting for a newer log"}
+    assert set(after_contact(course.view())["result"]) == {"Not known yet"}
     set_clock(on(28))
     make_course(workspace, events=log(28, lambda who, day: day < 23 or who == "ben"))
     results = after_contact(course.view()).set_index("learner_id")
-    assert results["result"].to_dict() == {"cy": "Resumed", "ben": "Not seen since"}
+    assert results["result"].to_dict() == {"cy": "Came back", "ben": "Not seen since"}
     assert results.loc["cy", "resumed"].date() == date_of(23)
     make_course(workspace, scores=marks("essay", 24))
-    assert set(after_contact(course.view())["result"]) == {"Resumed"}
+    assert set(after_contact(course.view())["result"]) == {"Came back"}
 
 
 @pytest.mark.parametrize(
@@ -100,3 +100,35 @@ def test_only_a_teacher_follows_up(course):
     head = Workspace(viewer=Viewer("head@school.example", "administrator", sees_names=True))
     with pytest.raises(NotAllowed):
         follow_up(head.course("Class"), "ben", "contacted", NOW)
+
+
+def test_putting_a_name_back_undoes_the_contact(course):
+    follow_up(course, ["ben", "cy"], "contacted", NOW)
+    follow_up(course, "ben", "contacted", NOW)
+    follow_up(course, "ben", "put back", NOW)
+    assert after_contact(course.view())["learner_id"].tolist() == ["cy"]
+
+
+def test_a_card_remembers_the_contacts_of_this_spell(course, workspace, set_clock):
+    def remembered(day, away):
+        set_clock(on(day, 12))
+        view = make_course(workspace, events=log(day, away)).view()
+        return memory(view).item(), after_contact(view)["times"].item()
+
+    follow_up(course, "ben", "contacted", NOW)
+    assert memory(course.view()).item() == "You wrote today"
+    assert remembered(34, ben_leaves(10)) == ("You wrote 13 days ago; not seen since", 1)
+    follow_up(course, "ben", "contacted", course.now())
+    assert remembered(36, ben_leaves(10))[1] == 2
+    assert remembered(42, lambda *_: False) == ("You wrote 8 days ago; back on 12 February", 0)
+
+
+def test_newer_records_that_end_before_the_contact_still_show_who_is_back(
+    course, workspace, set_clock
+):
+    set_clock(on(40))
+    follow_up(course, "ben", "contacted", course.now())
+    assert after_contact(course.view())["result"].item() == "Not known yet"
+    set_clock(on(41))
+    view = make_course(workspace, events=[("ben", "r22", on(22))]).view()
+    assert after_contact(view)["resumed"].item().date() == date_of(22)

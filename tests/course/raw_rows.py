@@ -41,6 +41,7 @@ class RawClass:
     due: dict = field(default_factory=dict)
     half_by: dict = field(default_factory=dict)
     marks: dict = field(default_factory=lambda: defaultdict(dict))  # task: learner: percent
+    weights: dict = field(default_factory=dict)
 
     @property
     def enrolled(self):
@@ -145,6 +146,7 @@ def oulad(path, before, start):
     for row in rows("studentVle"):
         if on(row["date"]) < before:
             raw.click(row["id_student"], row["id_site"], on(row["date"]))
+    raw.weights = {row["id_assessment"]: float(row["weight"]) for row in rows("assessments")}
     results = {}
     for row in rows("studentAssessment"):
         if (time := on(row["date_submitted"])) < before:

@@ -114,45 +114,45 @@ def never_started(raw, learner):
 def gone_quiet(raw, learner):
     last = max(raw.seen[learner])
     days = (raw.last_click.date() - last.date()).days
-    since = sum(any(t.date() > last.date() for t in raw.seen[other]) for other in raw.enrolled)
-    yield (
-        f"last seen on {day_of(last)}, then nothing for {days} days; "
-        f"{since} of {len(raw.enrolled)} have been active since"
-    )
+    yield f"last seen on {day_of(last)}, then nothing for {days} days"
 
 
 def work_missing(raw, learner):
     tasks = [task for task in raw.titles if raw.cells[learner, task][3]]
     for task in tasks:
         drafts = any(raw.cells[other, task][0] == "uploaded" for other in raw.enrolled)
-        did = "uploaded it or handed it in" if drafts else "handed it in"
+        did = "sent it in" if drafts else "handed it in"
         did = f"{len(raw.done[task] & raw.enrolled)} of {len(raw.enrolled)} {did}"
         if task in raw.due:
             did = f"due {day_of(raw.due[task])}; {did}"
-        else:
-            by = raw.half_by[task]
-            early = [who for who in raw.done[task] if raw.came_at[who, task].date() <= by.date()]
-            did += f", {len(raw.enrolled.intersection(early))} of them by {day_of(by)}"
         yield (
             f"{len(tasks)} pieces, including " * (len(tasks) > 1) + f"“{raw.titles[task]}” ({did})"
         )
 
 
 def behind(raw, learner):
-    count = raw.core_done(learner)
+    count, middle = raw.core_done(learner), raw.middle_core_done()
     for verb in ("opened", "done", "completed"):
-        yield (
-            f"{count} core resource{'s' * (count != 1)} {verb} by {day_of(raw.last_click)}, "
-            f"when the middle of the class had {raw.middle_core_done()}"
-        )
+        yield f"has {verb} {count} of the main items; most have {verb} about {middle}"
+
+
+SPELT = ["no", "one", "two", "three", "four", "five", "six"]
+
+
+def zeros(raw, learner):
+    theirs = [by[learner] for by in raw.marks.values() if learner in by]
+    yield f"{SPELT[theirs.count(0)]} zeros in {SPELT[len(theirs)]} marks"
 
 
 def poor_mark(raw, learner):
     theirs = {task: by[learner] for task, by in raw.marks.items() if learner in by}
+    weights = [raw.weights[task] for task in theirs]
+    average = np.average(list(theirs.values()), weights=weights)
+    yield f"average {average:.0f}% from {SPELT[len(theirs)]} mark{'s' * (len(theirs) > 1)}"
     latest = max(theirs, key=lambda task: raw.cells[learner, task][1])
     mark, time = theirs.pop(latest), raw.cells[learner, latest][1]
     said = f"{mark:.0f}% in “{raw.titles[latest]}” on {day_of(time)}"
-    middle = f"; the middle of the class had {statistics.median(raw.marks[latest].values()):.0f}%"
+    middle = f"; most had about {statistics.median(raw.marks[latest].values()):.0f}%"
     yield said + middle
     if theirs:
         yield f"{said}, after averaging {np.mean(list(theirs.values())):.0f}%{middle}"
@@ -167,6 +167,7 @@ SAYS = {
         "Behind the class": behind,
         "Marks falling": poor_mark,
         "Low marks": poor_mark,
+        "Zero marks": zeros,
     }.items()
 }
 

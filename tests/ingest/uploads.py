@@ -67,7 +67,7 @@ def snapshot(view):
     """Everything that an analysis can see, apart from the days of the imports."""
     tables = ("learners", "traits", "resources", "events", "assessments", "styles")
     held = {name: getattr(view, name) for name in tables}
-    held["marks"] = view.submissions.drop(columns="time")
+    held["marks"] = view.submissions.drop(columns=["time", "imported_at"])
     held["answers"] = view.answers.drop(columns="response")
     return {name: table.to_csv(index=False) for name, table in held.items()}
 

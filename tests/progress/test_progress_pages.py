@@ -32,7 +32,7 @@ def test_this_week_gives_names_reasons_and_next_steps(course, page):
     app = page("this_week")
     text = page_text(app)
     for words in (
-        "1 learner may need you",
+        "1 learner needed attention as of 26 January 2024",
         f"1. {BEN}New",
         "Gone quiet: last seen",
         "Next step: r",

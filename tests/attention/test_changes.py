@@ -1,0 +1,150 @@
+"""What changed between two uploads, the tiles, and news of the whole class."""
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import isotonic_regression
+
+from analytics.attention import AttentionSettings, attention, due_soon, headline, tiles
+from analytics.attention.listing import severities
+from analytics.course import CourseSettings
+from analytics.errors import AnalyticsError
+from analytics.store.access import Viewer
+from analytics.store.workspace import Workspace
+from tests.builders import make_course, make_view
+from tests.weekly_class import NAMES, ben_leaves, date_of, log, marks, on, register
+
+AWAY = {"ben": range(10, 99), "cy": range(10, 22), "di": range(18, 99)}
+
+
+def away(learner, day):
+    return day in AWAY.get(learner, ())
+
+
+def changes(view):
+    return attention(view).set_index("learner_id")["change"].dropna().to_dict()
+
+
+@pytest.fixture
+def upload(workspace, set_clock):
+    def on_the_morning_of(day, **tables):
+        set_clock(on(day, 8))
+        return make_course(workspace, **tables).view()
+
+    return on_the_morning_of
+
+
+def test_nobody_continues_on_a_first_upload(upload):
+    view = upload(28, events=log(28, away))
+    assert changes(view) == {"ben": "new", "di": "new"}
+    assert set(attention(view)["trend"].dropna()) == {"new"}
+    assert not attention(view)["waiting"].any()
+    replayed = view.at(date_of(27))
+    assert changes(replayed) == {"ben": "worse", "cy": "recovered", "di": "new"}
+    assert set(attention(replayed)["trend"].dropna()) == {"new"}
+
+
+def test_a_second_upload_is_set_beside_the_first(upload):
+    upload(21, events=log(21, away))
+    view = upload(28, events=log(28, away))
+    assert changes(view) == {"ben": "worse", "cy": "recovered", "di": "new"}
+    table = attention(view).set_index("learner_id")
+    assert table.loc["ben", ["trend", "waiting"]].tolist() == ["continuing", True]
+    assert not table.loc["cy", "flagged"]
+    weeks = tiles(view)
+    assert [day.date() for day in weeks["day"]] == [date_of(n) for n in (4, 11, 18, 25)]
+    assert weeks["active"].tolist() == [10, 10, 8, 8]
+    assert weeks["need_you"].tolist() == [0, 0, 2, 2]
+
+
+def test_the_week_between_two_uploads_was_never_seen(upload):
+    upload(7, events=log(7, away))
+    assert changes(upload(28, events=log(28, away))) == {"ben": "new", "di": "new"}
+
+
+def test_a_roster_or_register_that_came_later_was_on_no_earlier_list(upload):
+    upload(21, events=log(21))
+    view = upload(28, events=log(28), learners=[*NAMES, "zed"], attendance=register(ben="AAAAA"))
+    assert changes(view) == {"zed": "new", "ben": "new"}
+
+
+def test_old_work_that_is_marked_later_makes_a_learner_better(upload):
+    def sheet(*items, **blanks):
+        due = [{"assessment_id": item, "due": on(3 * n + 1, 0)} for n, item in enumerate(items)]
+        rows = [r for item in items for r in marks(item, None, **dict.fromkeys(blanks[item]))]
+        return {"learners": NAMES, "assessments": due, "scores": rows}
+
+    upload(7, **sheet("a", "b", a=["ben", "cy", "di"], b=["ben"]))
+    view = upload(14, **sheet("a", "b", "c", a=["di"], b=["ben"], c=[]))
+    assert changes(view) == {"ben": "better", "cy": "recovered", "di": "same"}
+    assert tiles(view, 2)["handed_in"].tolist() == pytest.approx([16 / 20, 28 / 30])
+
+
+def test_tiles_give_marks_and_attendance_and_hide_a_tiny_class(upload, workspace):
+    view = upload(9, scores=marks("a", 1, ben=40), attendance=register(ben="PPPPPAE"))
+    now = tiles(view).iloc[-1]
+    assert now[["average", "attendance"]].tolist() == pytest.approx([67, 48 / 49])
+    assert pd.isna(now["active"])
+    make_course(workspace, "Two", scores=marks("a", 1)[:2])
+    head = Workspace(viewer=Viewer("head@example.org", "administrator"))
+    assert tiles(head.course("Class").view())["average"].iloc[-1] == 67
+    assert tiles(head.course("Two").view())[["average", "need_you"]].isna().all(axis=None)
+
+
+def test_a_drop_across_the_class_is_the_headline():
+    events = log(21, lambda learner, day: day >= 14 and learner in NAMES[:6])
+    assert headline(make_view(events=events, now=on(21))) == (
+        "Only 4 of 10 learners were active in the week to 26 January, down from 10."
+    )
+    holiday = CourseSettings(holidays=((date_of(14), date_of(20)),))
+    assert "Only" not in headline(make_view(events=events, now=on(21), settings=[holiday]))
+    rows = register(**dict.fromkeys(NAMES[:6], "PPPPPAAAAA"))
+    assert headline(make_view(attendance=rows, now=on(14))) == (
+        "Attendance fell to 40% in the week to 19 January, from 100%."
+    )
+    scores = marks("a", 1) + marks("b", 9, usual=45)
+    assert headline(make_view(scores=scores, now=on(14))) == (
+        "Marks fell across the class: 45% on average in “b”, after 70% in earlier work."
+    )
+
+
+def test_an_ended_course_has_no_this_week():
+    view = make_view(events=log(28, ben_leaves(10)), now=on(400))
+    assert headline(view) == "1 learner needed attention as of 2 February 2024."
+
+
+def test_work_that_is_due_soon_counts_those_who_have_not_begun():
+    labs = [
+        {"resource_id": f"Lab {day}", "kind": "assignment", "due": on(day, 0)} for day in (16, 30)
+    ]
+    deeds = {"ada": "submit", "ben": "attempt", "cy": "view"}
+    events = log(14) + [
+        {"learner_id": who, "resource_id": "Lab 16", "time": on(11), "action": action}
+        for who, action in deeds.items()
+    ]
+    [row] = due_soon(make_view(events=events, resources=labs, now=on(14))).itertuples()
+    assert (row.title, row.learners, row.lacking) == ("Lab 16", 8, "not begun")
+
+
+def test_the_teacher_sets_the_thresholds():
+    def listed(**limits):
+        view = make_view(
+            events=log(28, ben_leaves(17)),
+            scores=marks("a", 2, usual=55, cy=None, di=45),
+            settings=[AttentionSettings(**limits)],
+            now=on(28),
+        )
+        return set(attention(view).query("flagged")["learner_id"])
+
+    assert listed() == {"ben", "cy", "di"}
+    assert listed(quiet_days=14, missing=2, pass_mark=40) == set()
+    with pytest.raises(AnalyticsError, match="from 0 to 100"):
+        AttentionSettings(pass_mark=101)
+
+
+@given(st.lists(st.integers(1, 9), min_size=1, max_size=30))
+def test_severity_is_the_closest_fit_that_never_contradicts_the_order(points):
+    fitted = isotonic_regression([min(n, 5) for n in points], increasing=False).x.round(9)
+    expected = ["urgent" if n > 3.5 else "soon" if n > 1.5 else "watch" for n in fitted]
+    assert severities(pd.Series(points)).tolist() == expected
