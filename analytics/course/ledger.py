@@ -13,6 +13,7 @@ from analytics.course.group_work import copies, one_each, set_for_others
 from analytics.course.items import MATERIAL, TASK, items
 from analytics.course.period import DAY, WEEK
 from analytics.course.view import CourseView
+from analytics.course.vocabulary import UNFINISHED
 
 STATES = ("not opened", "opened", "started", "uploaded", "handed in", "excused", "marked")
 NOT_OPENED, OPENED, STARTED, UPLOADED, HANDED_IN, EXCUSED, MARKED = range(len(STATES))
@@ -132,6 +133,8 @@ class _Work:
             for action in ("upload", "submit")
         )
         started = np.fmax(_times(view, _events(view, "attempt"), tasks), removed)
+        under_way = view.question_marks[view.question_marks["attempt"] == UNFINISHED]
+        started = np.fmax(started, self._marks(under_way)) if len(under_way) else started
         # Moodle can tick a task as complete once it is viewed, so a tick is a hand-in only where
         # the log has nothing better.
         better = self._in_any_of_its_kind(uploaded, handed_in, removed)
@@ -218,7 +221,7 @@ class _Work:
         return kinds.isin(kinds[found]).to_numpy()
 
     def _marks(self, rows: pd.DataFrame) -> np.ndarray:
-        """learner × task: the time of the earliest of these rows of `view.submissions`."""
+        """learner × task: the time of the earliest of these rows of marks."""
         ids = self.tasks[col.ASSESSMENT].reset_index(drop=True).dropna()
         column = np.append(ids.index, -1)[pd.Index(ids).get_indexer(rows[col.ASSESSMENT])]
         shape = len(self.view.learners), len(self.tasks)

@@ -48,9 +48,7 @@ def pseudonymous(view: CourseView, keys: Mapping[str, str]) -> CourseView:
     rating = given.map({answer: as_rating(answer) for answer in given.dropna().unique()})
     rating = rating.astype("str")
     tables["answers"] = answers.assign(answer=rating.fillna(given))[shared | rating.notna()]
-    questions = tables["question_marks"]
-    common = questions.groupby([col.ASSESSMENT, "answer"]).transform("size") >= 5
-    tables["question_marks"] = questions.assign(answer=questions["answer"].where(common))
+    tables["question_marks"] = _quiz_answers(view, tables["question_marks"], aliases)
     events = view.events.assign(
         learner_id=view.events[col.LEARNER].cat.rename_categories(aliases),
         resource_id=view.events[col.RESOURCE].cat.rename_categories(labels),
@@ -76,6 +74,27 @@ def name_replacer(view: CourseView, instead: Mapping[str, str]) -> Callable[[str
         return next(filter(None, map(names.get, sure_aliases(run))), None)
 
     return lambda text: replace_mentions(text, replacement) if names else text
+
+
+def _quiz_answers(view: CourseView, rows: pd.DataFrame, aliases: dict[str, str]) -> pd.DataFrame:
+    """An answer that few gave may be about someone. It gets a number, so the figures stay."""
+    if rows.empty:
+        return rows
+    question, given = [col.ASSESSMENT, "position"], rows["answer"]
+    whose = rows[col.LEARNER].fillna(rows["attempt"].astype("str"))
+    same = whose.groupby([rows[name] for name in (*question, "answer")], sort=False)
+    is_option = given.str.fullmatch(r"\w|-?\d{1,3}([.,]\d\d?)?") | (given == rows["key"])
+    rare = given.notna() & (same.transform("nunique") < 5) & ~is_option
+    numbers = (same.ngroup()[rare].rank(method="dense")).astype("int64").astype("str")
+    rows = rows.assign(answer=given.mask(rare, "(hidden answer " + numbers + ")"))
+    without = name_replacer(view, aliases)
+    texts = {name: rows[name] for name in ("question", "answer", "key")}
+    return rows.assign(
+        **{
+            name: cells.map({text: without(text) for text in cells.dropna().unique()}).astype("str")
+            for name, cells in texts.items()
+        }
+    )
 
 
 def _without_names(view: CourseView, aliases: dict[str, str]) -> dict[str, str]:

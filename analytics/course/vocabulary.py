@@ -20,3 +20,5 @@ FORMATS = ("visual", "verbal", "concrete", "abstract", "group", "solo")
 # Moodle's user id appears in its log and nowhere else, so a student number equal to it is chance.
 LOG_ONLY_SPACE = "moodle"
 XAPI_SPACE = "xapi"  # followed by a space and the account's home page, where there is one
+# The `attempt` of a row of question marks that says only when an unfinished attempt began.
+UNFINISHED = 0

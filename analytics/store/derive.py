@@ -1,7 +1,7 @@
 """Rebuild a course's people, resources, events and marks from all of its imports."""
 
 from analytics.course.vocabulary import ACTIONS, STAFF_ACTIONS
-from analytics.store import identities, tables
+from analytics.store import identities, quizzes, tables
 from analytics.store.batch import MOODLE_BACKUP, TABLES
 from analytics.store.engines import Connection, Tables
 
@@ -53,7 +53,7 @@ def derive(course: Tables, *, same_people: bool = False) -> None:
         (_hide, "resources"),
         (_assessments, "assessments scores"),
         (_scores, "scores"),
-        (_question_marks, "question_marks"),
+        (quizzes.question_marks, "question_marks"),
         (_attendance, "attendance"),
         (_styles, "styles"),
         (_answers, "answers"),
@@ -267,10 +267,13 @@ def _assessments(con: Connection) -> None:
         FROM (SELECT assessment_id, import_id FROM import_assessments
               UNION ALL SELECT assessment_id, import_id FROM import_scores)
         LEFT JOIN twins USING (assessment_id) GROUP BY assessment_id""")
+    quizzes.join_reports(con)
+    own = "(lower(a.assessment_id) = lower(i.assessment_id), import_id)"  # as against a joined file
     con.execute(f"""
         INSERT INTO assessments BY NAME
         WITH items AS (
-            SELECT i.assessment_id, {_latest("title", "due", "weight", "is_total")},
+            SELECT i.assessment_id, {_latest("title", by=own)},
+                   {_latest("due", "weight", "is_total")},
                    row_number() OVER (ORDER BY min(a.rowid), i.assessment_id) AS place
             FROM assessment_ids i LEFT JOIN import_assessments a ON a.assessment_id = source_id
             GROUP BY i.assessment_id),
@@ -302,17 +305,6 @@ def _scores(con: Connection) -> None:
             -- Of two undated rows with one id, the lower is the correction.
             AND (time IS NOT NULL OR line IS NOT DISTINCT FROM
                  max(line) OVER (PARTITION BY import_id, person, i.assessment_id, time))""")
-
-
-def _question_marks(con: Connection) -> None:
-    """As with marks, the latest import that has someone's attempts at a quiz speaks for them."""
-    con.execute("""
-        INSERT INTO question_marks BY NAME
-        SELECT q.* EXCLUDE (import_id, line, person) REPLACE (i.assessment_id AS assessment_id),
-               learner_id
-        FROM import_question_marks q JOIN assessment_ids i ON q.assessment_id = source_id
-        JOIN identities USING (import_id, person)
-        QUALIFY import_id = max(import_id) OVER (PARTITION BY learner_id, i.assessment_id)""")
 
 
 def _attendance(con: Connection) -> None:

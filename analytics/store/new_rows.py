@@ -12,6 +12,7 @@ from analytics.store.derive import (
 from analytics.store.engines import Connection
 
 PEOPLE = "JOIN identities USING (import_id, person)"
+ITEMS = "JOIN assessment_ids AS ids(assessment_id, item) USING (assessment_id)"
 # As in `derive`, a response is known by its form's questions; if anonymous, also by what it says.
 RESPONSES = """JOIN (
     SELECT import_id, survey, response, sum(hash(question)) AS form,
@@ -34,13 +35,13 @@ FACTS = (
     ),
     ("import_assessments", col.ASSESSMENT, "title due weight"),
     (
-        f"import_scores {PEOPLE}",
-        f"learner_id, lower(assessment_id), {MINUTE}",
+        f"import_scores {ITEMS} {PEOPLE}",
+        f"learner_id, item, {MINUTE}",
         "score max_score excused",
     ),
     (
-        f"import_question_marks {PEOPLE}",
-        "learner_id, lower(assessment_id), attempt, position",
+        f"import_question_marks {ITEMS} LEFT JOIN identities USING (import_id, person)",
+        f"learner_id, item, {MINUTE}, position",
         "answer key score max_score",
     ),
     (f"import_attendance {PEOPLE}", "learner_id, session", "status"),

@@ -34,9 +34,11 @@ SOURCES = {
         LEFT JOIN resource_ids i ON source_id = e.resource_id
         JOIN (SELECT held_by, min(import_id) AS import_id FROM import_sets GROUP BY 1)
             USING (held_by))""",
-    "import_scores": """(
-        SELECT s.* REPLACE (i.assessment_id AS assessment_id) FROM import_scores s
-        LEFT JOIN assessment_ids i ON source_id = s.assessment_id)""",
+    **{
+        table: f"""(SELECT s.* REPLACE (i.assessment_id AS assessment_id) FROM {table} s
+                    LEFT JOIN assessment_ids i ON source_id = s.assessment_id)"""
+        for table in ("import_scores", "import_question_marks")
+    },
 }
 
 # Among the aliases of an erasure that was asked for in another course of a split.
@@ -169,7 +171,8 @@ def _texts(stored: Tables, name: str, learner_ids: Collection[str | None]) -> li
 
 def _only_theirs(stored: Tables, learner_id: str) -> set[tuple[str, str]]:
     """The notes and answers that go with a person's own rows, so that nobody need be asked."""
-    query = """SELECT answer FROM import_answers LEFT JOIN identities USING (import_id, person)
+    query = """SELECT answer FROM (FROM import_answers UNION ALL BY NAME FROM import_question_marks)
+               LEFT JOIN identities USING (import_id, person)
                GROUP BY answer HAVING bool_and(learner_id IS NOT DISTINCT FROM ?)"""
     answers = stored.con.execute(query, [learner_id]).fetchall()
     theirs, others = {(texts.PLACES["answer"], text) for (text,) in answers}, set[tuple[str, str]]()

@@ -10,7 +10,7 @@ from analytics.store.engines import Connection
 # Their quiz or survey is named by the teacher, so under another title the file is another one.
 TITLED = (
     "moodle-quiz", "moodle-worksheet", "gradescope-grades", "google-forms", "microsoft-forms",
-    "survey",
+    "survey", "canvas-quiz", "quiz",
 )  # fmt: skip
 
 

@@ -26,7 +26,8 @@ TITLE, SETTING = "A title or label", "A setting"
 PLACES = {
     "note": "A teacher's note",
     "text": "A written answer",
-    "answer": "A survey answer",
+    "answer": "An answer in a survey or quiz",
+    "key": "An answer in a survey or quiz",
     "body": "Course material",
     "quiz": "Course material",
     "message": "A message template",

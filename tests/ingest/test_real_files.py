@@ -59,7 +59,7 @@ FILES = {
     "ils/pole-codes.csv": (461, 0, 461, first_poles, [356, 331, 159, 53]),
     "ils/signed-scores.csv": (604, 0, 509, retakers, 77),
     "exports/moodle-site-log.csv": (20, 13, 1, events, 4),
-    "exports/moodle-quiz-report.csv": (461, 40, 282, quiz, (421, 5.8979)),
+    "exports/moodle-quiz-report.csv": (461, 1, 282, quiz, (421, 5.8979)),
     "exports/moodle-gradebook-de.csv": (3, 0, 3, items, (18, 1)),
     "exports/canvas-gradebook.csv": (4, 2, 2, items, (23, 2)),
     "exports/blackboard-gradebook.csv": (10, 0, 10, items, (7, 1)),

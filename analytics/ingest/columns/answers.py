@@ -46,7 +46,7 @@ def on_scale(table: Table, column: int) -> bool:
 
 
 def read_answers(table: Table, columns: set[int], time: pd.Series) -> pd.DataFrame:
-    questions = _questions(table, columns)
+    questions = question_labels(table, columns)
     if not questions:
         return pd.DataFrame()
     for ours in ("time", "group"):  # with no names, this is where a spreadsheet says "Total"
@@ -71,7 +71,8 @@ def read_answers(table: Table, columns: set[int], time: pd.Series) -> pd.DataFra
     return given[given.index.isin(given.index[given["answer"] != "-"])]
 
 
-def _questions(table: Table, columns: set[int]) -> dict[int, str]:
+def question_labels(table: Table, columns: set[int]) -> dict[int, str]:
+    """By column, each one's own wording. Private ones are left out."""
     seen: Counter[str] = Counter()
     questions = {}
     for column in sorted(columns):

@@ -1,19 +1,18 @@
 """Google and Microsoft Forms: surveys, style questionnaires and quizzes."""
 
-import re
+from itertools import chain
 
 import pandas as pd
 
 from analytics.course import col
 from analytics.ingest.assemble import assemble
-from analytics.ingest.column_roles import is_empty
 from analytics.ingest.columns import roster
 from analytics.ingest.columns.answers import asks_questions, read_answers
 from analytics.ingest.columns.identity import ROW_NUMBERS, identity_columns, nobody, who
-from analytics.ingest.columns.marks import Item, read_marks
 from analytics.ingest.columns.styles import read_styles, style_columns
 from analytics.ingest.reading.table import Table
 from analytics.ingest.reading.times import times
+from analytics.ingest.sources import forms_quiz
 from analytics.ingest.sources.source import Source
 from analytics.ingest.vocabulary import headers_of
 from analytics.store.batch import Batch
@@ -27,22 +26,26 @@ STARTED = "start time|hora de inicio|heure de début|startzeit"
 COMPLETED = (
     "completion time|hora de finalización|hora de conclusão|heure de fin|fertigstellungszeit"
 )
-BOOKKEEPING = "last modified time|hora de la última modificación|quiz feedback|grade posted time"
-QUIZ_TOTAL = "total score|total points|score|puntuación|puntuación total|total de puntos"
+BOOKKEEPING = (
+    "last modified time|hora de la última modificación|quiz feedback|grade posted time|"
+    "comentarios del cuestionario|hora de publicación de la calificación"
+)
 ANONYMOUS = ["anonymous", "anónimo", "anônimo", "anonyme", "anonym"]
 
 
 def _read(table: Table, time_column: int | None, unasked: set[int | None]) -> Batch:
     people, time = _people(table, unasked), times(table, time_column, in_order=True)
-    if (total := table.find(QUIZ_TOTAL)) is not None and not is_empty(table, total):
-        item = Item(total, table.options.title or table.stem)
-        return assemble(table, people, **read_marks(table, [item], time=time))
-    unasked |= {time_column, total, table.column("group"), *identity_columns(table), *_names(table)}
-    asked = {
-        column
-        for column, header in enumerate(table.headers)
-        if column not in unasked and not re.match("(Points|Feedback) - ", header)
-    }
+    unasked |= {time_column, table.column("group"), *identity_columns(table), *_names(table)}
+    beside = forms_quiz.beside_questions(table)
+    for column in chain(*beside.values()):
+        table.skip(column, "It is feedback, or its question carries no marks")
+    asked = set(range(len(table.headers))) - unasked - {*chain(*beside.values())}
+    total = forms_quiz.total_column(table, asked)
+    asked -= {total}
+    if total is not None and forms_quiz.has_marks(table, total):
+        named = None if nobody(people).all() else people
+        return forms_quiz.read(table, named, time, total, {c: beside.get(c, []) for c in asked})
+    table.skip(total, "The form gives no marks")
     columns = style_columns(table, asked - roster.fact_columns(table))
     if columns.all:
         asked -= columns.all | roster.fact_columns(table)
@@ -92,7 +95,8 @@ def _is_google(table: Table) -> bool:
     if stamp:  # someone has moved it, or this is no form
         return asks_questions(table, others)
     wordy = any("?" in table.headers[c] or len(table.headers[c].split()) > 3 for c in others)
-    return wordy or table.has("total score") or asks_questions(table, others)
+    marked = table.has("total score") or forms_quiz.fractions(table, others) is not None
+    return wordy or marked or asks_questions(table, others)
 
 
 def _read_microsoft(table: Table) -> Batch:

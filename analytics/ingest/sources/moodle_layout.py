@@ -21,6 +21,7 @@ DAY = r".*\d\d?[/.-]\d\d?[/.-]\d\d.*|.*\d\D+\d{4}\b.*|.*\d{4}\D+\d\d?\D+\d.*"
 # With or without a year, as a Unix time, or as a spreadsheet's count of days.
 TIME = rf"{DAY}|.*\d\D+\d\d?:\d\d.*|\d\d?:\d\d\D+\d\d?|\d{{9,10}}|[34]\d{{4}}[.,]\d+"
 EMAIL, NUMBER, WORDS = r"\S+@\S+\.\S+", r"-?[\d.,]+ ?%?", r"\D+"
+STATE = "state|status|estado|état|statut|situação|stato"
 LOOKS = {"time": TIME, "context": r".*\w ?[:：] ?\D.*", "origin": r"(?i)web|ws|cli|restore"}
 
 

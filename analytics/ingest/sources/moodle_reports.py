@@ -1,6 +1,5 @@
-"""Moodle's gradebook, quiz report and grading worksheet, in any language."""
+"""Moodle's gradebook and grading worksheet, in any language."""
 
-import hashlib
 import re
 from collections import Counter
 
@@ -12,13 +11,12 @@ from analytics.ingest.assemble import assemble
 from analytics.ingest.columns.identity import listed, names_people
 from analytics.ingest.columns.marks import Item, adds_up, read_marks
 from analytics.ingest.columns.roster import YES
-from analytics.ingest.reading.numbers import BLANKS, number_in, numbers, parse_numbers
+from analytics.ingest.reading.numbers import numbers, parse_numbers
 from analytics.ingest.reading.table import Table
-from analytics.ingest.reading.times import times, times_together
+from analytics.ingest.reading.times import times
 from analytics.ingest.sources.moodle_layout import (
-    DAY,
     NUMBER,
-    WORDS,
+    STATE,
     email_column,
     first,
     mostly,
@@ -29,11 +27,7 @@ from analytics.names import fold, words
 from analytics.store.batch import Batch
 
 _DISPLAYED = re.compile(r"(.+?) ?\(([^()\d]+)\)")  # "Quiz: Cells (Real)"
-_QUIZ_GRADE = re.compile(r"([^\d/]+?) ?/ ?(\d[\d.,]*)")  # "Grade/10.00", but not "Q. 1 /1.00"
 _WORKSHEET_NAME = re.compile(r"\w+-(.+?-.+?)-+(\d+)")  # "Grades-BIO-Essay-12"
-STATE = "state|status|estado|état|statut|situação|stato"
-STARTED = "started on|started|comenzado el|iniciado em|iniciada|commencé le|begonnen am|begonnen"
-COMPLETED = "completed|finalizado|completo|terminada|concluída|terminé|beendet|abgeschlossen"
 HANDED_IN = (
     "last modified (submission)|dernière modification (travail remis)|fecha de entrega|"
     "última modificación (entrega)|zuletzt geändert (abgabe)|última atualização (submissão)|"
@@ -128,57 +122,6 @@ def _implied_maximum(table: Table, points: int, percent: int) -> float | None:
     return round(implied.median(), 1) if len(implied) else None
 
 
-def _quiz_layout(table: Table) -> tuple[int, int | None, int | None] | None:
-    """The columns of the grade, the start and the end."""
-    grade = first(range(len(table.headers)), lambda c: _QUIZ_GRADE.fullmatch(table.headers[c]))
-    if grade is None:
-        return None
-    started, completed = table.find(STARTED), table.find(COMPLETED)
-    timed = [c for c in range(1, grade) if mostly(table, c, DAY)]
-    if started is None and len(timed) == 2 and mostly(table, timed[0] - 1, WORDS):
-        return grade, timed[0], timed[1]
-    is_grade = fold(table.headers[grade].partition("/")[0]) in moodle_words.GRADE
-    if started is None and not (is_grade and table.has(STATE)):
-        return None
-    later = first(timed, lambda column: column != started)
-    return grade, started, later if completed is None else completed
-
-
-def _is_quiz(table: Table) -> bool:
-    return bool(_quiz_layout(table)) and (names_people(table) or email_column(table) is not None)
-
-
-def _read_quiz(table: Table) -> Batch:
-    column, *dated = _quiz_layout(table) or (0, None, None)
-    started, completed = times_together(table, dated)
-    if started.notna().any():  # "Overall average", in whatever words
-        never = table.raw(dated[0]).fillna("").map(fold).isin(["", "na"])
-        below = table.cells.index > started.last_valid_index()
-        table.exclude(never & below & table.raw(column).str.contains(r"\d"), "A summary row")
-    people = people_of(table, last_name=0, first_name=1).drop(columns="group")
-    title = table.options.title or re.sub(r"(?i)-(grades|responses)$", "", table.stem)
-    key = title
-    if started.notna().any() and not table.options.title:
-        # The report does not name its quiz. Its first attempt stays the same from week to week.
-        firsts = people[started == started.min()].astype("object").fillna("").agg("".join, axis=1)
-        tag = hashlib.sha256(firsts.min().encode()).hexdigest()[:2]
-        key = f"quiz-{started.min():%Y%m%d%H%M}-{tag}"
-    maximum = number_in(table.headers[column].rpartition("/")[2])
-    item = Item(column, title, maximum, key, words=_awaiting_a_mark)
-    marks = read_marks(table, [item], time=completed.fillna(started))
-    batch = assemble(table, people, **marks)
-    # Afterwards, so that someone who never finished is still known to be in the class.
-    unmarked = ~table.at(marks["scores"].index)
-    table.reject(unmarked & table.at(table.bad_cells()["line"].tolist()), "Has no mark")
-    table.exclude(unmarked, "An attempt that was not finished")
-    return batch
-
-
-def _awaiting_a_mark(cell: str) -> str | None:
-    """The only words in a quiz's grade column are "Not yet graded"."""
-    return "handed in" if re.fullmatch(r"[^\d#]{3,}", cell) and fold(cell) not in BLANKS else None
-
-
 def _worksheet_layout(table: Table) -> tuple[int, int | None, int] | None:
     """The columns of the grade, its maximum and the hand-in's time."""
     every, grade = range(len(table.headers)), table.column("score")
@@ -239,7 +182,6 @@ def _read_worksheet(table: Table) -> Batch:
 
 SOURCES = (
     Source("moodle-gradebook", "Moodle gradebook", _is_gradebook, _read_gradebook),
-    Source("moodle-quiz", "Moodle quiz report", _is_quiz, _read_quiz),
     Source(
         "moodle-worksheet",
         "Moodle grading worksheet",

@@ -1,0 +1,143 @@
+"""The tab of Marks that takes a quiz apart, question by question."""
+
+import pandas as pd
+import streamlit as st
+
+from analytics.course import CourseView
+from analytics.marks import questions
+from analytics.marks.questions.charts import facility_chart
+from analytics.store.course import Course
+from pages.widgets import show
+
+ATTEMPTS = {"first": "First", "last": "Last", "highest": "Best", "all": "All of them"}
+REMARK = (
+    "Read the question again. If the key is wrong, correct it where the quiz was set (or in the "
+    "sheet's KEY row), regrade, and add the new file: its marks replace these. A quiz written here "
+    "is corrected under Outline, for attempts from then on. If the key is right, reteach the "
+    "question."
+)
+
+
+def draw(course: Course, view: CourseView) -> None:
+    titles = questions.quizzes(view)["quiz"].tolist()
+    if not titles:
+        show.notice("There is no quiz with its questions yet. Add a quiz's report or sheet.")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        quiz = st.selectbox("Quiz", titles, width=360)
+        attempt = st.selectbox(
+            "Attempt that counts here",
+            list(ATTEMPTS),
+            format_func=ATTEMPTS.__getitem__,
+            help="First attempts show best what was learnt. Averages always use the last.",
+            width=220,
+        )
+    table = questions.questions(view, quiz, attempt)
+    show.answer(questions.headline(table), " ".join(questions.notes(view, quiz, attempt)))
+    if doubts := questions.key_advice(view, quiz, attempt):
+        show.caution(" ".join(doubts))
+        show.note(REMARK)
+    marked = table["facility"].notna().any()
+    if marked:
+        show.chart(facility_chart(table), "How each question went")
+        _table(table)
+    if view.audience.note:
+        show.note(view.audience.note)
+    _one_question(view, quiz, attempt, table)
+    if marked:
+        if course.access.individuals:
+            _again(view, quiz)
+        _details(table)
+
+
+def _table(table: pd.DataFrame) -> None:
+    todo = table["flag"].str.capitalize().mask(table["reteach"].astype("bool"), "Reteach")
+    columns = {
+        "number": "No.",
+        "question": "Question",
+        "todo": "To do",
+        "right": "Right",
+        "marked": "Of",
+        "facility": show.percent("Marks got"),
+        "separates": "Separates strong from weak",
+        "key": "Marked as right",
+        "wrong_answer": "Commonest wrong answer",
+        "wrong_chosen": "Given by",
+    }
+    rows = table.assign(todo=todo)
+    show.table(rows, "Questions", {c: look for c, look in columns.items() if rows[c].notna().any()})
+
+
+def _one_question(view: CourseView, quiz: str, attempt: str, table: pd.DataFrame) -> None:
+    given = questions.options(view, quiz, attempt)
+    if given.empty:
+        return
+    show.heading("What they answered")
+    worst = table[table["number"].isin(given["number"])]
+    labels = dict(zip(worst["number"], worst["question"], strict=True))
+    first = worst.sort_values(["flag", "facility"], ascending=[False, True])["number"].iloc[0]
+    number = st.selectbox(
+        "Question",
+        list(labels),
+        list(labels).index(first),
+        lambda n: f"{n}. {labels[n]}",
+        width=560,
+    )
+    rows = given[given["number"] == number]
+    rows = rows.assign(marked=rows["is_key"].map({True: "Right", False: "Wrong"}))
+    columns = {
+        "option": "Answer",
+        "marked": "Marked as",
+        "count": "Given by",
+        "share": show.percent("Share"),
+        "mean_rest": show.number("Their marks on the other questions", 1),
+    }
+    show.table(rows, "Answers", {c: look for c, look in columns.items() if rows[c].notna().any()})
+
+
+def _again(view: CourseView, quiz: str) -> None:
+    rows = questions.again(view, quiz)
+    if rows.empty:
+        return
+    show.heading("Who needs which question again")
+    labels = dict(zip(rows["number"], rows["question"], strict=True))
+    number = st.selectbox(
+        "Those who need",
+        sorted(labels),
+        None,
+        lambda n: f"{n}. {labels[n]}",
+        placeholder="Any question",
+        width=560,
+    )
+    columns = {"name": "Learner", "count": "How many", "questions": "Questions"}
+    people = questions.by_learner(rows, number)
+    show.table(people, "Who needs which question again", columns)
+    show.note(
+        "These are the questions on which they got under half the marks in their last attempt. "
+        "One whose key is in doubt is left out."
+    )
+
+
+def _details(table: pd.DataFrame) -> None:
+    with st.expander("Details"):
+        whole = table.iloc[0]
+        if pd.notna(whole["alpha"]):
+            show.text(
+                f"The questions' marks add up to {whole['mean']:.2f} on average, with a standard "
+                f"deviation of {whole['total_sd']:.2f}. Cronbach's alpha is {whole['alpha']:.2f}, "
+                f"so one total has an estimated standard error of {whole['standard_error']:.2f}."
+            )
+        columns = {
+            "question": "Question",
+            "facility": show.number("Facility"),
+            "discrimination": show.number("Discrimination"),
+            "alpha_without": show.number("Alpha without it"),
+        }
+        show.table(table, "Item analysis", columns)
+        show.note(
+            "Facility is the mean share of a question's marks. Discrimination is the correlation "
+            "of its mark with the rest of the quiz, and with 25 learners it is off by about 0.2. A "
+            "key is doubted when another answer fits being the right one twice as well: it is more "
+            "popular, or more so among those who did well. About 1 sound question in 25 is doubted "
+            "in a class of that size."
+        )
