@@ -15,6 +15,12 @@ KINDS = (
     "homepage",
 )  # fmt: skip
 
+# A class list's headers for the school year, folded.
+YEAR_HEADERS = (
+    "year", "year group", "yeargroup", "school year", "nc year", "yr", "grade", "grade level",
+    "year level", "year of study", "jahrgang", "klassenstufe", "niveau", "ano",
+)  # fmt: skip
+
 FORMATS = ("visual", "verbal", "concrete", "abstract", "group", "solo")
 
 # Moodle's user id appears in its log and nowhere else, so a student number equal to it is chance.

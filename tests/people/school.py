@@ -12,7 +12,7 @@ MATHS = f"""learner_id,name,email,Year group,Test 1 (10),Test 2 (10),Test 3 (10)
 S1042,Zephyrine Quill,{HOME},9,2,1,
 S1050,Ben Okafor,,9,8,9,7
 S1061,Cleo Marsh,,9,7,8,9
-S1073,Dev Patel,,9,9,9,8
+S1073,Dev Patel,,10,9,9,8
 """
 HISTORY = """learner_id,name,Essay 1 (20),Essay 2 (20)
 S1042,"Quill, Zephyrine",4,6

@@ -168,7 +168,7 @@ class _People:
         if agree <= differ:  # each course numbers its people in a way of its own
             return False
         return any(_same(*pair) for pair in pairs) or (
-            agree >= FEWEST_TO_VOUCH and any(set(words(a)) & set(words(b)) for a, b in pairs)
+            agree >= FEWEST_TO_VOUCH and any(_share_a_word(*pair) for pair in pairs)
         )
 
     def in_one_numbering(self, id_: Id, one: int, other: int) -> bool:
@@ -246,10 +246,15 @@ def _is_named(record: Record) -> bool:
 def _same(one: str, other: str) -> bool:
     """A surname alone fits too many, and “Pupil 12” is no slip for “Pupil 13”."""
     return name_key(one) == name_key(other) or (
-        min(len(words(one)), len(words(other))) > 1
+        _share_a_word(one, other)
+        and min(len(words(one)), len(words(other))) > 1
         and re.findall(r"\d+", one) == re.findall(r"\d+", other)
         and alike(one, other)
     )
+
+
+def _share_a_word(one: str, other: str) -> bool:
+    return not set(words(one)).isdisjoint(words(other))
 
 
 def _adds_a_middle_name(one: str, other: str) -> bool:

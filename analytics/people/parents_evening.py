@@ -1,0 +1,58 @@
+"""A page to hand to a parent. It has no flag, rank, note or word on any other child."""
+
+from analytics import wording
+from analytics.course import DAY, WEEK, CourseView, col
+from analytics.course.ledger import work
+from analytics.errors import AnalyticsError
+from analytics.marks.gradebook import in_order
+from analytics.output import pdf
+from analytics.people.person import FINISHED, RUNNING, UNREAD, Person, courses_of
+
+A_TERM = 20 * WEEK * DAY
+LATEST_MARKS, MOST_MISSING = 3, 6
+FIGURES = {"average": "Average mark", "attendance": "Attendance", "missing": "Work missing"}
+MEANINGS = {
+    "average": "The average is of the work marked so far, and is no final grade.",
+    "attendance": "Attendance counts arriving late as present, and leaves out excused absences.",
+}
+
+
+def parents_page(person: Person) -> bytes:
+    """Their running courses, and those that finished within a term of their latest record."""
+    rows = courses_of(person)
+    if len(unread := rows["course"][rows["status"] == UNREAD]):
+        raise AnalyticsError(f"“{unread.iloc[0]}” cannot be read.", "Restore it, then print.")
+    rows = rows[rows["status"].isin([RUNNING, FINISHED])]
+    rows = rows[(rows["status"] == RUNNING) | (rows["latest"] >= rows["latest"].max() - A_TERM)]
+    if rows.empty:
+        raise AnalyticsError(f"{person.name} is enrolled in no course, so there is no page.")
+    views = {at: person.places[at][0].view() for at in rows.index}
+    known = {name: label for name, label in FIGURES.items() if rows[name].notna().any()}
+    cells = rows.assign(
+        average=rows["average"].map("{:.0f}%".format, na_action="ignore"),
+        attendance=rows["attendance"].map("{:.0%}".format, na_action="ignore"),
+        latest=rows["latest"].map(wording.day, na_action="ignore"),
+    )
+    columns = {"course": "Course", **known, "latest": "Latest record"}
+    today = max(view.today for view in views.values())
+    blocks = [
+        pdf.title(person.name, f"Parents' evening · {wording.day(today)}"),
+        pdf.table(cells, columns, [2, *[1] * len(known), 1.4]),
+        pdf.note(" ".join(said for name, said in MEANINGS.items() if name in known)),
+    ]
+    for at, view in views.items():
+        if said := _in_words(view, rows[col.LEARNER][at]):
+            blocks.append(pdf.paragraph(said, lead=f"{view.course}."))
+    blocks.append(pdf.heading("What we agreed"))
+    footer = pdf.footer("For the learner and their family", simulated=person.simulated)
+    return pdf.render(f"{person.name}: parents' evening", blocks, footer)
+
+
+def _in_words(view: CourseView, learner_id: str) -> str:
+    marks = in_order(view).loc[lambda rows: rows[col.LEARNER] == learner_id].tail(LATEST_MARKS)
+    latest = [f"{m.title}, {m.score:g} out of {m.max_score:g}" for m in marks.itertuples()]
+    missing = work(view, learner_id).loc[lambda rows: rows["missing"], "title"].tolist()
+    if len(missing) > MOST_MISSING:
+        missing[MOST_MISSING:] = [f"and {len(missing) - MOST_MISSING} more"]
+    parts = {"Latest marks": latest, "Missing": missing}
+    return " ".join(f"{label}: {'; '.join(some)}." for label, some in parts.items() if some)

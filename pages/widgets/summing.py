@@ -1,0 +1,50 @@
+"""Summing up many classes without keeping the page waiting for the last of them."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import streamlit as st
+
+from analytics.people.standing import STANDING, ClassStanding, of_all
+from analytics.store.course import Course
+from analytics.wording import counted
+from pages.widgets import show
+
+PATIENCE = 4  # seconds, after which the page is drawn with the classes that are ready
+
+
+@contextmanager
+def standings(courses: Sequence[Course]) -> Iterator[dict[str, ClassStanding]]:
+    """Those that are ready, by course id. After the block the rest are made, and it runs again."""
+    # Where the disk takes no results, the second run must wait for all of them.
+    patient = st.session_state.pop("summed up", False)
+    bar, deadline = st.empty(), time.monotonic() + PATIENCE
+    waiting = [course for course in courses if STANDING.kept(course) is None]
+
+    def sum_up_next() -> None:
+        bar.progress(1 - len(waiting) / len(courses), _still(len(waiting)))
+        of_all([waiting.pop(0)])
+
+    while waiting and not patient and time.monotonic() < deadline:
+        sum_up_next()
+    later = set() if patient else {course.course_id for course in waiting}
+    ready, problems = of_all(course for course in courses if course.course_id not in later)
+    if not later:
+        bar.empty()
+    if problems:
+        show.problem(next(iter(problems.values())) + _more(len(problems) - 1))
+    yield ready
+    if later:
+        while waiting:
+            sum_up_next()
+        st.session_state["summed up"] = True
+        show.again()
+
+
+def _still(number: int) -> str:
+    return f"Summing up {counted(number, 'more class', 'more classes')}, not yet counted below"
+
+
+def _more(number: int) -> str:
+    return f" {counted(number, 'other course')} cannot be read either." if number else ""
