@@ -1,11 +1,12 @@
 """The command that a scheduler runs each night."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from analytics.cli.shared import Format, print_table, say, workspace
+from analytics.cli.shared import Cores, Format, FormatOption, print_table, say, workspace
 
 if TYPE_CHECKING:
     from analytics.jobs import Workers
@@ -13,6 +14,42 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 FAILED, WAITING = 1, 2  # exit codes
+IN_BRIEF = ("course", "file", "status", "rows_new", "rows_rejected", "problem", "note")
+
+
+@commands.command()
+def sync(
+    folder: Annotated[Path, typer.Argument(help="With a subfolder or a file for each course.")],
+    again: Annotated[
+        bool, typer.Option("--again", help="Add every file that its course lacks, even if undone.")
+    ] = False,
+    still_for: Annotated[
+        float, typer.Option(min=0, help="Seconds for which a file must not have changed.")
+    ] = 2,
+    year: Annotated[int | None, typer.Option(help="For dates that lack one.")] = None,
+    date_format: Annotated[str | None, typer.Option(help="dmy, mdy or ymd, if in doubt.")] = None,
+    max_score: Annotated[
+        str | None, typer.Option(help="N, likely or highest, where no maximum is known.")
+    ] = None,
+    cores: Cores = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Add what is new in a folder. Exits with 1 if a file failed, or 2 if one needs an answer.
+
+    Example: studypath sync /srv/exports
+    """
+    from analytics.ingest.options import EVERY_ITEM, Options
+    from analytics.jobs import Workers
+    from analytics.sync.folder import sync_folder
+
+    answers: dict[str, Any] = {"year": year, "date_format": date_format}
+    answers["max_scores"] = {EVERY_ITEM: max_score} if max_score else {}
+    Options(**answers)  # refuses a slip before any file is read
+    workers = Workers(cores)
+    outcomes = sync_folder(
+        workspace(), folder, workers, again=again, still_for=still_for, answers=answers
+    )
+    _finish(outcomes, workers, format)
 
 
 def _finish(outcomes: list["Outcome"], workers: "Workers", format: Format) -> None:
@@ -24,7 +61,11 @@ def _finish(outcomes: list["Outcome"], workers: "Workers", format: Format) -> No
 
         stuck = refresh(workspace(), workers).dropna(subset="problem").to_numpy()
         outcomes = [*outcomes, *(Outcome(name, "", Status.failed, why) for name, why in stuck)]
-    print_table(as_table(outcomes), format)
+    table = as_table(outcomes)
+    if format is Format.table:  # a scheduler mails it, so it has only what is news
+        table = table[table["status"] != Status.unchanged][list(IN_BRIEF)]
+    if len(table) or format is not Format.table:
+        print_table(table, format)
     counts = Counter(outcome.status for outcome in outcomes)
     say(", ".join(f"{counts[s]:,} {s}" for s in Status if counts[s]) or "There is nothing to add.")
     if counts[Status.failed] or counts[Status.waiting]:

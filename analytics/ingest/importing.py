@@ -18,7 +18,7 @@ from analytics.ingest.reading.table import Table
 from analytics.ingest.receipt import Receipt
 from analytics.ingest.sources import SOURCES
 from analytics.ingest.understood import understood
-from analytics.ingest.upload import Part, about, look_at
+from analytics.ingest.upload import Destination, Part, about, look_at
 from analytics.store import imports, people
 from analytics.store.batch import Batch
 from analytics.store.course import Course
@@ -52,38 +52,47 @@ class NothingUsable(AnalyticsError):
 def import_files(
     workspace: Workspace,
     files: Iterable[Path | str | File] | Path | str,
-    course: str | None = None,
+    course: Destination = None,
     *,
     for_file: Mapping[str, Mapping[str, Any]] | None = None,
     progress: Progress = lambda done, doing: None,
     **options: Any,
 ) -> list[Receipt]:
-    """Add files, folders or zips to a course, or to the courses that they name.
+    """Add files, folders or zips to a course, to one for each by its name, or to those they name.
 
     `options` are the fields of `Options`; `for_file` sets them for one file, by its name. Nothing
     changes until all have been read. A `Question` is raised for whatever a file cannot settle.
     """
-    remembered = workspace.setting(RememberedMappings)
     upload = look_at(
         [files] if isinstance(files, Path | str) else files,
         Options(**options),
         for_file or {},
-        remembered,
+        workspace.setting(RememberedMappings),
         lambda done, doing: progress(done * READING, doing),
     )
-    courses = upload.by_course(course)
+    first, *rest = add_parts(workspace, upload.by_course(course), progress)
+    return [replace(first, notes=(*first.notes, *upload.skipped)), *rest]
+
+
+def add_parts(
+    workspace: Workspace,
+    courses: Mapping[str, list[Part]],
+    progress: Progress = lambda done, doing: None,
+) -> list[Receipt]:
+    remembered = workspace.setting(RememberedMappings)
+    every = {id(part.found): part.found for parts in courses.values() for part in parts}.values()
     progress(READING, "Checking")
     held: dict[str, list[Read]] = {}
-    if len(courses) == 1 or sum(len(found.table.cells) for found in upload.found) <= MOST_ROWS_HELD:
+    if len(courses) == 1 or sum(len(found.table.cells) for found in every) <= MOST_ROWS_HELD:
         held = {name: _read(workspace, name, parts) for name, parts in courses.items()}
     else:
         for name, parts in courses.items():
             _read(workspace, name, parts)
-    receipts, made_by = [], {}
+    receipts, made_by, described = [], {}, _has_whole_files(courses)
     for number, (name, parts) in enumerate(courses.items()):
         progress(CHECKING + (1 - CHECKING) * number / len(courses), f"Saving {name}")
         read = held.pop(name, []) or _read(workspace, name, parts)
-        saved = _save(workspace, name, read, described=len(courses) == 1)
+        saved = _save(workspace, name, read, described=described)
         for part, receipt in zip(parts, saved, strict=True):
             made_by[id(part.found.table)] = (receipt.course_id, receipt.id or 0)
         receipts += saved
@@ -91,11 +100,11 @@ def import_files(
         if new.replaced:
             remembered = remembered.passed_on(new.course_id, new.replaced, new.id or 0)
             workspace.save(remembered)
-    for found in upload.found:
+    for found in every:
         if found.by_hand and (by := made_by.get(id(found.table))):
             workspace.save(remembered := remembered.adding(found.table, found.by_hand, by))
     progress(1, "Done")
-    return [replace(receipts[0], notes=(*receipts[0].notes, *upload.skipped)), *receipts[1:]]
+    return receipts
 
 
 def take_back(workspace: Workspace, receipts: list[Receipt]) -> None:
@@ -131,10 +140,10 @@ def undo(course: Course, *import_ids: int) -> pd.DataFrame:
 
 def preview(workspace: Workspace, courses: Mapping[str, list[Part]]) -> list[Receipt]:
     """Raise whatever an import would, and change nothing. Its receipts call every kept row new."""
-    receipts = []
+    receipts, described = [], _has_whole_files(courses)
     for name, parts in courses.items():
         read = _read(workspace, name, parts)
-        seen = people.appearances_if_added([b for _, b in read]) if len(courses) == 1 else None
+        seen = people.appearances_if_added([b for _, b in read]) if described else None
         for number, (table, batch) in enumerate(read, 1):
             if any(old.choices != batch.choices for old in earlier_readings(table)):
                 table.notes.insert(0, MAY_REPLACE)
@@ -151,6 +160,11 @@ def preview_files(
 ) -> list[Receipt]:
     upload = look_at(files, Options(**options), {}, workspace.setting(RememberedMappings))
     return preview(workspace, upload.by_course(course))
+
+
+def _has_whole_files(courses: Mapping[str, list[Part]]) -> bool:
+    """What was understood is said of a file, so not of one that is shared out among courses."""
+    return len(courses) == 1 or all(p.lines is None for parts in courses.values() for p in parts)
 
 
 def _existing(workspace: Workspace, name: str) -> Course | None:

@@ -1,9 +1,10 @@
 """The files of one import: what each is, and which course its rows are for."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +13,19 @@ import pandas as pd
 
 from analytics.errors import AnalyticsError
 from analytics.ingest import choices
+from analytics.ingest.answers import with_answers
+from analytics.ingest.columns.identity import identity_columns
 from analytics.ingest.mappings import RememberedMappings
 from analytics.ingest.options import Options, Question
 from analytics.ingest.reading.delimited import ENCODINGS
 from analytics.ingest.reading.files import File, gather
 from analytics.ingest.reading.table import Table
 from analytics.ingest.recognise import Found, Unrecognised, column_called, recognise
+from analytics.ingest.routing import course_for, origin
 from analytics.store.batch import Batch
 from analytics.store.imports import ReadingHints
 
-# What is left of a file's name when these go is, with luck, the name of its class.
-_GENERIC = re.compile(
-    r"(?i)\b(logs?|grades?|gradebook|gradesexport|marks?|scores?|roster|participants|courseid|"
-    r"export|report|list|data|styles|survey|catalogue|moodle|canvas|blackboard|classroom|"
-    r"\d{8}-\d+|[\d-]{10,}(T\d+)?)\b"
-)
+Destination = str | Mapping[str, str] | None  # a course, one for each file, or the files' own
 # An accented letter's two bytes of UTF-8, each taken for a Western letter: é becomes Ã©.
 GARBLED = re.compile("[ÃÂÅÐÑ][\x80-\x9f\xa1-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ“”•˜™›œžŸ]|â€")
 # Only in names: Seán as Shift JIS is Se疣, and Shift JIS as Western is full of signs.
@@ -62,7 +61,7 @@ class Part:
             file_name=name,
             kind=source.kind,
             sheet=table.sheet,
-            choices=choices.made(table),
+            choices=with_answers(choices.made(table), table.options),
             rows_read=len(table.cells),
             rows_excluded=int((fates != "rejected").sum()),
             rows_rejected=int((fates == "rejected").sum()),
@@ -74,13 +73,13 @@ class Upload:
     found: list[Found]
     skipped: list[str]  # why some files of a zip or folder were passed over
 
+    def subject(self) -> str | None:
+        """What a platform's export calls its course."""
+        return next(filter(None, (one.source.subject(one.table) for one in self.found)), None)
+
     def proposed_name(self) -> str:
-        subjects = (one.source.subject(one.table) for one in self.found)
-        stems = (_GENERIC.sub(" ", one.table.stem.replace("_", " ")) for one in self.found)
-        names = (
-            name or ""
-            for name in (*subjects, *(" ".join(stem.split()).strip(" -") for stem in stems))
-        )
+        stems = (course_for(f"{one.table.stem}.csv").replace("_", " ") for one in self.found)
+        names = (self.subject() or "", *stems)
         return next(
             (name[:100] for name in names if re.search(r"\w{3}|\d\w", name) and not name.isdigit()),
             "My class",
@@ -91,7 +90,25 @@ class Upload:
             one.source.courses(one.table) is not None for one in self.found if one.source.read
         )
 
-    def by_course(self, course: str | None) -> dict[str, list[Part]]:
+    def by_file(self) -> dict[str, "Upload"]:
+        """A zip counts as one file, and companions as none."""
+        files: dict[str, Upload] = {}
+        for one in self.found:
+            if one.source.read:
+                files.setdefault(origin(one.table.file), Upload([], [])).found.append(one)
+        return files
+
+    def holds_several_classes(self, routes: Mapping[str, str], courses: Collection[str]) -> bool:
+        """Whether files' names are classes', and not topics' as in Cells.csv and Plants.csv."""
+        classes = {n for n in routes.values() if n in courses or re.fullmatch(r"\d\d?[A-Za-z]", n)}
+        named = [one for one in self.found if routes.get(origin(one.table.file))]
+        lists = [(f.source.kind, routes[origin(f.table.file)], _people(f.table)) for f in named]
+        return len(classes) > 1 or any(
+            a[0] == b[0] and a[1] != b[1] and len(a[2] & b[2]) < min(len(a[2]), len(b[2])) / 2
+            for a, b in combinations(lists, 2)
+        )
+
+    def by_course(self, course: Destination) -> dict[str, list[Part]]:
         named: dict[str, list[Part]] = {}
         unnamed: list[Part] = []
         for one in self.found:
@@ -105,6 +122,17 @@ class Upload:
                 f"{self.found[0].table.file} has no rows to add.",
                 "Check the export, and its companions.",
             )
+        if isinstance(course, Mapping):
+            for part in unnamed:
+                file = part.found.table.file
+                if not (name := course.get(origin(file))):
+                    with about(file):
+                        raise AnalyticsError(
+                            f"{file} does not say which course it is for.",
+                            "Move it into a subfolder that is named for its course.",
+                        )
+                named.setdefault(name, []).append(part)
+            return dict(sorted(named.items()))
         if course is None:
             if unnamed:
                 raise AnalyticsError(
@@ -156,10 +184,14 @@ def look_at(
     for header in options.roles:
         if all(column_called(one.table, header) is None for one in found):
             raise AnalyticsError(f"There is no column “{header}”.", "Check --role.")
+    side_by_side(found)
+    return Upload(found, [f"{failure.problem} It was left out." for failure in failures])
+
+
+def side_by_side(found: list[Found]) -> None:
     beside = {one.source.kind: one.table for one in found}
     for one in found:
         one.table.beside = beside
-    return Upload(found, [f"{failure.problem} It was left out." for failure in failures])
 
 
 @contextmanager
@@ -210,6 +242,11 @@ def _query_garbled(table: Table, batch: Batch) -> None:
         option="encoding",
         choices=offered | {encoding: "Add it as it is"},
     )
+
+
+def _people(table: Table) -> set[tuple[str, ...]]:
+    naming = table.cells[sorted(identity_columns(table))].drop_duplicates()
+    return set(naming.itertuples(index=False, name=None))
 
 
 def _parts(found: Found) -> list[Part]:

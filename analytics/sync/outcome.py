@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from analytics.ingest.receipt import Receipt
 from analytics.store.batch import COUNTS
+
+if TYPE_CHECKING:
+    from analytics.ingest.receipt import Receipt
 
 
 class Status(StrEnum):
@@ -17,6 +19,10 @@ class Status(StrEnum):
     skipped = "skipped"  # on purpose, and `note` says why
     waiting = "waiting"  # for a teacher's answer
     failed = "failed"
+
+
+OPEN = (Status.waiting, Status.failed)  # someone must see to it, and each run tries it again
+LEFT_OUT = "left out"  # what is remembered in place of those, once a teacher has said so
 
 
 class Outcome(NamedTuple):
@@ -37,7 +43,7 @@ class Outcome(NamedTuple):
     note: str | None = None
 
     @classmethod
-    def of(cls, receipt: Receipt) -> "Outcome":
+    def of(cls, receipt: "Receipt") -> "Outcome":
         copied = {name: getattr(receipt, name) for name in ("kind", *NUMBERS)}
         note = " ".join([*receipt.notes, *receipt.left_out(unread=True)]) or None
         return cls(receipt.course, receipt.file, Status.added, note=note, **copied)

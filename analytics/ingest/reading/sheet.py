@@ -51,7 +51,9 @@ def header_likeness(row: Sequence[str]) -> tuple[int, int]:
     """Highest for the header: it has the words of one, no data, and more cells than a title."""
     filled = [cell.strip()[:200] for cell in row if cell.strip()]
     labels = {squash(cell): cell for cell in filled if not cell.endswith(":")}
-    known = len(labels.keys() & headers_of(*COLUMNS)) + bool(labels.keys() & headers_of(*IDENTITY))
+    # Without OneRoster's own word for an id, a row whose role is "student" would beat its header.
+    names_people = labels.keys() & {*headers_of(*IDENTITY), "sourcedid"}
+    known = len(labels.keys() & headers_of(*COLUMNS)) + bool(names_people)
     if len(filled) == 1 and not labels.keys() & headers_of(*IDENTITY, col.RESOURCE):
         return -1, 1  # a title, even if it is a word such as "Marks"
     others = (cell for key, cell in labels.items() if key not in headers_of(*COLUMNS))

@@ -26,7 +26,9 @@ def present(receipts: list[Receipt]) -> None:
 
 def waiting() -> bool:
     """A receipt lasts only while the teacher stays on it: it may quote rows about children."""
-    if not any(key in st.session_state for key in ("files", "add sample", "add more")):
+    if not any(
+        key in st.session_state for key in ("files", "waiting file", "add sample", "add more")
+    ):
         st.session_state.pop("receipts", None)
     return "receipts" in st.session_state
 

@@ -14,16 +14,15 @@ from analytics.ingest.options import Options, Question
 from analytics.ingest.reading.days import ORDERS
 from analytics.ingest.reading.files import File, gather
 from analytics.ingest.receipt import Receipt
-from analytics.ingest.upload import Upload, look_at
+from analytics.ingest.upload import Destination, Upload, look_at
 from analytics.store.workspace import Workspace
+from pages.parts.data import destination, questions, receipt
 from pages.parts.data import mapping as data_mapping
 from pages.parts.data import preview as data_preview
-from pages.parts.data import questions, receipt
-from pages.widgets import context, show
+from pages.widgets import show
 
 T = TypeVar("T")
 Answers = dict[str, dict[str, Any]]  # options, by file
-NEW = "A new course…"
 WHERE_FROM = (
     "Moodle: Reports › Logs › Get these logs › Download. Also participants and grades.\n"
     "Canvas, Google Classroom, Blackboard, Brightspace: the gradebook's export.\n"
@@ -47,6 +46,8 @@ class Draft:
     outcomes: dict[str, Any] = field(default_factory=dict)
     changes: Answers = field(default_factory=dict)  # of roles and encodings
     seen: dict[str, data_preview.Layout] = field(default_factory=dict)  # by file
+    course: str = ""  # the one to offer first
+    then: Callable[[list[Receipt]], None] = lambda receipts: None  # once they are in
 
     def attempt(self, key: object, work: Callable[[], T]) -> T:
         if repr(key) not in self.outcomes:
@@ -87,6 +88,11 @@ def draw(workspace: Workspace) -> None:
     if draft is None or draft.ids != ids:
         files = gather(File.of(file.name, file.getvalue()) for file in uploaded)
         draft = st.session_state["draft"] = Draft(ids, files)
+    work_on(workspace, draft)
+
+
+def work_on(workspace: Workspace, draft: Draft) -> None:
+    """Its course and its questions, what it would add, and the button that adds it."""
     asking, showing, adding = st.container(), st.container(), st.container()
     options, mapped = _overrides(draft)
     answers: Answers = {file: dict(changes) for file, changes in draft.changes.items()}
@@ -139,7 +145,7 @@ def _settle(
     mapped: list[str],
     answers: Answers,
     aside: list[str],
-) -> tuple[str | None, list[Receipt]]:
+) -> tuple[Destination, list[Receipt]]:
     """The course, and what adding would give. A file with a problem or a question goes `aside`."""
     for file in draft.files:
         if file.label in mapped:
@@ -164,7 +170,7 @@ def _settle(
         return None, []
     if upload.skipped:
         show.caution(" ".join(upload.skipped))
-    course = _destination(workspace, upload)
+    course = destination.choose(workspace, upload, draft.course)
 
     def try_out() -> list[Receipt]:
         return draft.attempt(
@@ -177,7 +183,7 @@ def _settle(
 def _add(
     workspace: Workspace,
     draft: Draft,
-    course: str | None,
+    course: Destination,
     answers: Answers,
     options: dict[str, Any],
 ) -> None:
@@ -193,6 +199,7 @@ def _add(
         )
     finally:
         draft.outcomes.clear()
+    draft.then(receipts)
     del st.session_state["draft"]
     receipt.present(receipts)
 
@@ -235,32 +242,3 @@ def _problem(error: AnalyticsError, file: File, *, among_others: bool) -> str:
 
 def _decoded(file: File, given: dict[str, Any]) -> File:
     return replace(file, encoding=given["encoding"]) if given.get("encoding") else file
-
-
-def _destination(workspace: Workspace, upload: Upload) -> str | None:
-    """None where the files name their own courses."""
-    own = list(upload.by_course(None)) if upload.names_its_courses() else []
-    if len(own) > 1:
-        chosen = st.selectbox(
-            "Add", [None, *own], format_func=lambda n: n or f"All {len(own)} courses"
-        )
-        return chosen
-    proposed = own[0] if own else upload.proposed_name()
-    courses = [course for course in workspace.courses() if course.access.teaches]
-    names = [course.name for course in courses]
-    with st.container(horizontal=True):
-        if names:
-            held = context.held("course") or (names[0] if len(names) == 1 else None)
-            real = (
-                held in names and not own and not workspace.course(held).view().settings.simulated
-            )
-            usual = proposed if proposed in names else held if real else NEW
-            chosen = st.selectbox(
-                "Add to", [NEW, *names], [NEW, *names].index(usual or NEW), width=360
-            )
-            if chosen != NEW:
-                return chosen
-        name = st.text_input("Name of the new course", proposed, width=360).strip()
-    if name.casefold() in map(str.casefold, names):
-        show.caution("There is a course of that name already, so the files would be added to it.")
-    return name

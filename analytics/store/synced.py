@@ -1,0 +1,42 @@
+"""What became of the files of synced folders, so that a run need open no course to know.
+
+It holds no file, no name and no question: a file's name may be a child's, so even that is hashed.
+"""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+
+import msgspec
+
+from analytics.course.settings import decode
+from analytics.store import catalog, disk, entry_tables
+from analytics.store.workspace import Workspace
+
+
+class Seen(msgspec.Struct, frozen=True, array_like=True):
+    stamp: str  # its size and time
+    digest: str
+    status: str
+    course_ids: tuple[str, ...] = ()  # those that it went into, or the one that it waits for
+    in_a_set: bool = False  # it is read with its companions
+
+
+@dataclass(frozen=True)
+class Synced:
+    folders: dict[str, dict[str, Seen]] = field(default_factory=dict)  # by hashes of inner paths
+    courses: dict[str, str] = field(default_factory=dict)  # ids, by hashes of files' names for them
+
+
+@contextmanager
+def changing(workspace: Workspace) -> Iterator[Synced]:
+    """One transaction, since a teacher may be answering while a run goes on."""
+    workspace.confirm_rights()
+    with catalog.writing(workspace.path) as db:
+        synced = decode(Synced, entry_tables.settings(db))
+        yield synced
+        entry_tables.apply(db, [synced])
+
+
+def one_run_at_a_time(workspace: Workspace) -> AbstractContextManager[None]:
+    return disk.locked(workspace.path / "workspace.sync.lock", "Another run of sync")

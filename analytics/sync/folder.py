@@ -1,0 +1,195 @@
+"""Keeping a workspace up with a folder: which files have changed, and what became of them."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from analytics.errors import AnalyticsError, NotAllowed
+from analytics.ingest.routing import spelling
+from analytics.jobs import EVERY_CORE, Workers, spread
+from analytics.store.access import OWNER
+from analytics.store.synced import Seen, Synced, changing, one_run_at_a_time
+from analytics.store.workspace import Workspace
+from analytics.sync.files import STILL_WRITTEN, Listed, cannot_read, listed
+from analytics.sync.lots import Courses, Lot, Result
+from analytics.sync.outcome import LEFT_OUT, OPEN, Outcome, Status
+
+SAVE_SECONDS = 2.0  # a kill costs only the record of this much work, which is then done again
+
+
+def sync_folder(
+    workspace: Workspace,
+    folder: Path | str,
+    workers: Workers = EVERY_CORE,
+    *,
+    again: bool = False,
+    still_for: float,
+    answers: Mapping[str, Any] | None = None,
+) -> list[Outcome]:
+    """Add what is new or changed, or with `again` everything. A row for each file and course.
+
+    A file must not have changed for `still_for` seconds. `answers` are fields of `Options`,
+    for files that raise that question.
+    """
+    root = Path(folder).expanduser().resolve()
+    if workspace.viewer != OWNER:
+        raise NotAllowed("A folder is synced on the server's command line.")
+    if not root.is_dir():
+        raise AnalyticsError(f"There is no folder at {folder}.", "Check the path.")
+    if root.is_relative_to(workspace.path):
+        raise AnalyticsError(f"{folder} is the workspace, or inside it.", "Name another folder.")
+    with one_run_at_a_time(workspace):
+        files = list(listed(root, workspace.path))
+        seen = workspace.setting(Synced).folders.get(str(root), {})
+        run = _Run(workspace, root, workers, answers or {}, Courses.of(workspace), seen, again)
+        try:
+            run.add(run.steady(run.changed(files), still_for), files)
+        finally:
+            run.save(files)
+    return [outcome for file in files for outcome in run.outcomes[file.key]]
+
+
+@dataclass
+class _Run:
+    workspace: Workspace
+    root: Path
+    workers: Workers
+    answers: Mapping[str, Any]
+    courses: Courses
+    seen: dict[str, Seen]  # before this run
+    again: bool
+    outcomes: dict[str, list[Outcome]] = field(default_factory=dict)
+    digests: dict[str, str] = field(default_factory=dict)
+    unsaved: Synced = field(default_factory=Synced)
+
+    def changed(self, files: list[Listed]) -> list[Listed]:
+        """Those that must be read. A file is opened only if its size or time is new."""
+        keys, changed = {file.key for file in files}, []
+        vanished = {(s.digest, s.course_ids): s for key, s in self.seen.items() if key not in keys}
+        ids = {name: id_ for id_, name in self.courses.names.items()}
+        for file in files:
+            if file.problem or file.skipped:
+                status = Status.failed if file.problem else Status.skipped
+                self._end(file, status, problem=file.problem or None, note=file.skipped or None)
+                continue
+            last = self.seen.get(file.key)
+            try:
+                digest = last.digest if last and last.stamp == file.stamp else file.digest()
+            except OSError as error:
+                self._end(file, Status.failed, problem=cannot_read(error))
+                continue
+            self.digests[file.key] = digest
+            if last is None:  # it may only have been renamed
+                last = vanished.get((digest, (ids.get(self._course(file), ""),)))
+            if self.again or not last or last.digest != digest or not self._stands(file, last):
+                changed.append(file)
+            elif (now := replace(last, stamp=file.stamp)) != self.seen.get(file.key):
+                self._remember(file, now)
+        return changed
+
+    def steady(self, files: list[Listed], seconds: float) -> list[Listed]:
+        """Those that stay as they are until the newest is so many seconds old."""
+        newest = max((file.modified for file in files), default=0)
+        time.sleep(min(max(newest + seconds - time.time(), 0), seconds))
+        moving = {file.key for file in files if file.has_changed()}
+        for file in files:
+            if file.key in moving:
+                self._end(file, Status.later, note=STILL_WRITTEN)
+        return [file for file in files if file.key not in moving]
+
+    def add(self, changed: list[Listed], files: list[Listed]) -> None:
+        """Whether a file is one of a set shows only once it is read, so sets go second."""
+        in_sets = {key for key, seen in self.seen.items() if seen.in_a_set}
+        alone = [file for file in changed if file.key not in in_sets]
+        lots = _grouped(alone, lambda file: spelling(self._course(file)))
+        in_sets |= {result.file.key for result in self._read(lots) if not result.outcomes}
+        due = {file.inner.parent for file in changed if file.key in in_sets}
+        unready = {f.inner.parent for f in files if self._status(f) is Status.later}
+        readable = in_sets & self.digests.keys()
+        members = [file for file in files if file.key in readable and file.inner.parent in due]
+        for file in members:
+            if file.inner.parent in unready:
+                self._end(file, Status.later, note="One of its companions may not be ready.")
+        ready = [file for file in members if file.inner.parent not in unready]
+        list(self._read(_grouped(ready, lambda file: file.inner.parent), sets=True))
+
+    def save(self, files: list[Listed] | None = None) -> None:
+        """Forget files that are gone, unless all are, as when a shared drive is not there."""
+        whole = bool(files) and not any(file.problem for file in files or ())
+        gone = self.seen.keys() - {file.key for file in files or ()} if whole else set()
+        if gone or self.unsaved.folders:
+            with changing(self.workspace) as synced:
+                kept = synced.folders.get(str(self.root), {})
+                kept |= self.unsaved.folders.get(str(self.root), {})
+                synced.folders[str(self.root)] = {k: s for k, s in kept.items() if k not in gone}
+                synced.courses.update(self.unsaved.courses)
+            self.unsaved = Synced()
+
+    def _stands(self, file: Listed, last: Seen) -> bool:
+        """Whether the last word on an unchanged file holds. If so, it is reported."""
+        names = [self.courses.names[id_] for id_ in last.course_ids if id_ in self.courses.names]
+        if last.status == LEFT_OUT:
+            self._end(file, Status.skipped, note="It was left out on the Data screen.")
+        elif last.course_ids and not names:
+            self._end(file, Status.skipped, note="Its course was deleted.")
+        elif last.status in OPEN:  # an answer given for another file may settle it now
+            return False
+        else:
+            self.outcomes[file.key] = [
+                Outcome(n, file.label, Status.unchanged) for n in names or [""]
+            ]
+        return True
+
+    def _read(self, groups: list[list[Listed]], *, sets: bool = False) -> Iterator[Result]:
+        if not groups:
+            return
+        from analytics.sync.importing import add_lot  # a quiet night need load no reader
+
+        def lot(files: list[Listed]) -> Lot:
+            added = {f.key for f in files if (s := self.seen.get(f.key)) and s.status not in OPEN}
+            unknown = frozenset(f.key for f in files if f.key not in added or self.again)
+            return Lot(self.workspace.path, files, self.courses, self.answers, unknown, sets)
+
+        saved_at = time.monotonic()
+        for results in spread(add_lot, map(lot, groups), self.workers):
+            for result in results:
+                self._take(result)
+                yield result
+            if time.monotonic() > saved_at + SAVE_SECONDS:
+                self.save()
+                saved_at = time.monotonic()
+
+    def _take(self, result: Result) -> None:
+        file = result.file
+        self.outcomes[file.key] = result.outcomes
+        if (status := self._status(file)) not in (None, Status.later):
+            digest = self.digests[file.key]
+            self._remember(
+                file, Seen(file.stamp, digest, str(status), result.course_ids, result.in_a_set)
+            )
+            self.unsaved.courses.update(result.courses)
+
+    def _remember(self, file: Listed, seen: Seen) -> None:
+        self.unsaved.folders.setdefault(str(self.root), {})[file.key] = seen
+
+    def _status(self, file: Listed) -> Status | None:
+        return next((outcome.status for outcome in self.outcomes.get(file.key, ())), None)
+
+    def _course(self, file: Listed) -> str:
+        return self.courses.called(self.courses.meant_by(file))
+
+    def _end(self, file: Listed, status: Status, **words: Any) -> None:
+        course = self._course(file) if file.stamp or file.subfolder else ""
+        self.outcomes[file.key] = [Outcome(course, file.label, status, **words)]
+
+
+def _grouped(files: Iterable[Listed], by: Callable[[Listed], object]) -> list[list[Listed]]:
+    groups = defaultdict(list)
+    for file in files:
+        groups[by(file)].append(file)
+    return list(groups.values())

@@ -1,0 +1,59 @@
+"""What a worker is handed and hands back, and the course that a path stands for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from analytics.ingest.routing import course_for, spelling
+from analytics.store.sign_ins import hashed
+from analytics.store.synced import Synced
+from analytics.store.workspace import Workspace
+from analytics.sync.files import Listed
+from analytics.sync.outcome import Outcome
+
+
+@dataclass(frozen=True)
+class Courses:
+    names: dict[str, str]  # by id
+    spelled: dict[str, str]  # names, by the `key` of each name that has stood for them
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> "Courses":
+        """A course that has a name today comes first, so that a new year can start afresh."""
+        names = {course.course_id: course.name for course in workspace.courses()}
+        earlier = workspace.setting(Synced).courses
+        renamed = {hashed_name: names[id_] for hashed_name, id_ in earlier.items() if id_ in names}
+        return cls(names, renamed | {key(name): name for name in names.values()})
+
+    def called(self, name: str) -> str:
+        return name if name in self.names.values() else self.spelled.get(key(name), name)
+
+    def meant_by(self, file: Listed) -> str:
+        """As the path has it. Blank if it says nothing."""
+        return file.subfolder or course_for(file.name, self.names.values())
+
+
+@dataclass(frozen=True)
+class Lot:
+    """The changed files of one course, or the files of a set such as OneRoster's."""
+
+    workspace: Path
+    files: list[Listed]
+    courses: Courses
+    answers: Mapping[str, Any]  # for questions that the course has no earlier answer to
+    unknown: frozenset[str]  # the keys of files that no run has added
+    is_a_set: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    file: Listed
+    outcomes: list[Outcome]  # none for a file that must be read with the rest of its set
+    course_ids: tuple[str, ...]
+    courses: dict[str, str]  # for `Synced.courses`
+    in_a_set: bool
+
+
+def key(name: str) -> str:
+    return hashed(spelling(name))[:24]
