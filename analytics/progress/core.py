@@ -10,7 +10,7 @@ import pandas as pd
 from analytics import wording
 from analytics.course import CourseView, Shared, cached
 from analytics.course.activity import nth_earliest
-from analytics.course.calendar import data_end
+from analytics.course.calendar import data_end, seen
 from analytics.course.items import PLACE, TASK
 from analytics.course.ledger import ledger
 
@@ -138,6 +138,8 @@ def pace_at(view: CourseView, moments: pd.DatetimeIndex) -> Pace:
     left = view.learners["withdrawn"].to_numpy()[:, None]
     gone = (left < at) | (~np.isnat(left) & (at >= data_end(view)))
     on_pace = (done >= core.finish_share * expected - 1e-9) & (finished | ~gone)
+    # Else everyone is on pace until something is expected, even if they never came.
+    on_pace &= (done > 0) | (seen(view)["first"].to_numpy(ALWAYS.dtype)[:, None] < at)
     return Pace(done, expected, on_pace, finished)
 
 
