@@ -196,4 +196,9 @@ def _after(view: CourseView, days: int | None) -> CourseView:
     """The course as it stood after that many days, if it has gone further."""
     if days is None or view.events.empty or days_gone(view) <= days:
         return view
+    if not view.audience.individuals:  # else two such cuts could differ by one who joined
+        start, joined = view.period.start, view.learners["joined"]
+        batches = view.audience.in_batches((joined - start).dt.days.fillna(0).to_numpy("int64"))
+        joined = joined.clip(upper=pd.Series(start + pd.to_timedelta(batches, "D"), joined.index))
+        view = replace(view, learners=view.learners.assign(joined=joined, listed=True))
     return view.at(view.period.start + days * DAY)

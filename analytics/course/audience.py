@@ -2,13 +2,15 @@
 
 Groups that share out a known total give each other away: the total less the groups shown is the
 hidden rest. So further groups are hidden until that rest is a large enough group itself.
+
+So do two dates, if the learners counted on them differ by a few. A viewer of totals therefore gets
+no replay, and where they are shown earlier weeks, learners join and leave `in_batches`.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date
 from functools import wraps
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NoReturn, ParamSpec, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -26,6 +28,10 @@ ABOUT_THE_COURSE = frozenset({
     "course", "as_of", "now", "today", "period", "left_out", "replay", "data_through", "settings",
     "setting", "audience", "head_count", "resources", "assessments", "day",
 })  # fmt: skip
+NO_REPLAY = (
+    "A replay needs permission to see individual learners, since the totals of two days can differ "
+    "by one of them."
+)
 
 
 @dataclass(frozen=True)
@@ -111,6 +117,20 @@ class Audience:
         mask = self.hidden(sizes, rest=int(labels.isna().sum()))
         return labels.mask(labels.isin(sizes.index[mask]))
 
+    def in_batches(self, days: np.ndarray) -> np.ndarray:
+        """Course days of joining or leaving, moved earlier until enough learners share each.
+
+        Those who are too few for one batch count from day 0.
+        """
+        later = np.flatnonzero(days > 0)
+        later = later[np.argsort(days[later], kind="stable")]
+        size, moved = self.fewest(), np.zeros_like(days)
+        if batches := len(later) // size:
+            moved[later] = days[
+                later[np.minimum(np.arange(len(later)) // size, batches - 1) * size]
+            ]
+        return moved
+
 
 OWN_TEACHER = Audience()
 
@@ -128,8 +148,8 @@ class SealedView:
             raise NotAllowed("This shows individual learners, which needs its own permission.")
         return getattr(self._view, name)
 
-    def at(self, as_of: date | str) -> "CourseView":
-        return sealed(self._view.at(as_of))
+    def at(self, as_of: object) -> NoReturn:
+        raise NotAllowed(NO_REPLAY)
 
 
 def sealed(view: "CourseView") -> "CourseView":

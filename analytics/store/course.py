@@ -13,7 +13,7 @@ import cachetools
 import pandas as pd
 
 from analytics.course import CourseView, clock
-from analytics.course.audience import sealed
+from analytics.course.audience import NO_REPLAY, sealed
 from analytics.course.pseudonyms import pseudonymous
 from analytics.course.view import midnight
 from analytics.errors import NotAllowed
@@ -63,6 +63,8 @@ class Course:
 
     def view(self, as_of: date | str | None = None) -> CourseView:
         """The course as it stood before a date; by default, as it stands now."""
+        if as_of is not None and not self.access.individuals:
+            raise NotAllowed(NO_REPLAY)
         day = None if as_of is None else midnight(as_of)
         return self._for_viewer(day, lambda whole: whole.shown(day))
 
@@ -75,6 +77,13 @@ class Course:
         if not self.access.individuals:
             raise NotAllowed("A row for each learner needs its own permission.")
         return replace(self, access=replace(self.access, names=False)).whole()
+
+    def for_pooling(self) -> "Course":
+        """With nothing withheld, for rows that are kept for every viewer and shown only as totals.
+
+        Pseudonyms would drop a class's small groups, which add up to large ones over a school.
+        """
+        return replace(self, access=replace(self.access, individuals=True, names=True))
 
     def now(self) -> datetime:
         """The time where the course is taught, with which everything entered in it is dated."""

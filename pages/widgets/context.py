@@ -62,7 +62,9 @@ def choose_course(title: str, *, dated: bool = False) -> Course | None:
             return None
         course = workspace().course(_choose("Course", "course", names, width=340))
         st.session_state["last course"] = (course.course_id, course.name)
-        if dated:
+        if not course.access.individuals:  # the store gives a viewer of totals no replay
+            _settle("date", None)
+        elif dated:
             _choose_date()
     if course.access.names and not course.access.teaches:
         _log_names_seen(course)

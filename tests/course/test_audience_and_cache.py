@@ -34,12 +34,7 @@ def as_administrator(workspace, **rights):
 
 def test_a_viewer_of_totals_is_handed_no_learner_by_any_road(course, workspace):
     theirs = as_administrator(workspace)
-    for view in (
-        theirs.view(),
-        theirs.whole(),
-        theirs.view(date_of(9)),
-        theirs.view().at(date_of(9)),
-    ):
+    for view in (theirs.view(), theirs.whole()):
         assert view.head_count.learners == 10
         for name in TABLES:
             with pytest.raises(NotAllowed):
@@ -51,6 +46,17 @@ def test_a_viewer_of_totals_is_handed_no_learner_by_any_road(course, workspace):
         with pytest.raises(NotAllowed):
             ask()
     assert api.completion_summary(theirs.view())["learners"].tolist() == [10]
+
+
+def test_a_viewer_of_totals_cannot_subtract_two_replays(workspace):
+    joiner = {"learner_id": "new", "joined": str(date_of(9))}
+    course = make_course(workspace, learners=[*NAMES, joiner], events=log(14))
+    before, after = (course.view(date_of(day)).head_count.learners for day in (9, 10))
+    assert after - before == 1
+    theirs = as_administrator(workspace)
+    for replay in (theirs.view, theirs.view().at):
+        with pytest.raises(NotAllowed, match="differ by one"):
+            replay(date_of(9))
 
 
 def test_an_aggregate_cannot_return_learners(course, workspace):
