@@ -3,11 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 
 from analytics.cohorts import COHORTS, summarise
-from analytics.course import CourseView
+from analytics.cohorts.characteristics import RECORDS
+from analytics.course import Audience, CourseView
 from analytics.course.activity import opened
 from analytics.course.cache import keep
 from analytics.errors import AnalyticsError
@@ -15,12 +17,15 @@ from analytics.jobs import EVERY_CORE, Workers, portable, spread
 from analytics.recommend.lists import class_scores
 from analytics.recommend.methods.adaptive import Adaptive
 from analytics.store.course import Course
+from analytics.store.directory import MEMBERS
 from analytics.store.overviews import COUNTS, Overview, Summary
 from analytics.store.workspace import Workspace
 
 # Holds no rows: it only records at which revision each course's recommender was fitted.
 FITTED = Overview("fitted", lambda course: [])
-OVERVIEWS = (COUNTS, COHORTS, FITTED)
+# These need real ids, which no worker is sent.
+MADE_HERE = (COUNTS, MEMBERS, RECORDS)
+OVERVIEWS = (*MADE_HERE, COHORTS, FITTED)
 
 
 @dataclass(frozen=True)
@@ -39,35 +44,38 @@ def refresh(
 ) -> pd.DataFrame:
     """course, problem: a row for each course that had changed. The others are not opened."""
     stale = [c for c in workspace.courses() if any(o.kept(c) is None for o in OVERVIEWS)]
-    awaited: deque[tuple[Course, str, CourseView, Summary]] = deque()
+    awaited: deque[tuple[Course, str, CourseView]] = deque()
     problems = {}
 
     def jobs() -> Iterator[CourseView]:
         for course in stale:
             try:
                 version, view = course.files.revision, course.view()
-                job, counts = portable(view), COUNTS.summarise(course)
+                job = portable(view)
+                for overview in MADE_HERE:
+                    overview.of(course)
             except AnalyticsError as error:
                 problems[course.name] = str(error)
                 continue
-            awaited.append((course, version, view, counts))
+            awaited.append((course, version, view))
             yield job
 
     def watch(finished: int) -> None:
         report(finished / max(len(stale), 1), f"Refreshed {finished} of {len(stale)}")
 
-    for computed in spread(compute, jobs(), workers, watch):
-        course, version, view, counts = awaited.popleft()
+    for computed in spread(partial(compute, workspace.audience()), jobs(), workers, watch):
+        course, version, view = awaited.popleft()
         if computed.fit is not None and computed.scores is not None:
             Adaptive().fit(view).kept_fit(computed.fit)
             keep(computed.scores, class_scores, view)
-        for overview, summary in zip(OVERVIEWS, (counts, computed.summary, []), strict=True):
-            overview.save(course, version, summary)
+        COHORTS.save(course, version, computed.summary)
+        FITTED.save(course, version, [])
     rows = [(course.name, problems.get(course.name)) for course in stale]
     return pd.DataFrame(rows, columns=["course", "problem"])
 
 
-def compute(view: CourseView) -> Computed:
+def compute(outsiders: Audience, view: CourseView) -> Computed:
+    summary = summarise(view, outsiders)
     if not opened(view).any():
-        return Computed(summarise(view))
-    return Computed(summarise(view), Adaptive().fit(view).kept_fit(), class_scores(view))
+        return Computed(summary)
+    return Computed(summary, Adaptive().fit(view).kept_fit(), class_scores(view))

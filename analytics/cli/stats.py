@@ -1,4 +1,4 @@
-"""Commands that compare: cohorts side by side, groups on any measure, and surveys."""
+"""Commands that compare: courses side by side, gaps, groups on any measure, and surveys."""
 
 from dataclasses import replace
 from enum import StrEnum
@@ -28,7 +28,8 @@ Decimal = StrEnum("Decimal", ["comma", "point"])
 # A terminal has no room for every column; CSV and JSON have them all.
 COHORTS_BRIEF = (
     "course", "status", "data_through", "week", "learners", "started", "active", "on_pace",
-    "on_pace_earlier", "completed", "withdrawn", "waiting", "behind",
+    "on_pace_earlier", "completed", "withdrawn", "waiting", "behind", "pass_rate", "average",
+    "attendance", "concern",
 )  # fmt: skip
 COMPARE_BRIEF = 15
 
@@ -41,29 +42,60 @@ def cohorts(
     week: Annotated[int | None, typer.Option(min=1, help="Each at this course week.")] = None,
     running: Annotated[bool, typer.Option("--running", help="Leave out those that ended.")] = False,
     out: Annotated[Path | None, typer.Option(help="Write the board's PDF here instead.")] = None,
+    school: Annotated[str | None, typer.Option(help="The school's name, to head it.")] = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Put every course beside its earlier term, at the same course week.
+    """List every course's results and pace beside its earlier term's, and what needs a look.
 
     Example: studypath cohorts --running --out board.pdf
     """
-    from analytics.cohorts import cohorts as every_cohort
-    from analytics.cohorts import table as cohorts_table
+    from analytics import cohorts as courses
     from analytics.course import clock
 
-    chosen = cohorts_table.Selection(term, subject, group, week, running)
+    chosen, today = courses.Selection(term, subject, group, week, running), clock.today()
     if out:
-        from analytics.cohorts.report import board_report
+        from analytics.cohorts.board import board_report
 
-        write_file(out, board_report(workspace(), chosen, clock.today()))
+        write_file(out, board_report(workspace(), chosen, today, school))
         return
-    table = cohorts_table.cohort_table(every_cohort(workspace()), chosen, clock.today())
-    say(cohorts_table.headline(table))
+    every = courses.cohorts(workspace())
+    table = courses.cohort_table(every, chosen, today)
+    say(" ".join([courses.headline(table), *courses.loose_ends(table)]))
+    if table["pass_rate"].count():
+        say(courses.pass_meaning(courses.select(every, chosen, today)))
     if table["simulated"].any():
         say("Some of these courses are simulated: theirs are not real learners.")
     for problem in table["problem"].dropna():
         say(problem)
-    print_table(table[list(COHORTS_BRIEF)] if format is Format.table else table, format)
+    if format is Format.table:
+        table = courses.by_concern(table)[list(COHORTS_BRIEF)]
+    print_table(table, format)
+
+
+@commands.command()
+def gaps(
+    course: Annotated[list[str] | None, typer.Option(help="Only these courses.")] = None,
+    by: Annotated[list[str] | None, typer.Option(help="Only these class-list columns.")] = None,
+    term: Annotated[str | None, typer.Option(help="Only this term's courses.")] = None,
+    subject: Annotated[str | None, typer.Option(help="Only this subject's courses.")] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Compare each group of learners with their classmates, pooled over courses.
+
+    Example: studypath gaps --by gender
+    """
+    from analytics import cohorts as courses
+    from analytics.cohorts import gaps as pooled
+    from analytics.cohorts.gap_words import gaps_headline
+    from analytics.course import clock
+
+    school = workspace()
+    every = courses.cohorts(school)
+    among = courses.select(every, courses.Selection(term, subject), clock.today())
+    found = pooled.gaps(school, every, pooled.named_courses(school, among, course or ()), by or ())
+    for sentence in (gaps_headline(found.table), *found.notes):
+        say(sentence)
+    print_table(found.table.loc[:, :"against"] if format is Format.table else found.table, format)
 
 
 @commands.command()

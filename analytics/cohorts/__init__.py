@@ -1,20 +1,27 @@
-"""Every course side by side, each beside its earlier term.
+"""The whole school: every course beside its earlier term, and gaps between groups of learners.
 
-`report` (the table in words, and the board's PDF) and `charts` are left out, being slow.
+Pages and commands also import `gaps`, `report` and `gap_words` (the tables in words), `board`
+(the PDF) and `charts`.
 """
 
 from analytics.cohorts.cohort import COHORTS, ENDED, Cohort, cohorts
+from analytics.cohorts.concerns import by_concern, headline, loose_ends
+from analytics.cohorts.results import RESULTS, per_cent
 from analytics.cohorts.summary import summarise
 from analytics.cohorts.table import (
+    FIGURES,
     SHARES,
     Selection,
     choices,
     cohort_table,
-    headline,
+    pass_meaning,
+    select,
+    totals,
     weekly_curves,
 )
 
 __all__ = [
-    "COHORTS", "ENDED", "SHARES", "Cohort", "Selection", "choices", "cohort_table", "cohorts",
-    "headline", "summarise", "weekly_curves",
+    "COHORTS", "ENDED", "FIGURES", "RESULTS", "SHARES", "Cohort", "Selection", "by_concern",
+    "choices", "cohort_table", "cohorts", "headline", "loose_ends", "pass_meaning", "per_cent",
+    "select", "summarise", "totals", "weekly_curves",
 ]  # fmt: skip

@@ -1,25 +1,26 @@
-"""Charts of the cohorts: one share across courses, and one course over its weeks."""
+"""Charts of the cohorts: one share across courses, one course over its weeks, and the terms."""
 
 import altair as alt
 import pandas as pd
 
-from analytics.cohorts.table import SHARES
+from analytics.cohorts.results import one_point
+from analytics.cohorts.table import FIGURES, SHARES
 from analytics.output.theme import BLUE, LEGEND, ORANGE, ROW_LABELS, Chart, colours, dashes
 
 MOST_ROWS = 30
 NOW, THEN = "This term", "Earlier term"
+ON_THE_FIRST_PAGE = 100  # a chart's height in the board's report
 WHOLE = alt.Scale(domain=[0, 1])
 
 
 def charted(table: pd.DataFrame, share: str) -> pd.DataFrame:
-    """The rows that fit a chart, still in name order. Those that are behind always do."""
-    known = table.dropna(subset=share)
-    first = (known["behind"] == "").sort_values(kind="stable").index[:MOST_ROWS]
-    rows = known[known.index.isin(first)]
-    names = {share: "share", f"{share}_low": "low", f"{share}_high": "high"}
-    return rows.rename(columns=names | {f"{share}_earlier": "then"})[
-        ["course", "share", "low", "high", "then"]
-    ]
+    """The first rows that have this one of the FIGURES, as many as fit a chart."""
+    rows = table.dropna(subset=share)[:MOST_ROWS]
+    ends = {"share": "", "low": "_low", "high": "_high", "then": "_earlier"}
+    whole = 100 * one_point(share)
+    return rows[["course"]].assign(
+        **{name: rows[share + end] / whole for name, end in ends.items()}
+    )
 
 
 def courses_chart(rows: pd.DataFrame, share: str) -> Chart:
@@ -32,7 +33,7 @@ def courses_chart(rows: pd.DataFrame, share: str) -> Chart:
     return alt.layer(
         alt.Chart(rows)
         .mark_rule(color=BLUE, strokeWidth=2.5)
-        .encode(alt.X("low:Q", title=SHARES[share], scale=WHOLE, axis=axis), alt.X2("high:Q"), y),
+        .encode(alt.X("low:Q", title=FIGURES[share], scale=WHOLE, axis=axis), alt.X2("high:Q"), y),
         alt.Chart(points)
         .mark_point(filled=True, size=110, opacity=1)
         .encode(
@@ -42,7 +43,7 @@ def courses_chart(rows: pd.DataFrame, share: str) -> Chart:
             alt.Shape("run:N", legend=LEGEND).scale(domain=runs, range=["circle", "diamond"]),
             tooltip=[
                 alt.Tooltip("course:N", title="Course"),
-                alt.Tooltip("value:Q", title=SHARES[share], format=".0%"),
+                alt.Tooltip("value:Q", title=FIGURES[share], format=".0%"),
             ],
         ),
     ).properties(height=alt.Step(24))
@@ -71,3 +72,19 @@ def weeks_chart(curves: pd.DataFrame, share: str) -> Chart:
             ],
         ),
     ).properties(height=280)
+
+
+def terms_chart(points: pd.DataFrame) -> Chart:
+    """term, figure, share, oldest first: a bar for each, with its value."""
+    figures = list(points["figure"].unique())
+    base = alt.Chart(points).encode(
+        alt.X("term:N", sort=list(points["term"].unique()), title=None).axis(
+            labelAngle=0, labelFontSize=12, ticks=False, labelPadding=6
+        ),
+        alt.XOffset("figure:N", sort=figures),
+        alt.Y("share:Q", axis=None).scale(domain=[0, 1.15 * points["share"].max()], nice=False),
+    )
+    return alt.layer(
+        base.mark_bar().encode(colours("figure", figures)),
+        base.mark_text(dy=-7, fontSize=11).encode(alt.Text("share:Q", format=".0%")),
+    ).properties(width=560, height=ON_THE_FIRST_PAGE)

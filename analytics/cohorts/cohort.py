@@ -1,4 +1,4 @@
-"""Every course side by side, from the summaries in the workspace file. No course file is opened."""
+"""Every course side by side, from its kept summary. No course file is opened."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,20 +8,24 @@ from typing import Any
 
 import numpy as np
 
+from analytics.cohorts.results import SO_FAR
 from analytics.cohorts.summary import COUNTS, summarise
 from analytics.course import WEEK
 from analytics.course.audience import Audience
 from analytics.store.overviews import Overview
 from analytics.store.workspace import Workspace
 
-COHORTS = Overview("cohorts", lambda course: summarise(course.view()))
+COHORTS = Overview("cohorts", lambda course: summarise(course.view(), course.workspace.audience()))
 
 NO_DATA, CURRENT, STALE, ENDED, UNREADABLE = "No data", "Up to date", "Stale", "Ended", "Unreadable"
 TERM_APART_DAYS = 28  # courses that start closer together than this belong to one term
 NEARLY_AS_LONG_DAYS = 14
+STALE_WITHOUT_LOG = 4 * WEEK  # days: marks come less often than clicks
 Counts = Sequence[int | None]  # in the order of COUNTS
+Sums = Sequence[float | None]  # a result's learners, their sum and their sum of squares
 Terms = dict[str, list[tuple[date, list["Cohort"]]]]  # by subject: each term's start and classes
 NOTHING: Counts = (None,) * len(COUNTS)
+NO_SUMS: Sums = (None, None, None)
 
 
 @dataclass(eq=False)
@@ -44,7 +48,7 @@ class Cohort:
     @property
     def days(self) -> int:
         """How many course days its log covers."""
-        return len(self.fact("days")) if self.fact("data_through") else 0
+        return len(self.fact("days")) if self.fact("has_log") else 0
 
     @property
     def earlier_name(self) -> str | None:
@@ -58,22 +62,44 @@ class Cohort:
             return UNREADABLE if self.fact("problem") else NO_DATA
         if today >= over_from:
             return ENDED
-        return STALE if (today - through).days > WEEK else CURRENT
+        lasts = WEEK if self.days else STALE_WITHOUT_LOG
+        return STALE if (today - through).days > lasts else CURRENT
 
     def counts(self, group: str | None, day: int) -> Counts:
         """After that many course days (0 is the present). Of a hidden group, nothing."""
-        days = self.parts.get(group, {}).get("days")
+        days = self._days_of(group)
         if not isinstance(days, list) or day > self.days or self.is_hidden(group, day):
             return NOTHING
         counts = days[day - 1] if days[day - 1][0] else NOTHING  # nobody yet is not a count
         return _without_active(counts) if self.is_hidden(group, day, "enrolled") else counts
 
+    def sums(self, group: str | None, result: str) -> Sums:
+        """Of one of the summary's results, as it stands now."""
+        if group not in self.parts or self.fact("problem"):
+            return NO_SUMS
+        hidden = self.is_hidden(group, 0) or self.is_hidden(group, 0, result)
+        sums: Sums = self.parts[group]["results"][result]
+        return NO_SUMS if hidden or sums[1] is None else sums
+
+    def earlier_sums(self, group: str | None, result: str) -> Sums:
+        """Over the whole of the earlier term. Its classes are added up."""
+        found = [
+            sums
+            for past in self.earlier
+            if (sums := past.sums(group, result))[0]
+            and (result != SO_FAR or past.fact("pass_mark") == self.fact("pass_mark"))
+        ]
+        return np.array(found, dtype="float64").sum(axis=0).tolist() if found else NO_SUMS
+
     def is_hidden(self, group: str | None, day: int, among: str = "learners") -> bool:
+        """`among` is one of the COUNTS, or those who have one of the summary's results."""
         if not self.audience.note or self.fact("problem") or day > self.days:
             return False
 
         def size(part: str | None) -> int:
-            return self.parts[part]["days"][day - 1][COUNTS.index(among)] or 0
+            if among in COUNTS:
+                return self._days_of(part)[day - 1][COUNTS.index(among)] or 0
+            return self.parts[part]["results"][among][0]
 
         if group is None:
             return self.audience.too_small(size(None))
@@ -95,6 +121,11 @@ class Cohort:
             return found[0] if found else NOTHING
         totals = np.array(found, dtype="float64").sum(axis=0)
         return [None if np.isnan(total) else int(total) for total in totals]
+
+    def _days_of(self, group: str | None) -> Any:
+        part = self.parts.get(group, {})
+        steady = part.get("steady_days")
+        return steady if self.audience.note and isinstance(steady, list) else part.get("days")
 
 
 def cohorts(workspace: Workspace, *, for_outsiders: bool = False) -> list[Cohort]:
@@ -127,9 +158,11 @@ def _without_active(counts: Counts) -> Counts:
 
 
 def _terms_by_subject(every: Sequence[Cohort]) -> Terms:
-    """For each subject, its terms that have a log, each with its first day, oldest first."""
+    """For each subject, its terms that have any data, each with its first day, oldest first."""
     terms: Terms = defaultdict(list)
-    dated = [(start, one) for one in every if one.days and (start := one.day("start"))]
+    dated = [
+        (start, one) for one in every if one.fact("data_through") and (start := one.day("start"))
+    ]
     for start, cohort in sorted(dated, key=lambda pair: pair[0]):
         if subject := cohort.fact("subject"):
             known = terms[subject.casefold()]

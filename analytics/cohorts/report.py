@@ -1,76 +1,81 @@
-"""The cohorts in words, the same on screen and in the board's PDF."""
-
-from datetime import date
+"""The table of courses in words, the same on screen and in the board's PDF."""
 
 import pandas as pd
 
 from analytics import wording
-from analytics.cohorts.cohort import cohorts
-from analytics.cohorts.table import OUT_OF, SHARES, Selection, cohort_table, headline
-from analytics.output import pdf
-from analytics.store.workspace import Workspace
+from analytics.cohorts.concerns import AS_BEFORE, SIGNS, can_be_judged
+from analytics.cohorts.results import RESULTS, per_cent
+from analytics.cohorts.table import FIGURES, out_of
 
-HIDDEN, NO_DATA, NOT_APPLICABLE = "Hidden", "No data", "–"
+HIDDEN, BLANK = "Hidden", "–"
 DEFINITIONS = (
-    "Learners: everyone who had joined by that week, those who withdrew included, and no staff.",
-    "Started: has any activity, out of learners. It needs a class list.",
+    "Learners: everyone who had joined by that week, those who withdrew included, and no staff. "
+    "Outside a teacher's own class, earlier weeks count joiners and leavers in batches.",
+    "Average mark and attendance: the mean of each learner's own, as they stand now. Late counts "
+    "as present, and an excused lesson is left out.",
+    "Started: has any activity, out of learners. It needs a class list and a log.",
     "Active: did something in the last 7 days, out of those still enrolled. A week of holiday, or "
-    "one that the logs do not cover, has no data.",
-    "On pace: has done enough (80%, unless the teacher chose otherwise) of what was expected by "
-    "then, out of learners. Whoever withdrew unfinished is not on pace.",
+    "one that the logs do not cover, has no figure.",
+    "On pace: has started, and done enough (80%, unless the teacher chose otherwise) of what was "
+    "expected by then, out of learners. Whoever withdrew unfinished is not on pace. There is no "
+    "figure while nothing is expected, or where that goes by a class that has mostly stopped.",
     "Completed: has done that much of the whole core, out of learners. A course with no outline "
     "has no figure until it is over, and * then marks that its core is what half the class did.",
     "Withdrawn: has a leaving date on the class list, out of learners.",
     "Flags waiting: learners on a teacher's attention list for over a week, with no follow-up.",
-    "Earlier term (“was”): the linked run, else the subject's previous term, after as many days. "
-    "A course is behind it only where the two 95% intervals (in brackets) do not overlap.",
-    "Classes differ in intake, so a gap says nothing about a teacher. The order is by name.",
+    "Earlier term: the linked run, else the subject's previous term. Marks, passes and attendance "
+    "are set beside the whole of it, and the rest beside as many days of it.",
+    "A course needs a look if half of it has stopped, or a figure is clearly worse than in the "
+    "earlier term (their 95% intervals do not overlap). It also does with under "
+    "{started}% started, {active}% active, {on_pace}% on pace or {pass_rate}% passing, over "
+    "{withdrawn}% withdrawn, or an average mark or attendance under the course's own limit, unless "
+    "the earlier term was no more than {points} points better.".format(
+        points=AS_BEFORE, **{name: sign.limit for name, sign in SIGNS.items()}
+    ),
 )
+NO_RANKING = "Classes differ in intake, so a course's figures say nothing about its teacher."
 
 
-def in_words(table: pd.DataFrame, *, in_full: bool = False) -> pd.DataFrame:
-    """`cohort_table` with a text for each figure, under `<name>_text`, and never a false zero.
-
-    `in_full`, a share also has its count, its denominator and the earlier term's figure.
-    """
-    names = list(table.columns)
-    rows = [dict(zip(names, row, strict=True)) for row in table.to_numpy(dtype="object")]
-    texts = {f"{name}_text": [_share(row, name, in_full) for row in rows] for name in SHARES}
+def in_words(table: pd.DataFrame) -> pd.DataFrame:
+    """`cohort_table` with a short text for each figure, under `<name>_text`, never a false zero."""
+    rows = _rows(table.assign(judged=can_be_judged(table)))
     return table.assign(
-        **texts,
+        **{f"{name}_text": [_figure(row, name) for row in rows] for name in FIGURES},
         course_text=[_course(row) for row in rows],
+        concern_text=[_concern(row) for row in rows],
         data_text=[_freshness(row) for row in rows],
-        learners_text=[_number(row, "learners", NO_DATA) for row in rows],
-        waiting_text=[_number(row, "waiting", NOT_APPLICABLE) for row in rows],
+        learners_text=[_number(row, "learners") for row in rows],
+        waiting_text=[_number(row, "waiting") for row in rows],
     )
 
 
-def board_report(workspace: Workspace, chosen: Selection, today: date) -> bytes:
-    """Small groups are hidden whoever makes it, since its readers are outside every class."""
-    from analytics.cohorts.charts import charted, courses_chart
+def filled(words: pd.DataFrame, labels: dict[str, str]) -> dict[str, str]:
+    """The text columns for these labels, without any that no course has a figure for."""
+    return {
+        f"{n}_text": label for n, label in labels.items() if (words[f"{n}_text"] != BLANK).any()
+    }
 
-    table = cohort_table(cohorts(workspace, for_outsiders=True), chosen, today)
-    dated = f"Made on {wording.day(today)}"
-    blocks = [
-        pdf.title("Cohorts report", f"{dated} · {_scope(chosen)} · {standing(table)}"),
-        pdf.answer(headline(table)),
-    ]
-    if len(rows := charted(table, "on_pace")):
-        blocks.append(
-            pdf.chart(courses_chart(rows, "on_pace"), "The share on pace, by course", 150)
+
+def details(table: pd.DataFrame) -> pd.DataFrame:
+    """course, figure, value, interval, learners, then, earlier: a row for each known figure."""
+    rows = [
+        (
+            _course(row),
+            label,
+            per_cent(row[name], name),
+            " to ".join(_percent(row, name, end) for end in ("low", "high"))
+            if pd.notna(row[f"{name}_low"])
+            else BLANK,
+            row[out_of(name)],
+            _percent(row, name, "earlier"),
+            row["earlier"],
         )
-    shares = {f"{name}_text": label for name, label in SHARES.items()}
-    columns, widths = {"about": "Course", **shares}, [3.2, *[1.6] * len(shares), 1.05]
-    words = in_words(table, in_full=True)
-    week = ("\nCourse week " + words["week"].astype("str")).fillna("")
-    words["about"] = words["course_text"] + "\n" + words["data_text"] + week
-    blocks += [
-        pdf.table(words, columns | {"waiting_text": "Flags waiting"}, widths),
-        pdf.heading("Definitions and denominators"),
-        *map(pdf.note, DEFINITIONS),
-        pdf.note(workspace.audience().note),
+        for row in _rows(table)
+        for name, label in FIGURES.items()
+        if pd.notna(row[name])
     ]
-    return pdf.render("Cohorts report", blocks, f"StudyPath · {dated}")
+    columns = ["course", "figure", "value", "interval", "learners", "then", "earlier"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def standing(table: pd.DataFrame) -> str:
@@ -79,23 +84,34 @@ def standing(table: pd.DataFrame) -> str:
     if pd.notna(latest := table["data_through"].max()):
         parts.append(f"newest data {wording.day(latest)}")
     shown = " shown" if table["hidden"].any() else ""
-    parts.append(wording.counted(int(table["learners"].sum()), "learner") + shown)
+    parts.append(wording.counted(int(table["learners"].sum()), "place") + f" on them{shown}")
     return " · ".join(parts + ["includes simulated data"] * bool(table["simulated"].any()))
 
 
-def _scope(chosen: Selection) -> str:
-    parts = [
-        chosen.term or ("Courses running now" if chosen.running else "All terms"),
-        chosen.subject,
-        chosen.group and f"group {chosen.group}",
-        f"each at course week {chosen.week}" if chosen.week else "each at its latest course week",
-    ]
-    return " · ".join(filter(None, parts))
+def moved(points: float) -> str:
+    """Such as “down 3 points”."""
+    if not (size := round(abs(points))):
+        return "no change"
+    return f"{'up' if points > 0 else 'down'} {wording.counted(size, 'point')}"
+
+
+def _rows(table: pd.DataFrame) -> list[dict]:
+    names = list(table.columns)
+    return [dict(zip(names, row, strict=True)) for row in table.to_numpy(dtype="object")]
 
 
 def _course(row: dict) -> str:
     unmarked = row["simulated"] is True and "(demo)" not in row["course"]
     return row["course"] + (" (simulated)" if unmarked else "")
+
+
+def _concern(row: dict) -> str:
+    if words := row["concern"]:
+        return str(words[0].upper() + words[1:])
+    if not row["judged"]:
+        return HIDDEN if row["hidden"] else BLANK
+    compared = any(pd.notna(row[f"{name}_earlier"]) for name in SIGNS)
+    return "Nothing new since the earlier term" if compared else "Nothing"
 
 
 def _freshness(row: dict) -> str:
@@ -104,19 +120,17 @@ def _freshness(row: dict) -> str:
     return f"{row['status']}, {through.day} {through:%b %Y}"
 
 
-def _number(row: dict, name: str, blank: str) -> str:
+def _number(row: dict, name: str) -> str:
     hidden = row["hidden"] or (name == "waiting" and row["few_enrolled"])
-    return HIDDEN if hidden else blank if pd.isna(row[name]) else f"{row[name]:,}"
+    return HIDDEN if hidden else BLANK if pd.isna(row[name]) else f"{row[name]:,}"
 
 
-def _share(row: dict, name: str, in_full: bool) -> str:
-    if pd.isna(row[name]):
-        return HIDDEN if row["hidden"] or (name == "active" and row["few_enrolled"]) else NO_DATA
-    star = "*" if name == "completed" and row["core_inferred"] else ""
-    lines = [
-        f"{row[name]:.0%}{star} ({100 * row[f'{name}_low']:.0f}–{100 * row[f'{name}_high']:.0f})"
-    ]
-    if in_full:
-        lines.append(f"{row[f'{name}_count']:,} of {row[OUT_OF[name]]:,}")
-        lines += [f"was {then:.0%}"] if pd.notna(then := row[f"{name}_earlier"]) else []
-    return "\n".join(lines)
+def _figure(row: dict, name: str) -> str:
+    if pd.notna(row[name]):
+        return per_cent(row[name], name) + "*" * (name == "completed" and row["core_inferred"])
+    few = row[f"{name}_hidden"] if name in RESULTS else name == "active" and row["few_enrolled"]
+    return HIDDEN if row["hidden"] or few else BLANK
+
+
+def _percent(row: dict, name: str, which: str) -> str:
+    return BLANK if pd.isna(value := row[f"{name}_{which}"]) else per_cent(value, name)

@@ -1,4 +1,4 @@
-"""A course boiled down to head counts for each of its days, small enough to keep for hundreds.
+"""A course boiled down to its results and daily head counts, small enough to keep for hundreds.
 
 The summary is the same for every viewer, and describes no one learner. A day's counts use only
 what had been done by then, so that a finished term and a running one compare fairly.
@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analytics.attention import attention
-from analytics.course import DAY, WEEK, CourseView, aggregate
+from analytics.attention import AttentionSettings, attention
+from analytics.cohorts.results import FINAL, SO_FAR, learner_results, pass_basis
+from analytics.course import DAY, WEEK, Audience, CourseView, aggregate
+from analytics.course.audience import OWN_TEACHER
 from analytics.course.calendar import class_calendar, days_gone, log_reach, on_holiday, seen
-from analytics.progress import course_core, pace_at
+from analytics.progress import course_core, pace_at, stopped_together
 
 # The order of a day's counts. One that the files cannot tell is None, never 0.
 COUNTS = ("learners", "enrolled", "started", "active", "on_pace", "completed", "withdrawn")
@@ -20,19 +22,31 @@ Flags = dict[str, np.ndarray]  # for each count that is known, learner × day
 
 
 @aggregate
-def summarise(view: CourseView) -> list[dict[str, Any]]:
-    """A row for the whole course (its `group` is None), then one for each roster group."""
+def summarise(view: CourseView, outsiders: Audience = OWN_TEACHER) -> list[dict[str, Any]]:
+    """A row for the whole course (its `group` is None), then one for each roster group.
+
+    `days` has each day's COUNTS, and `steady_days` those for `outsiders`, if they differ.
+    `results` has each result's number of learners, their sum and their sum of squares.
+    """
     has_log = not view.events.empty
     known_end = bool(view.settings.teaching_end or len(view.outcomes))
-    start = view.period.start if has_log else view.settings.teaching_start
+    recorded = pd.concat([view.submissions["time"], view.attendance["time"]]).clip(upper=view.now)
+    first, last = (recorded.min(), recorded.max()) if recorded.count() else (None, None)
+    start = view.period.start if has_log else view.settings.teaching_start or first
+    through, limits = view.data_through or last, view.setting(AttentionSettings)
     facts = {
         "subject": view.settings.subject,
         "term": view.settings.term,
         "earlier_run": view.settings.earlier_run,
         "simulated": view.settings.simulated,
         "start": start and f"{start:%Y-%m-%d}",
+        "over": view.period.over,
         "over_from": f"{view.period.over_from:%Y-%m-%d}",
-        "data_through": f"{view.data_through:%Y-%m-%d}" if has_log else None,
+        "data_through": through and f"{through:%Y-%m-%d}",
+        "has_log": has_log,
+        "pass_basis": pass_basis(view),
+        "pass_mark": limits.pass_mark,
+        "least_attendance": limits.attendance,
         "reaches_end": view.period.over
         and known_end
         and log_reach(view) + WEEK * DAY > view.period.end,
@@ -40,23 +54,42 @@ def summarise(view: CourseView) -> list[dict[str, Any]]:
         "core_inferred": has_log and course_core(view).basis == "class",
     }
     flags, groups = _flags(view), view.learners["group"]
-    unseen = _unseen(view) if has_log else np.ones(1, dtype=bool)
-    listed = attention(view) if has_log and len(view.enrolled) else None
+    steady, unknown = _steadied(flags, groups, outsiders), _unknown_days(view, flags)
+    results = learner_results(view)[[FINAL, SO_FAR, "average", "attendance"]]
+    listed = attention(view) if through and len(view.enrolled) else None
+    stopped = stopped_together(view).index if has_log else pd.Index([])
     members = {None: groups.index.to_numpy()} | groups.groupby(groups).indices
     rows = []
     for group, theirs in members.items():
         if len(theirs) == 1 and group is not None:
             continue
-        known = flags if len(theirs) > 1 else {"learners": flags["learners"]}
-        counts = pd.DataFrame({name: flag[theirs].sum(axis=0) for name, flag in known.items()})
-        counts = counts.reindex(columns=COUNTS).astype("Int64")
-        counts.loc[unseen, "active"] = None
-        row = {"group": group, "days": counts.to_numpy(dtype="object", na_value=None).tolist()}
+        days, steady_days = (_counts(some, theirs, unknown) for some in (flags, steady))
+        row = {
+            "group": group,
+            "days": days,
+            "steady_days": None if steady_days == days else steady_days,
+            "results": {name: _sums(values) for name, values in results.iloc[theirs].items()},
+        }
         if listed is not None and len(theirs) > 1:
             own = listed[listed.index.isin(theirs)]
             row |= {name: int(own[name].sum()) for name in ("flagged", "waiting")}
-        rows.append(facts | {"flagged": None, "waiting": None} | row)
+            row["stopped"] = int(stopped.isin(theirs).sum())
+        rows.append(facts | dict.fromkeys(("flagged", "waiting", "stopped")) | row)
     return rows
+
+
+def _counts(flags: Flags, theirs: np.ndarray, unknown: Flags) -> list[list[int | None]]:
+    counts = np.full((flags["learners"].shape[1], len(COUNTS)), None)
+    for name in flags.keys() & (COUNTS if len(theirs) > 1 else ["learners"]):
+        known = ~unknown.get(name, np.zeros(len(counts), dtype=bool))
+        counts[known, COUNTS.index(name)] = flags[name][theirs].sum(axis=0)[known]
+    return list(counts.tolist())
+
+
+def _sums(values: pd.Series) -> list[float | None]:
+    if (learners := int(values.count())) < 2:
+        return [learners, None, None]
+    return [learners, float(values.sum()), float((values**2).sum())]
 
 
 def _next_change(view: CourseView) -> str | None:
@@ -87,10 +120,55 @@ def _flags(view: CourseView) -> Flags:
         flags["active"] = (_in_week(visits) > 0) & ~gone
         if len(course_core(view).resources):
             pace = pace_at(view, pd.date_range(view.period.start + DAY, periods=len(days)))
-            flags["on_pace"] = pace.on_pace
+            flags["on_pace"], flags["expected"] = pace.on_pace & started, pace.expected > 0
             if course_core(view).can_finish:
                 flags["completed"] = pace.finished
     return {name: flag & present for name, flag in flags.items()}
+
+
+def _steadied(flags: Flags, groups: pd.Series, audience: Audience) -> Flags:
+    """So that whoever is counted on two days is the same learners, or differs by a whole batch."""
+    present, enrolled = flags["learners"], flags["enrolled"]
+    days, leaves = np.arange(present.shape[1]), ~enrolled[:, -1]
+    if not audience.note:
+        return flags
+    joined, left = np.zeros(len(groups), dtype="int64"), np.full(len(groups), len(days))
+    for rows in groups.groupby(groups.fillna("")).indices.values():
+        # Leavers count from the start, or one could be the whole difference between two batches.
+        stay, go = rows[~leaves[rows]], rows[leaves[rows]]
+        joined[stay] = audience.in_batches(present[stay].argmax(axis=1))
+        left[go] = audience.in_batches((present & ~enrolled)[go].argmax(axis=1))
+    present, gone = joined[:, None] <= days, left[:, None] <= days
+    steady = flags | {"learners": present, "enrolled": present & ~gone}
+    if "active" in flags:
+        steady["active"] = flags["active"] & ~gone
+    if "on_pace" in flags:
+        steady["on_pace"] = flags["on_pace"] & (~gone | flags.get("completed", False))
+    return steady
+
+
+def _unknown_days(view: CourseView, flags: Flags) -> Flags:
+    """For each count, the days on which it would mislead."""
+    if "active" not in flags:
+        return {}
+    unknown = {"active": _unseen(view)}
+    if "on_pace" in flags:
+        unknown["on_pace"] = flags["expected"].sum(axis=0) == 0
+        if course_core(view).resources["planned"].isna().any():
+            unknown["on_pace"] |= _stalled(view, flags, unknown["active"])
+    return unknown
+
+
+def _stalled(view: CourseView, flags: Flags, unseen: np.ndarray) -> np.ndarray:
+    """Days on which most of the class had stopped, and with it what is expected of anyone."""
+    stopped, days = stopped_together(view), np.arange(len(unseen))
+    since = _day(view, stopped).max() if len(stopped) else np.inf
+    if view.period.over:
+        return days > since
+    # It takes weeks to be sure of that, so while a course runs one week away is enough.
+    going = (flags["active"] | flags.get("completed", False)) & flags["enrolled"]
+    away = 2 * going.sum(axis=0) < flags["enrolled"].sum(axis=0)
+    return (days > since) | (away & ~unseen & (days >= WEEK))
 
 
 def _day(view: CourseView, times: pd.Series | np.ndarray) -> np.ndarray:

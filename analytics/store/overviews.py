@@ -23,8 +23,9 @@ Summary = list[dict[str, Any]]  # plain JSON values
 class Overview:
     """`summarise` must give the same rows to every viewer: hide small groups afterwards.
 
-    One with rows about learners is read only for courses whose names the viewer may see.
-    They are made again once the course changes, or from the day in the first row's `good_until`.
+    One with rows about learners is shown only for courses whose names the viewer may see.
+    They are made again once the course or the size of a small group changes, or from the day in
+    the first row's `good_until`.
     """
 
     name: str
@@ -48,13 +49,13 @@ class Overview:
             )
             today = clock.today().isoformat()
             expired = any((row.get("good_until") or "9") <= today for row in rows[:1])
-            if version == f"{course.files.revision} {code_version()}" and not expired:
+            if version == _version(course, course.files.revision) and not expired:
                 return rows
         return None
 
     def save(self, course: Course, revision: str, rows: Summary) -> None:
         """Read `revision` before summarising, so that a change made meanwhile is not missed."""
-        content = msgspec.json.encode((f"{revision} {code_version()}", rows))
+        content = msgspec.json.encode((_version(course, revision), rows))
         results.write(course.files, revision, f"{self.name}.json", content)
 
     def of(self, course: Course) -> Summary:
@@ -64,6 +65,10 @@ class Overview:
             rows = msgspec.json.decode(msgspec.json.encode(self.summarise(course)))
             self.save(course, revision, rows)
         return rows
+
+
+def _version(course: Course, revision: str) -> str:
+    return f"{revision} {code_version()} {course.workspace.audience().min_group}"
 
 
 @aggregate

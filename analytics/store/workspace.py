@@ -25,6 +25,7 @@ LONGEST_NAME = 120
 class WorkspaceSettings:
     min_group: int = 10  # smaller groups are hidden outside a teacher's own class
     retention_months: int | None = None
+    school_name: str = ""  # heads the board's report
 
     def __post_init__(self) -> None:
         if self.min_group < 3:

@@ -4,21 +4,27 @@ from dataclasses import replace
 from datetime import date, timedelta
 from secrets import token_hex
 
+import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pypdf import PdfReader
 
+from analytics.attention import AttentionSettings
+from analytics.cohorts import by_concern, headline, loose_ends, pass_meaning, totals
+from analytics.cohorts.board import board_report
 from analytics.cohorts.cohort import cohorts
-from analytics.cohorts.report import board_report, in_words
+from analytics.cohorts.report import in_words
 from analytics.cohorts.summary import COUNTS, summarise
-from analytics.cohorts.table import Selection, cohort_table, headline, weekly_curves
+from analytics.cohorts.table import Selection, cohort_table, weekly_curves
 from analytics.course import Audience
 from analytics.course.pseudonyms import pseudonymous
 from analytics.demo.simulate import Scenario, simulate
 from analytics.progress.completion import learner_completion
 from analytics.store.access import Viewer
 from analytics.store.scratch import view_of
-from analytics.store.workspace import Workspace
+from analytics.store.workspace import Workspace, WorkspaceSettings
 from tests.builders import batch, make_course, make_view, page_text
 
 TODAY = date.today()
@@ -117,8 +123,9 @@ def test_a_course_is_set_beside_its_earlier_term_at_the_same_week(workspace):
     assert (now.earlier, now.week, now.on_pace, now.on_pace_earlier) == ("Then", 4, 0.4, 1)
     assert (now.completed_earlier, table.loc["Then", "completed"]) == (0, 1)
     assert (now.on_pace_low, now.on_pace_high) == pytest.approx((0.2188, 0.6134), abs=1e-4)
+    assert now.behind == "fewer started, fewer active, fewer on pace"
     assert headline(table).startswith(
-        "1 of 4 courses is behind the earlier term: Now (fewer started"
+        "3 of 4 courses need a look: Now (40% started, down from 100%)"
     )
     assert table.index.tolist() == ["Long ago", "Now", "Other", "Then"]
     assert table_of(workspace, week=5)["started"].isna().tolist() == [False, True, False, False]
@@ -149,8 +156,11 @@ def test_what_the_files_cannot_tell_is_never_zero(workspace):
     assert table.loc["Roster only", ["status", "learners"]].tolist() == ["No data", 3]
     assert table.loc["Roster only", ["started", "active", "on_pace", "waiting"]].isna().all()
     assert table.loc["Log only", ["started", "withdrawn"]].isna().all()
-    assert in_words(table).loc["Roster only", "active_text"] == "No data"
-    assert "No recent data from Roster only" in headline(table)
+    assert in_words(table).loc["Roster only", ["active_text", "concern_text"]].tolist() == [
+        "–",
+        "–",
+    ]
+    assert "No recent data from Roster only." in loose_ends(table)
 
 
 def test_freshness_follows_the_clock_while_no_course_file_is_opened(workspace, monkeypatch):
@@ -181,20 +191,136 @@ def test_small_groups_are_hidden_from_all_but_their_teacher(workspace):
         assert weekly_curves(next(c for c in cohorts(head) if c.course == name), group).empty
 
 
-def test_the_boards_report_is_dated_defined_and_hides_even_the_owners_small_class(workspace):
-    make_course(workspace, "#emph[Large]", **course(busy=13))
-    make_course(workspace, "Small", **course(learners=7, busy=5))
-    [sheet] = PdfReader(io.BytesIO(board_report(workspace, Selection(), TODAY))).pages
-    text = " ".join(sheet.extract_text().split())
+def gradebook(marks, **facts):
+    rows = [{"learner_id": f"p{n}", "score": mark} for n, mark in enumerate(marks)]
+    return {"scores": [row | {"assessment_id": "Test", "max_score": 100} for row in rows], **facts}
+
+
+def test_a_gradebook_or_a_register_alone_is_enough(workspace):
+    marked = make_course(workspace, "Marks", **gradebook([20, 45, 50, 85]))
+    lessons = [
+        {"learner_id": who, "session": str(day), "time": str(TODAY - timedelta(day)), "status": was}
+        for who, theirs in {"a": ["present", "late"], "b": ["absent", "present"]}.items()
+        for day, was in enumerate(theirs, 1)
+    ]
+    make_course(workspace, "Register", attendance=lessons)
+    table = table_of(workspace)
+    assert table["status"].tolist() == ["Up to date"] * 2
+    assert table.loc["Marks", ["average", "pass_rate", "concern"]].tolist() == [
+        50,
+        0.5,
+        "50% passing",
+    ]
+    assert table.loc["Register", ["attendance", "concern"]].tolist() == [0.75, "attendance 75%"]
+    assert table.loc["Register", ["average", "pass_rate", "on_pace"]].isna().all()
+    marked.save(AttentionSettings(pass_mark=40))
+    assert table_of(workspace).loc["Marks", ["pass_rate", "concern"]].tolist() == [0.75, ""]
+    assert "an average of at least 40%" in pass_meaning(cohorts(workspace))
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "rate"),
+    [(["Pass", "Distinction", "Not passed", "Withdrawn"], 0.5), (["7", "2", "3", "9"], 1)],
+)
+def test_final_results_decide_a_pass_where_they_can_be_read(workspace, outcomes, rate):
+    roster = [{"learner_id": f"p{n}", "outcome": one} for n, one in enumerate(outcomes)]
+    make_course(workspace, **gradebook([90] * 4, learners=roster))
+    assert table_of(workspace)["pass_rate"].tolist() == [rate]
+
+
+def test_courses_are_judged_by_their_earlier_term_or_else_by_limits(workspace):
+    def add(name, passing, ago=0):
+        marks = gradebook([80] * passing + [45] * (20 - passing), subject=name.split()[0])
+        make_course(workspace, name, **marks, teaching_start=TODAY - timedelta(ago), term=str(ago))
+
+    for name, passing in {"Art": 18, "Drama": 12, "French": 12, "Latin": 6}.items():
+        add(name, passing)
+    add("Drama before", 12, ago=200)
+    add("French before", 18, ago=200)
+    table = by_concern(table_of(workspace, term="0"))
+    assert list(table["concern"].items()) == [
+        ("Latin", "30% passing"),
+        ("French", "60% passing, down from 90%"),
+        ("Art", ""),
+        ("Drama", ""),
+    ]
+    assert totals(table).loc["pass_rate"].tolist() == pytest.approx([0.6, 4, -15, 2])
+
+
+def test_nobody_is_on_pace_for_having_done_nothing(workspace):
+    make_course(
+        workspace,
+        "Nothing due",
+        **course(weeks=1, learners=10, busy=2)
+        | {"resources": [{"resource_id": "r0", "required": True}]},
+    )
+    row = table_of(workspace).loc["Nothing due"]
+    assert (row.started_count, pd.isna(row.on_pace)) == (2, True)
+    assert learner_completion(workspace.course("Nothing due").view())["on_pace"].sum() == 2
+
+
+@pytest.mark.parametrize(("weeks", "concern"), [(5, "10% active in"), (9, "18 of 20 have stopped")])
+def test_a_class_that_has_collapsed_is_not_on_pace(workspace, weeks, concern):
+    whole = course(weeks=weeks) | {"resources": ()}
+    whole["events"] = [e for e in whole["events"] if e[0] < "p02" or e[1] < "r4"]
+    make_course(workspace, **whole)
+    row = table_of(workspace).loc["Class"]
+    assert pd.isna(row.on_pace) and row.concern.startswith(concern)
+    assert table_of(workspace, week=3).loc["Class", "on_pace"] == 1
+
+
+def test_adjacent_weeks_give_away_a_joiner_or_a_leaver_only_to_their_teacher(workspace):
+    whole, day = course(weeks=6), lambda n: str(TODAY - timedelta(41 - n))
+    whole["learners"][0]["joined"], whole["learners"][1]["withdrawn"] = day(15), day(29)
+    whole["events"] = [e for e in whole["events"] if e[0] != "p00" or e[2] >= day(15)]
+    make_course(workspace, **whole)
+
+    def weeks(viewer, name):
+        return [table_of(viewer, week=week).loc["Class", name] for week in (2, 3, 4, 5, 6)]
+
+    head = Workspace(workspace.path, HEAD)
+    assert weeks(workspace, "learners") == [19, 20, 20, 20, 20]
+    assert weeks(head, "learners") == [20] * 5
+    assert np.diff(weeks(workspace, "on_pace_count"))[2] == -1  # so the leaver was on pace
+    assert np.diff(weeks(head, "on_pace_count"))[2] == 0
+    assert weeks(head, "enrolled") == [19] * 5
+    assert table_of(head).equals(table_of(workspace))
+
+
+@given(st.lists(st.integers(0, 30), max_size=60), st.integers(1, 12))
+def test_a_batch_is_never_small_and_nobody_comes_later(days, fewest):
+    days = np.array(days, dtype="int64")
+    moved = Audience(fewest).in_batches(days)
+    assert (moved <= days).all()
+    assert (np.unique(moved[moved > 0], return_counts=True)[1] >= fewest).all()
+    assert moved.any() == ((days > 0).sum() >= fewest)
+
+
+def test_marks_of_a_few_are_hidden_in_a_large_class(workspace):
+    make_course(workspace, **gradebook([10, 20, 30], learners=[f"p{n}" for n in range(20)]))
+    row = in_words(table_of(Workspace(workspace.path, HEAD))).loc["Class"]
+    assert [row.learners, row.average_text, row.attendance_text] == [20, "Hidden", "–"]
+    assert pd.isna(row.average) and not row.concern
+
+
+def test_the_boards_first_page_stands_alone_and_hides_even_the_owners_small_class(workspace):
+    workspace.save(WorkspaceSettings(school_name="#emph[The School]"))
+    make_course(workspace, "Large", **course(busy=13), **gradebook([40, 70] * 10))
+    make_course(workspace, "Small", **gradebook([1] * 7))
+    pages = PdfReader(io.BytesIO(board_report(workspace, Selection(), TODAY))).pages
+    first, *rest = (" ".join(page.extract_text().split()) for page in pages)
     for words in (
-        f"{TODAY:%B %Y}",
-        "#emph[Large]",
-        "13 of 20",
-        "Hidden",
-        "out of those still enrolled",
+        f"#emph[The School] Report for the board · {TODAY.day} {TODAY:%B %Y}",
+        "Average mark 55% 1 course",
+        "passing means an average of at least 50%",
+        "Trend",
+        "Gaps between groups",
+        "1. Large: ",
+        "Comment",
     ):
-        assert words in text
-    assert "of 7" not in text
+        assert words in first
+    assert "Small" not in first
+    assert "Hidden" in rest[0] and "out of those still enrolled" in " ".join(rest)
 
 
 def test_head_counts_agree_on_the_commands_and_the_page(workspace, cli, page):
@@ -205,10 +331,13 @@ def test_head_counts_agree_on_the_commands_and_the_page(workspace, cli, page):
     app = page("courses")
     assert app.dataframe[0].value.loc[0, ["learners_text", "on_pace_text"]].tolist() == [
         "20",
-        "65% (43–82)",
+        "65%",
     ]
     app.selectbox[-1].set_value("9B").run()
-    assert "On pace, week by week" in page_text(app)
+    assert "Week by week" in page_text(app)
+    app.session_state["course details"] = True
+    details = app.run().dataframe[1].value.set_index("figure")
+    assert details.loc["On pace", ["interval", "learners"]].tolist() == ["43% to 82%", 20]
     assert "Choose one of: Maths" in cli("cohorts", "--subject", "Art").err
 
 

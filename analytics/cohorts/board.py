@@ -1,0 +1,182 @@
+"""The board's report: one page for a governor, then every course, every gap and the definitions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+import pandas as pd
+
+from analytics import wording
+from analytics.cohorts import charts, report
+from analytics.cohorts.cohort import Cohort, cohorts
+from analytics.cohorts.concerns import by_concern, headline, loose_ends
+from analytics.cohorts.gap_words import clear_gaps, gap_sentence, gaps_found, gaps_in_words
+from analytics.cohorts.gaps import CAUTION, gaps
+from analytics.cohorts.results import RESULTS, one_point, per_cent
+from analytics.cohorts.table import (
+    FIGURES,
+    Selection,
+    cohort_table,
+    pass_meaning,
+    poolable,
+    select,
+    totals,
+    weekly_totals,
+)
+from analytics.errors import NotEnoughData
+from analytics.output import pdf
+from analytics.store.workspace import Workspace, WorkspaceSettings
+
+TITLE = "Report for the board"
+MOST_LISTED, MOST_TERMS, COMMENT_LINES = 3, 6, 4
+TOTALS = RESULTS | {"active": "Active in the last week", "withdrawn": "Withdrawn"}
+
+
+def board_report(
+    workspace: Workspace, chosen: Selection, today: date, school: str | None = None
+) -> bytes:
+    """Small groups are hidden whoever makes it, since its readers are outside every class."""
+    every = cohorts(workspace, for_outsiders=True)
+    whole = cohort_table(every, chosen, today)
+    table = by_concern(poolable(whole))
+    if table.empty:
+        raise NotEnoughData("No course fits this choice, so there is nothing to report.")
+    names = set(table["course"])
+    courses = [one for one in select(every, chosen, today) if one.course in names]
+    school = school or workspace.setting(WorkspaceSettings).school_name
+    about = [TITLE if school else "", wording.day(today), _scope(chosen)]
+    if left := len(whole) - len(table):
+        about.append(f"{wording.counted(left, 'simulated course')} left out")
+    gaps_in_brief, gaps_in_full = _gaps(workspace, every, courses)
+    blocks = [
+        pdf.title(school or TITLE, " · ".join(filter(None, about))),
+        *_totals(table),
+        pdf.note(pass_meaning(courses)),
+        pdf.heading("Trend"),
+        *_trend(every, courses, chosen, today),
+        pdf.heading("Gaps between groups"),
+        *gaps_in_brief,
+        pdf.heading("Main concerns"),
+        *_concerns(table),
+        pdf.table(pd.DataFrame({"line": ["\xa0"] * COMMENT_LINES}), {"line": "Comment"}),
+        pdf.page_break(),
+        pdf.heading("Every course"),
+        _courses(table),
+        *gaps_in_full,
+        pdf.heading("Definitions and denominators"),
+        *map(pdf.note, [*report.DEFINITIONS, workspace.audience().note]),
+    ]
+    footer = pdf.footer("For the board", simulated=bool(table["simulated"].any()))
+    return pdf.render(TITLE, blocks, footer)
+
+
+def _totals(table: pd.DataFrame) -> list[pdf.Block]:
+    found = totals(table)
+    rows = [
+        (
+            TOTALS[name],
+            per_cent(row["value"], name),
+            wording.counted(int(row["courses"]), "course"),
+            f"{report.moved(row['change']).capitalize()}, in the "
+            f"{wording.counted(int(row['compared']), 'course')} with one"
+            if row["compared"]
+            else None,
+        )
+        for name in TOTALS
+        if name in found.index
+        for row in [found.loc[name]]
+    ]
+    columns = ["Figure", "Now", "From", "Beside the earlier term"]
+    shown = pd.DataFrame(rows, columns=columns).dropna(axis=1, how="all")
+    figures = pdf.table(shown, {name: name for name in shown}, [3, 1, 2, 5][: shown.shape[1]])
+    return [pdf.answer(report.standing(table)), *([figures] if rows else [])]
+
+
+def _trend(
+    every: Sequence[Cohort], courses: Sequence[Cohort], chosen: Selection, today: date
+) -> list[pdf.Block]:
+    """Results by term, up to the latest one reported on. In a first term, activity by week."""
+    simulated = bool(courses[0].fact("simulated"))
+    table = cohort_table(every, replace(chosen, term=None, week=None, running=False), today)
+    table = table[table["simulated"].eq(simulated)].dropna(subset=["term", "start"])
+    began = table.groupby("term")["start"].min().sort_values(kind="stable")
+    reported = began[began.index.isin([one.fact("term") for one in courses])]
+    terms = began.index[began <= reported.max()][-MOST_TERMS:] if len(reported) else []
+    points = pd.DataFrame(
+        [
+            (term, RESULTS[name], value / one_point(name) / 100)
+            for term in terms
+            for name, value in totals(table[table["term"] == term])["value"].items()
+            if name in RESULTS
+        ],
+        columns=["term", "figure", "share"],
+    )
+    if points["term"].nunique() > 1:
+        return [
+            pdf.chart(charts.terms_chart(points), "Results, term by term", 150),
+            pdf.note("Each term has its own courses and learners, and a running one is not final."),
+        ]
+    weeks = weekly_totals(courses, chosen.group, "Courses with a log")
+    if weeks["active"].count() > 1:
+        chart = charts.weeks_chart(weeks, "active").properties(height=charts.ON_THE_FIRST_PAGE)
+        return [pdf.chart(chart, "The share of learners who were active, week by week", 150)]
+    return [pdf.paragraph("There is no trend yet: that takes two named terms, or weeks of a log.")]
+
+
+def _gaps(
+    workspace: Workspace, every: Sequence[Cohort], courses: Sequence[Cohort]
+) -> tuple[list[pdf.Block], list[pdf.Block]]:
+    """For the first page, and for the later ones."""
+    try:
+        found = gaps(workspace, every, courses)
+    except NotEnoughData:
+        return [pdf.paragraph("No course here has both results and groups to compare.")], []
+    brief = [pdf.paragraph(gaps_found(found.table))]
+    # One for each characteristic, so that the page does not say one thing three times.
+    clear = clear_gaps(found.table).drop_duplicates("characteristic")[:MOST_LISTED]
+    if len(clear):
+        brief += [pdf.bullets([gap_sentence(row) for row in clear.itertuples()]), pdf.note(CAUTION)]
+    columns = {"who": "Group", "against": "Against", "what": "On", "gap_text": "Gap, in points"}
+    columns |= {"interval": "95% interval", "verdict_text": "Verdict"}
+    return brief, [
+        pdf.heading("Every gap, over whole courses as they stand now"),
+        pdf.table(gaps_in_words(found.table), columns, [5, 2.3, 2.2, 1.3, 2, 2.4]),
+        *map(pdf.note, found.notes),
+    ]
+
+
+def _concerns(table: pd.DataFrame) -> list[pdf.Block]:
+    worst = table[table["concern"] != ""]
+    named = [
+        f"{row.course}: {'; '.join(str(row.concern).split('; ')[:2])}."
+        for row in worst[:MOST_LISTED].itertuples()
+    ]
+    blocks = [] if named else [pdf.paragraph(headline(table))]
+    if listed := (named + loose_ends(table))[:MOST_LISTED]:
+        blocks.append(pdf.bullets(listed, numbered=True))
+    if named:
+        count = f"{len(worst):,} of {wording.counted(len(table), 'course')}"
+        needs = "needs" if len(worst) == 1 else "need"
+        blocks.append(pdf.note(f"{count} {needs} a look. {report.NO_RANKING}"))
+    return blocks
+
+
+def _courses(table: pd.DataFrame) -> pdf.Block:
+    words = report.in_words(table)
+    words["about"] = words["course_text"] + "\n" + words["data_text"]
+    shown = {name: FIGURES[name] for name in (*RESULTS, "on_pace", "withdrawn")}
+    figures = report.filled(words, {"learners": "Learners", **shown})
+    columns = {"about": "Course", "concern_text": "Needs a look for", **figures}
+    return pdf.table(
+        words, columns, [3.2, 3.6, *(0.5 + len(label.split()[0]) / 7 for label in figures.values())]
+    )
+
+
+def _scope(chosen: Selection) -> str:
+    parts = [
+        chosen.term or ("Courses running now" if chosen.running else "All terms"),
+        chosen.subject,
+        chosen.group and f"group {chosen.group}",
+        chosen.week and f"each at course week {chosen.week}",
+    ]
+    return " · ".join(map(str, filter(None, parts)))

@@ -1,0 +1,88 @@
+"""The table of gaps in words."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analytics import wording
+from analytics.cohorts.characteristics import EVERYONE_ELSE
+from analytics.cohorts.gaps import HIDDEN, MARGINS
+from analytics.cohorts.results import RESULTS, one_point, per_cent
+
+MEASURES = RESULTS | {"pass_rate": "Pass rate"}
+VERDICTS = {
+    "different": "Clear gap",
+    "equivalent": "Within {} points",
+    "inconclusive": "Too few to tell",
+    HIDDEN: "Hidden",
+}
+
+
+def clear_gaps(table: pd.DataFrame) -> pd.DataFrame:
+    """Those that chance does not explain: first any group that is behind, and the surest size."""
+    clear = table[table["verdict"] == "different"]
+    least = clear[["low", "high"]].abs().min(axis=1) / clear["measure"].map(one_point)
+    ahead = (clear["gap"] > 0) & (clear["against"] == EVERYONE_ELSE)
+    return clear.iloc[np.lexsort((-least.to_numpy("float64"), ahead))]
+
+
+def gaps_found(table: pd.DataFrame) -> str:
+    clear, tested = clear_gaps(table), int(table["low"].count())
+    comparisons = wording.counted(tested, "comparison")
+    if len(clear):
+        shows = "shows" if len(clear) == 1 else "show"
+        return f"{len(clear):,} of {comparisons} {shows} a clear gap."
+    if not tested:
+        return (
+            "The groups are too small, or their results too alike, to tell whether there is a gap."
+        )
+    unsure = tested - int((table["verdict"] == "equivalent").sum())
+    doubt = f" In {unsure:,} there are too few learners to rule one out." if unsure else ""
+    return f"No clear gap in {comparisons}.{doubt}"
+
+
+def gaps_headline(table: pd.DataFrame) -> str:
+    return " ".join([gaps_found(table), *map(gap_sentence, clear_gaps(table)[:1].itertuples())])
+
+
+def gap_sentence(row: Any) -> str:
+    """Of a row of the table."""
+    others = "their classmates" if row.against == EVERYONE_ELSE else f"classmates in {row.against}"
+    size = points(abs(row.gap), row.measure)
+    return (
+        f"{worded(row.characteristic)}, {row.group}: {MEASURES[row.measure].lower()} {size} "
+        f"{'point' if size == '1' else 'points'} {'below' if row.gap < 0 else 'above'} {others}."
+    )
+
+
+def gaps_in_words(table: pd.DataFrame) -> pd.DataFrame:
+    """With who, what, figure_text, gap_text, interval and verdict_text, the clear gaps first."""
+    table = table.loc[clear_gaps(table).index.append(table.index).unique()]
+    rows: list[Any] = list(table.itertuples())
+
+    def signed(gap: float, measure: str) -> str:
+        return "+" * (gap > 0) + points(gap, measure)
+
+    return table.assign(
+        who=[f"{worded(row.characteristic)}: {row.group}" for row in rows],
+        what=table["measure"].map(MEASURES),
+        figure_text=[None if pd.isna(r.figure) else per_cent(r.figure, r.measure) for r in rows],
+        gap_text=[None if pd.isna(row.gap) else signed(row.gap, row.measure) for row in rows],
+        interval=[
+            None if pd.isna(r.low) else f"{signed(r.low, r.measure)} to {signed(r.high, r.measure)}"
+            for r in rows
+        ],
+        verdict_text=[VERDICTS[row.verdict].format(MARGINS[row.measure]) for row in rows],
+    )
+
+
+def points(gap: float, measure: str) -> str:
+    """Whole points, but for a gap so small that it would read as none."""
+    size = gap / one_point(measure)
+    return f"{round(size, 1 if abs(size) < 1 else 0) + 0:g}".replace("-", "−")
+
+
+def worded(characteristic: str) -> str:
+    words = characteristic.replace("_", " ")
+    return words.capitalize().replace("Imd", "IMD") if words.islower() else words

@@ -1,0 +1,37 @@
+"""Which groups of learners do worse than their classmates, over many courses at once?"""
+
+from datetime import date
+
+import streamlit as st
+
+from analytics import wording
+from analytics.cohorts import Cohort, Selection, select
+from analytics.cohorts.gap_words import gaps_headline, gaps_in_words
+from analytics.cohorts.gaps import gaps, named_courses
+from pages.widgets import context, show
+
+METHOD = (
+    "A gap is the difference within each course, pooled by least squares with an intercept for "
+    "each course. Someone in several courses counts once in its uncertainty. Ordered bands are "
+    "compared lowest against highest. Verdicts have Holm's correction, so that about one table in "
+    "twenty at most has a false one; the intervals are not corrected."
+)
+
+
+def draw(every: list[Cohort], chosen: Selection, today: date) -> None:
+    workspace, courses = context.workspace(), select(every, chosen, today)
+    offered = [one.course for one in courses]
+    all_of_them = f"All {wording.counted(len(offered), 'course')}"
+    names = st.multiselect("Only these courses", offered, placeholder=all_of_them, width=520)
+    with st.spinner("Comparing within each course"):
+        found = gaps(workspace, every, named_courses(workspace, courses, names))
+    show.answer(gaps_headline(found.table))
+    words = gaps_in_words(found.table)
+    about = {"who": "Group", "against": "Against", "what": "On"}
+    figures = {"figure_text": "Theirs", "gap_text": "Gap, in points", "verdict_text": "Verdict"}
+    show.table(words, "Gaps", about | figures | {"people": "Learners"})
+    show.note(" ".join(found.notes))
+    with st.expander("Details"):
+        show.text(METHOD)
+        sizes = {"people": "Learners", "learners": "Their places", "courses": "Courses"}
+        show.table(words, "Gaps in detail", about | {"interval": "95% interval"} | sizes)
