@@ -10,7 +10,7 @@ import pandas as pd
 
 from analytics.course import col
 from analytics.demo.paper_class import SUBJECT, paper_class
-from analytics.demo.simulate import Scenario, simulate
+from analytics.demo.simulate import Scenario, Simulation, simulate
 from analytics.demo.subjects import MATERIALS
 from analytics.store import imports
 from analytics.store.course import Course
@@ -70,8 +70,8 @@ def _add(workspace: Workspace, name: str, fill: Callable[[Course], None]) -> str
 
 
 def _with_a_log(scenario: Scenario, earlier: str | None, course: Course) -> None:
-    simulation = simulate(scenario)
-    imports.add(course, simulation.batches)
+    for simulation in _uploads(scenario):
+        imports.add(course, simulation.batches)
     course.save(
         replace(simulation.settings, earlier_run=earlier),
         simulation.trial,
@@ -81,9 +81,17 @@ def _with_a_log(scenario: Scenario, earlier: str | None, course: Course) -> None
 
 
 def _on_paper(scenario: Scenario, course: Course) -> None:
-    pupils = simulate(scenario)
-    imports.add(course, [paper_class(pupils)])
+    for pupils in _uploads(scenario):
+        imports.add(course, [paper_class(pupils)])
     course.save(replace(pupils.settings, subject=SUBJECT))
+
+
+def _uploads(scenario: Scenario) -> list[Simulation]:
+    """A running class was uploaded a week ago too, so that This week has a change to show."""
+    if scenario.today is None or scenario.finished:
+        return [simulate(scenario)]
+    days = scenario.today - timedelta(weeks=1), scenario.today
+    return [simulate(replace(scenario, today=day)) for day in days]
 
 
 def _materials(catalogue: pd.DataFrame) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from analytics.course.calendar import class_calendar
 from analytics.course.ledger import UPLOADED, ledger
 from analytics.errors import NotEnoughData
 from analytics.marks.gradebook import averages, by_item, in_order, tasks
+from analytics.marks.questions import reteach
 from analytics.wording import counted
 
 STILL_NEWS = 3  # the latest pieces of work
@@ -28,8 +29,8 @@ def require_work(view: CourseView) -> CourseView:
 @cached
 def headline(view: CourseView) -> str:
     """What to go over and what to chase, in a sentence."""
-    clauses = [clause for clause in (_to_go_over(view), _to_chase(view)) if clause]
-    return "; ".join(clauses or ["The records show nothing to chase or to go over"]) + "."
+    said = "; ".join(filter(None, (reteach(view) or _to_go_over(view), _to_chase(view))))
+    return f"{said}." if said else "The records show nothing to chase or to go over."
 
 
 def standing(view: CourseView) -> str | None:
