@@ -103,3 +103,8 @@ def test_the_years_end_among_blank_end_dates_is_no_withdrawal(ends, teacher, ter
     days = [day and day[:10] for (day,) in rows(batch.people, "withdrawn")]
     assert days == [*withdrawn, None, None, None, None]
     assert said in " ".join(table.notes) and bool(said) == bool(table.notes)
+
+
+def test_a_year_that_the_whole_class_shares_is_kept():
+    _, batch = read("Name,Year group\nAda Fenn,9\nBo Gale,9\nCy Holt,9\n")
+    assert rows(batch.traits, "trait", "value") == [("Year group", "9")] * 3

@@ -5,6 +5,7 @@ import unicodedata
 
 import pandas as pd
 
+from analytics.course.vocabulary import YEAR_HEADERS
 from analytics.ingest.reading.numbers import BLANKS, numbers, parse_numbers, without
 from analytics.ingest.reading.sheet import by_value
 from analytics.ingest.reading.table import Table
@@ -110,11 +111,13 @@ def traits(table: Table, columns: set[int]) -> pd.DataFrame:
         with table.looking():
             values = labels(table, column)
         distinct = values.dropna().drop_duplicates()
-        few = 2 <= len(distinct) <= min(MOST_CATEGORIES, values.count() / 2)
+        fewest = 1 if fold(header) in YEAR_HEADERS else 2  # the year groups people across classes
+        few = fewest <= len(distinct) <= min(MOST_CATEGORIES, values.count() / 2)
         personal = values.str.contains(r"@|\d{5}|\d{3}[ -]\d{3}|.{50}")
         if few and personal.mean() < 0.2:
             found[header] = without(table, column, values, {"Not a group's name": personal})
-            table.use(column, "group", f"It sorts the class into {len(distinct)} groups")
+            why = f"It sorts the class into {len(distinct)} groups"
+            table.use(column, "group", why if len(distinct) > 1 else "It gives the class's year")
     return stacked(found, "trait", "value")
 
 
