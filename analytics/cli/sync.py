@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 FAILED, WAITING = 1, 2  # exit codes
-IN_BRIEF = ("course", "file", "status", "rows_new", "rows_rejected", "problem", "note")
+IN_BRIEF = ("course", "file", "status", "rows_new", "rows_rejected", "cells_rejected")
 
 
 @commands.command()
@@ -66,6 +66,9 @@ def _finish(outcomes: list["Outcome"], workers: "Workers", format: Format) -> No
         table = table[table["status"] != Status.unchanged][list(IN_BRIEF)]
     if len(table) or format is not Format.table:
         print_table(table, format)
+    for one in outcomes:
+        if said := one.problem or (one.note if format is Format.table else None):
+            say(f"{one.file or one.course}: {said}")
     counts = Counter(outcome.status for outcome in outcomes)
     say(", ".join(f"{counts[s]:,} {s}" for s in Status if counts[s]) or "There is nothing to add.")
     if counts[Status.failed] or counts[Status.waiting]:

@@ -173,6 +173,8 @@ class _Run:
                 file, Seen(file.stamp, digest, str(status), result.course_ids, result.in_a_set)
             )
             self.unsaved.courses.update(result.courses)
+        elif result.in_a_set and file.key not in self.seen:  # a companion that waits will need it
+            self._remember(file, Seen("", "", Status.later, in_a_set=True))
 
     def _remember(self, file: Listed, seen: Seen) -> None:
         self.unsaved.folders.setdefault(str(self.root), {})[file.key] = seen

@@ -163,6 +163,18 @@ def test_a_set_names_its_own_courses_and_is_read_whole(sync, workspace):
     assert {status for *_, status in sync({"classes.csv": b"\0\1\2"})} == {"failed", "later"}
 
 
+def test_a_file_of_a_set_waits_with_its_companions(sync, workspace):
+    sync(
+        {
+            "classes.csv": "sourcedId,title,courseSourcedId\nc1,Biology,k\n",
+            "enrollments.csv": "sourcedId,classSourcedId,userSourcedId,role,beginDate\n"
+            "e1,c1,u1,student,03/04/2025\n",
+        }
+    )
+    [one] = waiting(workspace)
+    assert [file.name for file in (one.file, *one.companions)] == ["enrollments.csv", "classes.csv"]
+
+
 def test_two_runs_at_once_add_a_file_once(sync, workspace, folder):
     folder.mkdir()
     (folder / "9A.csv").write_text(NINE_A)
