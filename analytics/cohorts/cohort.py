@@ -36,6 +36,7 @@ class Cohort:
     audience: Audience
     parts: dict[str | None, dict[str, Any]]  # its rows by group; None is the whole course
     earlier: list["Cohort"] = field(default_factory=list)
+    superseded: bool = False  # it is another's earlier term
 
     def fact(self, name: str) -> Any:
         """Something true of the whole course, or None."""
@@ -150,6 +151,8 @@ def cohorts(workspace: Workspace, *, for_outsiders: bool = False) -> list[Cohort
     for cohort in by_id.values():
         linked = by_id.get(cohort.fact("earlier_run"))
         cohort.earlier = [linked] if linked else _previous_term(cohort, terms)
+        for past in cohort.earlier:
+            past.superseded = True
     return list(by_id.values())
 
 

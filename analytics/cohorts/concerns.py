@@ -8,11 +8,11 @@ import pandas as pd
 
 from analytics import wording
 from analytics.cohorts.cohort import ENDED, NO_DATA, STALE, UNREADABLE
-from analytics.cohorts.results import one_point, per_cent
+from analytics.cohorts.results import MARGIN, MARGINS, one_point
 
 MOST_NAMED = 3
-AS_BEFORE = 5  # points: a poor figure is no news if the earlier term's was within this
 APART = "; "
+Found = list[tuple[float, str]]  # each a shortfall in points, and its words
 Figures = Mapping[str, np.ndarray]
 
 
@@ -35,49 +35,58 @@ SIGNS = {
 
 
 def judged(facts: pd.DataFrame, now: Figures, then: Figures) -> pd.DataFrame:
-    """behind (on what it is clearly worse than its earlier term), concern (words, worst first)
-    and shortfall (how many points its worst figure lies beyond the earlier term or the limit)."""
+    """behind: on what a course is clearly worse than its earlier term, however slightly.
+
+    concern: what needs a look, worst first. as_before: what is beyond a limit, but was so in the
+    earlier term too. shortfall: how many points the first of these lies beyond that term or limit.
+    """
     behind: list[list[str]] = [[] for _ in facts.index]
-    found: list[list[tuple[float, str]]] = [[] for _ in facts.index]
+    new: list[Found] = [[] for _ in facts.index]
+    old: list[Found] = [[] for _ in facts.index]
     for name, sign in SIGNS.items():
         # Intervals that do not overlap: a strict rule, since one table makes hundreds of them.
         worse, better = (now, then)[:: sign.good]
         slipped = worse[f"{name}_high"] < better[f"{name}_low"]
-        value, before = (figures[name] / one_point(name) for figures in (now, then))
+        value, before = ((figures[name] / one_point(name)).round() for figures in (now, then))
         limit = facts[sign.limit].to_numpy("float64") if isinstance(sign.limit, str) else sign.limit
-        fall, short = sign.good * (before - value), sign.good * (limit - value.round())
-        poor = (short > 0) & ~(fall <= AS_BEFORE)
+        fall, short = sign.good * (before - value), sign.good * (limit - value)
+        poor = short > 0
         if name in ("started", "active", "on_pace"):  # nobody is late in a course's first days
             poor &= facts["week"].to_numpy("float64") > 1
         # Activity always fades in a course's last days, and no two terms end alike.
         counts = ~facts["at_end"].to_numpy(bool) if name == "active" else True
         for row in np.flatnonzero((slipped | poor) & counts):
-            words = sign.words.format(per_cent(now[name][row], name))
-            if fall[row] > 0:
-                way = "down" if sign.good > 0 else "up"
-                words += f", {way} from {per_cent(then[name][row], name)}"
-            found[row].append((fall[row] if fall[row] > 0 else short[row], words))
             behind[row] += [sign.slip] if slipped[row] else []
+            words = sign.words.format(f"{value[row]:.0f}%")
+            if fall[row] > MARGINS.get(name, MARGIN):
+                words += f", {'down' if sign.good > 0 else 'up'} from {before[row]:.0f}%"
+                new[row].append((max(fall[row], short[row]), words))
+            elif poor[row]:
+                (new if np.isnan(fall[row]) else old)[row].append((short[row], words))
     stopped = facts["stopped"].to_numpy("float64")
     for row in np.flatnonzero(2 * stopped >= now["enrolled"]):
-        found[row].append((100, f"{stopped[row]:,.0f} of {now['enrolled'][row]:,.0f} have stopped"))
-    worst = [sorted(theirs, key=lambda one: -one[0]) for theirs in found]
+        new[row].append((100, f"{stopped[row]:,.0f} of {now['enrolled'][row]:,.0f} have stopped"))
+    shortfall = [max(one or other or [(0, "")])[0] for one, other in zip(new, old, strict=True)]
     return pd.DataFrame(
         {
             "behind": pd.array([", ".join(slips) for slips in behind], dtype="str"),
-            "concern": pd.array(
-                [APART.join(w for _, w in theirs) for theirs in worst], dtype="str"
-            ),
-            "shortfall": np.array([theirs[0][0] if theirs else 0 for theirs in worst], "float64"),
+            "concern": pd.array([_worst_first(found) for found in new], dtype="str"),
+            "as_before": pd.array([_worst_first(found) for found in old], dtype="str"),
+            "shortfall": np.array(shortfall, dtype="float64"),
         }
     )
 
 
 def by_concern(table: pd.DataFrame) -> pd.DataFrame:
-    """Concerns first, running courses before ended ones; then missing data; the rest by name."""
-    fine = table["concern"] == ""
-    keys = (~_quiet(table), -table["shortfall"], (table["status"] == ENDED) & ~fine, fine)
-    return table.iloc[np.lexsort([key.to_numpy() for key in keys])]
+    """Concerns, then what is as poor as before, then missing data, then the rest by name.
+
+    Within the first two, a running course comes before an ended one, and that before its forerunner.
+    """
+    rank = np.select(
+        [table["concern"] != "", table["as_before"] != "", _quiet(table)], [0, 1, 2], 3
+    )
+    age = (table["status"] == ENDED).to_numpy("int64") + table["superseded"].to_numpy("int64")
+    return table.iloc[np.lexsort((-table["shortfall"].to_numpy(), age * (rank < 2), rank))]
 
 
 def headline(table: pd.DataFrame) -> str:
@@ -94,12 +103,14 @@ def headline(table: pd.DataFrame) -> str:
         return "There are no figures to judge a course by yet."
     rest = len(table) - judgeable
     lacking = f" ({rest:,} {'has' if rest == 1 else 'have'} no figures to show)" if rest else ""
-    return f"No course stands out{lacking}."
+    return f"No course has a new concern{lacking}."
 
 
 def loose_ends(table: pd.DataFrame) -> list[str]:
-    """Whose data are missing, and how many flags wait."""
+    """What is as poor as before, whose data are missing, and how many flags wait."""
     said = []
+    if len(same := by_concern(table).query("concern == '' and as_before != ''")["course"]):
+        said.append(f"Poor figures, as in the earlier term, in {_some(same)}.")
     if len(quiet := table["course"][_quiet(table)]):
         said.append(f"No recent data from {_some(quiet)}.")
     if waiting := int(table["waiting"].sum()):
@@ -112,6 +123,10 @@ def loose_ends(table: pd.DataFrame) -> list[str]:
 def can_be_judged(table: pd.DataFrame) -> pd.Series:
     """A class list alone can say that nobody has withdrawn, but not that all is well."""
     return table[[name for name in SIGNS if name != "withdrawn"]].notna().any(axis=1)
+
+
+def _worst_first(found: Found) -> str:
+    return APART.join(words for _, words in sorted(found, key=lambda one: -one[0]))
 
 
 def _quiet(table: pd.DataFrame) -> pd.Series:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from analytics import wording
 from analytics.cohorts.characteristics import EVERYONE_ELSE
-from analytics.cohorts.gaps import HIDDEN, MARGINS
-from analytics.cohorts.results import RESULTS, one_point, per_cent
+from analytics.cohorts.gaps import HIDDEN
+from analytics.cohorts.results import MARGINS, RESULTS, one_point, per_cent
 
 MEASURES = RESULTS | {"pass_rate": "Pass rate"}
 VERDICTS = {

@@ -10,7 +10,7 @@ from analytics import wording
 from analytics.cohorts.characteristics import EVERYONE_ELSE, NEITHER, plain, school_records, sides
 from analytics.cohorts.cohort import Cohort
 from analytics.cohorts.pooling import Place, counted_sides
-from analytics.cohorts.results import RESULTS, one_point
+from analytics.cohorts.results import MARGINS, RESULTS, one_point
 from analytics.cohorts.table import pass_meaning
 from analytics.errors import AnalyticsError, NotEnoughData
 from analytics.stats.pooled_gap import Gap, pooled_gap, with_verdicts
@@ -21,7 +21,6 @@ COLUMNS = [
     "figure", "people", "courses", "se", "p", "p_holm",
 ]  # fmt: skip
 HIDDEN = "hidden"
-MARGINS = {"pass_rate": 5, "average": 5, "attendance": 2}  # points; a smaller gap counts as none
 CAUTION = (
     "Each group is compared with classmates in the same courses. A gap does not say why, and one "
     "characteristic may stand in for another."

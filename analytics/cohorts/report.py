@@ -3,8 +3,8 @@
 import pandas as pd
 
 from analytics import wording
-from analytics.cohorts.concerns import AS_BEFORE, SIGNS, can_be_judged
-from analytics.cohorts.results import RESULTS, per_cent
+from analytics.cohorts.concerns import SIGNS, can_be_judged
+from analytics.cohorts.results import MARGIN, MARGINS, RESULTS, per_cent
 from analytics.cohorts.table import FIGURES, out_of
 
 HIDDEN, BLANK = "Hidden", "–"
@@ -26,11 +26,11 @@ DEFINITIONS = (
     "Earlier term: the linked run, else the subject's previous term. Marks, passes and attendance "
     "are set beside the whole of it, and the rest beside as many days of it.",
     "A course needs a look if half of it has stopped, or a figure is clearly worse than in the "
-    "earlier term (their 95% intervals do not overlap). It also does with under "
-    "{started}% started, {active}% active, {on_pace}% on pace or {pass_rate}% passing, over "
-    "{withdrawn}% withdrawn, or an average mark or attendance under the course's own limit, unless "
-    "the earlier term was no more than {points} points better.".format(
-        points=AS_BEFORE, **{name: sign.limit for name, sign in SIGNS.items()}
+    "earlier term (their 95% intervals do not overlap). It also does with under {started}% started, "
+    "{active}% active, {on_pace}% on pace or {pass_rate}% passing, over {withdrawn}% withdrawn, or "
+    "an average mark or attendance under the course's own limit. A figure that is no more than {} "
+    "points worse than the earlier term's, or {} for attendance, is not a new concern.".format(
+        MARGIN, MARGINS["attendance"], **{name: sign.limit for name, sign in SIGNS.items()}
     ),
 )
 NO_RANKING = "Classes differ in intake, so a course's figures say nothing about its teacher."
@@ -108,10 +108,9 @@ def _course(row: dict) -> str:
 def _concern(row: dict) -> str:
     if words := row["concern"]:
         return str(words[0].upper() + words[1:])
-    if not row["judged"]:
-        return HIDDEN if row["hidden"] else BLANK
-    compared = any(pd.notna(row[f"{name}_earlier"]) for name in SIGNS)
-    return "Nothing new since the earlier term" if compared else "Nothing"
+    if row["as_before"]:
+        return f"As in the earlier term: {row['as_before']}"
+    return "Nothing" if row["judged"] else HIDDEN if row["hidden"] else BLANK
 
 
 def _freshness(row: dict) -> str:

@@ -11,6 +11,9 @@ from analytics.course.period import WITH_OUTCOME
 from analytics.marks import averages
 
 RESULTS = {"pass_rate": "Passing", "average": "Average mark", "attendance": "Attendance"}
+# A difference of no more points than this is taken not to matter.
+MARGIN = 5
+MARGINS = dict.fromkeys(RESULTS, MARGIN) | {"attendance": 2}
 FINAL, SO_FAR = "final results", "marks so far"  # what a pass rests on
 GOOD_OUTCOME = r"(?i)pass|distinction|merit|credit|complete|achieved|^\s*(?:yes|[abcp][+*-]?)\s*$"
 

@@ -32,7 +32,9 @@ FACTS = (
     "course", "subject", "term", "group", "status", "data_through", "days_old", "week", "flagged",
     "waiting", "earlier", "core_inferred", "simulated", "hidden", "few_enrolled", "problem",
 )  # fmt: skip
-RESULT_FACTS = ("start", "stopped", "pass_basis", "pass_mark", "least_attendance", "at_end")
+RESULT_FACTS = (
+    "start", "stopped", "pass_basis", "pass_mark", "least_attendance", "superseded", "at_end",
+)  # fmt: skip
 FEWEST_FOR_INTERVAL = 10  # a mean's interval is the normal one, too narrow for fewer
 
 
@@ -188,6 +190,7 @@ def _facts(cohort: Cohort, chosen: Selection, day: int, today: date) -> dict[str
         "earlier": cohort.earlier_name,
         "hidden": cohort.is_hidden(chosen.group, day),
         "few_enrolled": cohort.is_hidden(chosen.group, day, "enrolled"),
+        "superseded": cohort.superseded,
         "at_end": status == ENDED and day >= cohort.days,
         **dict.fromkeys(("flagged", "waiting", "stopped")),
     }

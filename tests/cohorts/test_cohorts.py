@@ -241,9 +241,10 @@ def test_courses_are_judged_by_their_earlier_term_or_else_by_limits(workspace):
     assert list(table["concern"].items()) == [
         ("Latin", "30% passing"),
         ("French", "60% passing, down from 90%"),
-        ("Art", ""),
         ("Drama", ""),
+        ("Art", ""),
     ]
+    assert table.loc["Drama", "as_before"] == "60% passing"
     assert totals(table).loc["pass_rate"].tolist() == pytest.approx([0.6, 4, -15, 2])
 
 
