@@ -80,7 +80,7 @@ def judged(facts: pd.DataFrame, now: Figures, then: Figures) -> pd.DataFrame:
 def by_concern(table: pd.DataFrame) -> pd.DataFrame:
     """Concerns, then what is as poor as before, then missing data, then the rest by name.
 
-    Within the first two, a running course comes before an ended one, and that before its forerunner.
+    In the first two, a running course comes before an ended one, and that before its forerunner.
     """
     rank = np.select(
         [table["concern"] != "", table["as_before"] != "", _quiet(table)], [0, 1, 2], 3

@@ -26,10 +26,11 @@ DEFINITIONS = (
     "Earlier term: the linked run, else the subject's previous term. Marks, passes and attendance "
     "are set beside the whole of it, and the rest beside as many days of it.",
     "A course needs a look if half of it has stopped, or a figure is clearly worse than in the "
-    "earlier term (their 95% intervals do not overlap). It also does with under {started}% started, "
-    "{active}% active, {on_pace}% on pace or {pass_rate}% passing, over {withdrawn}% withdrawn, or "
-    "an average mark or attendance under the course's own limit. A figure that is no more than {} "
-    "points worse than the earlier term's, or {} for attendance, is not a new concern.".format(
+    "earlier term (their 95% intervals do not overlap). It also does with under {started}% "
+    "started, {active}% active, {on_pace}% on pace or {pass_rate}% passing, over {withdrawn}% "
+    "withdrawn, or an average mark or attendance under the course's own limit. A figure that is no "
+    "more than {} points worse than the earlier term's, or {} for attendance, is not a new "
+    "concern.".format(
         MARGIN, MARGINS["attendance"], **{name: sign.limit for name, sign in SIGNS.items()}
     ),
 )
