@@ -15,7 +15,6 @@ import pandas as pd
 from analytics.attention import attention as attention_list
 from analytics.attention.followups import follow_up
 from analytics.attention.reports import class_report as week_report
-from analytics.attention.reports import learner_reports
 from analytics.attention.track_record import track_record as attention_track_record
 from analytics.benchmark import Settings as BenchmarkSettings
 from analytics.benchmark import benchmark
@@ -45,8 +44,10 @@ from analytics.ingest.any_table import compare_table
 from analytics.ingest.importing import import_files, undo
 from analytics.ingest.reading.plain_table import read_table
 from analytics.jobs import Workers
+from analytics.learners.printout import learner_reports
 from analytics.marks import averages as marks
 from analytics.marks import by_item as marks_by_item
+from analytics.messages import messages
 from analytics.papers.replication import replicate
 from analytics.paths.apriori import Pattern, mine_patterns
 from analytics.paths.routes import MIN_SUPPORT, mine_routes
@@ -121,6 +122,7 @@ __all__ = [
     "marks_by_item",
     "material",
     "material_report",
+    "messages",
     "mine_sequences",
     "opened",
     "past_imports",

@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 
 from analytics import api
-from analytics.attention.messages import draft
 from analytics.course import DAY, WEEK, CourseView, col
 from analytics.course.activity import opened
 from analytics.course.items import MATERIAL, PLACE, TASK, items
@@ -64,7 +63,8 @@ def disagreements(view: CourseView, rng: np.random.Generator) -> Counter[str]:
     for learner_id in rng.permutation(first.index.to_list())[:COMPARED].tolist():
         step, page = first.loc[learner_id], Visit(view, view, learner_id, view.now).plan
         count += api.plan(view, learner_id)[col.RESOURCE][0] != step[col.RESOURCE]
-        count += f"next step is “{step['title']}”" not in draft(view, learner_id)
+        [message] = api.messages(view, learner_ids=[learner_id])["body"]
+        count += f"next step is “{' '.join(step['title'].split())}”" not in message
         count += page.steps[0].resource_id != step[col.RESOURCE]
     return Counter(disagreements=count)
 

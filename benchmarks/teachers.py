@@ -16,7 +16,7 @@ from tests.browser import chromium, settle
 from tests.school import school
 
 TEACHERS, UPLOADERS = 20, 5
-ROUND = ("One learner", "Next steps", "Progress", "Learning styles", "This week")
+ROUND = ("Learners", "Next steps", "Progress", "Learning styles", "This week")
 TAG = re.compile(rb"Pupil(\d\d)")  # every name says whose class it is in
 
 

@@ -1,52 +1,58 @@
-"""One learner: what happened, and what next?"""
+"""One learner, opened from Learners or from a card: what happened, and what next?"""
+
+from functools import partial
 
 import streamlit as st
 
-from analytics.attention.charts import timeline_chart
 from analytics.attention.reasons import reasons
-from analytics.attention.timeline import standing_sentence
+from analytics.learners import summary
+from analytics.learners.charts import charts
 from pages.parts.learner import details
 from pages.parts.this_week import follow_up
 from pages.widgets import context, printing, show
 
-course, view = context.open_course("One learner")
+course, view = context.open_course("Learner")
 
 
-def pages_for(learner_ids: list[str] | None) -> bytes:
-    from analytics.attention.reports import learner_reports
+def their_page() -> bytes:
+    from analytics.learners.printout import learner_reports
 
-    return learner_reports(view, learner_ids)
+    return learner_reports(view, [learner_id])
 
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     learner_id = context.choose_learner(view.learners)
-    if follow_up.is_open(course, view) and st.button("Follow up", type="primary"):
+    if course.access.teaches and st.button("Follow up", type="primary", disabled=view.replay):
         follow_up.dialog(course, view, learner_id)
     about = "Fit to hand to a learner or a parent: no rank, no style label and none of your notes."
-    printing.offer("Print their page", "Learner's page", lambda: pages_for([learner_id]), about)
-    printing.offer("Print everyone's", "Learners' pages", lambda: pages_for(None), about)
+    printing.offer("Print their page", "Learner's page", their_page, about)
+    if st.button("All learners", type="tertiary", icon=":material/arrow_back:"):
+        context.go("learners")
+if course.access.teaches and view.replay:
+    show.note("Clear the replay date to follow up: nobody can be contacted in the past.")
 
-show.answer(standing_sentence(view, learner_id))
+show.answer(*summary(view, learner_id))
 if theirs := reasons(view).get(view.learner(learner_id).name):
     st.html(follow_up.as_html(theirs))
 
-weeks, aside = st.columns([3, 2], gap="large")
-with weeks:
-    show.chart(timeline_chart(view, learner_id), "Days active each week")
+pictures, aside = st.columns([3, 2], gap="large")
+with pictures:
+    for title, chart in charts(view, learner_id).items():
+        show.chart(chart, title)
 with aside:
     show.heading("Next steps")
     steps = st.container()
     details.notes(view, learner_id)
 
-show.tabs(
-    {
-        "Work and marks": lambda: details.marks(view, learner_id),
-        "Whole plan": lambda: details.whole_plan(view, learner_id),
-        "Preferences": lambda: details.preferences(view, learner_id),
-        "In their own words": lambda: details.own_words(view, learner_id),
-    },
-    "learner",
-)
+sections = {
+    "Work and marks": details.marks,
+    "Whole plan": details.whole_plan,
+    "Preferences": details.preferences,
+    "In their own words": details.own_words,
+}
+if view.events.empty and view.submissions.empty and len(view.attendance):
+    del sections["Work and marks"]
+show.tabs({name: partial(draw, view, learner_id) for name, draw in sections.items()}, "learner")
 # Last, so that the rest is on screen while the recommender is fitted.
 with steps:
     details.first_steps(view, learner_id)

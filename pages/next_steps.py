@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from analytics.plan import overview, why_no_list
+from analytics.course import col
+from analytics.plan import choosable, overview, why_no_list
 from analytics.recommend.track_record import track_record
 from pages.parts.next_steps import choices
 from pages.widgets import context, printing, show
@@ -59,16 +60,21 @@ def help_groups() -> None:
 
 
 def one_learner() -> None:
-    learner_id = context.choose_learner(view.enrolled)
+    # Someone who withdrew may be in hand from another page, and must not turn into a classmate.
+    people = view.learners
+    in_hand = people[col.LEARNER] == context.held("learner")
+    learner_id = context.choose_learner(people[people["withdrawn"].isna() | in_hand])
     lines = overview.named_plans(view, learner_id)
     if lines.empty:
         show.notice(why_no_list(view, learner_id))
     else:
         columns = {"section": "To do", "title": "Step", "reason": "Why"}
         show.table(lines, "Plan", columns, height="content")
+    if learner_id not in set(view.enrolled[col.LEARNER]):
+        return
     for sentence in overview.idle_pins(view, learner_id):
         show.note(sentence)
-    if can_choose:
+    if can_choose and choosable(view):
         choices.for_learner(course, view, learner_id)
 
 
@@ -102,13 +108,9 @@ def record() -> None:
     )
 
 
-show.tabs(
-    {
-        "Whole class": whole_class,
-        "Help groups": help_groups,
-        "One learner": one_learner,
-        "Pins and blocks": pins_and_blocks,
-        "Track record": record,
-    },
-    "next steps",
-)
+sections = {"Whole class": whole_class, "Help groups": help_groups, "One learner": one_learner}
+if choosable(view):
+    sections["Pins and blocks"] = pins_and_blocks
+if len(view.events):
+    sections["Track record"] = record
+show.tabs(sections, "next steps")

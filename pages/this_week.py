@@ -8,7 +8,7 @@ from analytics.attention import attention, cautions, headline, week_before
 from analytics.errors import NotEnoughData
 from analytics.outline.splitting import can_split, split_course
 from analytics.progress.outlook import outlook
-from pages.parts.this_week import cards, tables
+from pages.parts.this_week import cards, tables, writing
 from pages.widgets import context, printing, show
 
 course, view = context.open_course("This week")
@@ -56,6 +56,7 @@ flagged = table[table["flagged"]]
 show.tabs(
     {
         "The list": lambda: slots.update(cards.draw(course, view, flagged)),
+        "Write to them": lambda: writing.to_many(course, view),
         "Followed up": lambda: tables.followed_up(course, view, table),
         "Everyone": lambda: tables.everyone(view, table),
         "Track record": lambda: tables.record(view),

@@ -54,8 +54,13 @@ def test_no_page_has_a_grave_fault_or_calls_another_host(workspace, browser, mon
                 tab.get_by_role("heading", name=screen.title, level=1).wait_for()
                 settle(tab)
                 found += faults(tab)
+        visit(tab, f"{url}/learner?course={course.name}")
+        found += faults(tab)
         tab.emulate_media(color_scheme="dark")
         visit(tab, f"{url}/this_week?course={course.name}")
+        found += faults(tab)
+        tab.get_by_role("tab", name="Write to them").click()
+        settle(tab)
         found += faults(tab)
         for scheme in ("dark", "light"):
             tab.emulate_media(color_scheme=scheme)

@@ -23,7 +23,11 @@ from pages.shell import gate, navigation
 from pages.widgets import show
 from tests.builders import ROOT, make_course, page_text
 
-PAGES = [screen.file for screens in navigation.SECTIONS.values() for screen in screens]
+PAGES = [
+    screen.file
+    for screens in (*navigation.SECTIONS.values(), navigation.UNLISTED)
+    for screen in screens
+]
 OURS, THEIRS = "Biology 9A (demo)", "History 10 (demo)"
 HOSTILE = "![x](http://localhost:9/a) <b>'; --=1+1 #panic()"
 # Where Streamlit shows text as it is. Anywhere else it reads Markdown.
@@ -141,7 +145,12 @@ def named_in(course):
     [
         ("teacher", [OURS], False, {"access", "benchmark"}),
         ("researcher", [OURS], False, {"access", "this_week", "data", "people", "links"}),
-        ("administrator", [], False, {"this_week", "learner", "next_steps", "people", "links"}),
+        (
+            "administrator",
+            [],
+            False,
+            {"this_week", "learner", "learners", "next_steps", "people", "links"},
+        ),
         ("administrator", [], True, {"people", "links", "settings"}),
     ],
 )

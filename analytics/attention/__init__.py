@@ -1,10 +1,9 @@
 """Who needs the teacher this week, why, what changed, and what came of following up.
 
-Slower to import, and so left out here: `messages` (drafts), `reports` (PDFs) and
-`charts`.
+Slower to import, and so left out here: `reports` (the PDF) and `charts`.
 """
 
-from analytics.attention import followups, reasons, timeline, track_record
+from analytics.attention import followups, reasons, track_record
 from analytics.attention.changes import earlier, tiles
 from analytics.attention.class_news import due_soon
 from analytics.attention.listing import (
@@ -27,5 +26,5 @@ from analytics.attention.reasons import AttentionSettings
 __all__ = [
     "BETTER", "CAVEAT", "CHANGES", "NEW", "RECOVERED", "SEVERITIES", "WORSE", "AttentionSettings",
     "attention", "cautions", "count_sentence", "due_soon", "earlier", "followups", "has_records",
-    "headline", "reasons", "tiles", "timeline", "track_record", "week_before",
+    "headline", "reasons", "tiles", "track_record", "week_before",
 ]  # fmt: skip

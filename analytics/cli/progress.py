@@ -174,6 +174,7 @@ def report(
 ) -> None:
     """Write the class's week as a PDF, or a page to hand to a learner or parent."""
     from analytics.attention import reports
+    from analytics.learners.printout import learner_reports
 
     out = _a_pdf(out)
     if learner is not None and each_learner:
@@ -182,7 +183,7 @@ def report(
     if learner is None and not each_learner:
         write_file(out, reports.class_report(view))
     else:
-        write_file(out, reports.learner_reports(view, None if learner is None else [learner]))
+        write_file(out, learner_reports(view, None if learner is None else [learner]))
 
 
 def _a_pdf(out: Path) -> Path:

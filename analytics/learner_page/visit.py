@@ -17,6 +17,8 @@ from analytics.errors import AnalyticsError, NotEnoughData
 from analytics.learner_page import submissions
 from analytics.learner_page.course_map import Item, course_map
 from analytics.learner_page.own_plan import OwnPlan, own_plan, stated_poles
+from analytics.learners import Summary, summary
+from analytics.names import untagged
 from analytics.outline import quiz
 from analytics.outline.materials import PRE_TEST, Material, material_of
 from analytics.store.course import Course
@@ -52,8 +54,14 @@ class Visit:
 
     @cached_property
     def name(self) -> str:
-        name = self.view.learner(self.learner_id)["name"]
-        return str(name).removesuffix(f" ({self.learner_id})")
+        return untagged(self.view.learner(self.learner_id)["name"], self.learner_id)
+
+    @cached_property
+    def summary(self) -> Summary:
+        theirs = self.teachers_view
+        is_current = not theirs.left_out.late_events
+        is_current &= self.learner_id in set(theirs.enrolled[col.LEARNER])
+        return summary(theirs if is_current else self.view, self.learner_id, to_them=True)
 
     @cached_property
     def items(self) -> dict[str, Item]:

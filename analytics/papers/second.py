@@ -22,7 +22,7 @@ from analytics.styles.dimensions import POLES, PREFERS, STYLES
 SUBSYSTEMS = pd.DataFrame(
     [
         ("Domain", "Course outline", "outline/, store/"),
-        ("Learner", "Class list, One learner", "people/, store/"),
+        ("Learner", "Class list, Learners", "people/, store/"),
         ("Application", "Learning styles", "styles/"),
         ("Adaptation", "Next steps", "paths/, recommend/, plan/"),
         ("Session", "The course, date and viewer in hand", "course/"),

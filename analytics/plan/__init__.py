@@ -15,15 +15,18 @@ from analytics.plan.steps import (
     ROUTINE,
     SECTIONS,
     UP_TO_DATE,
+    first_steps,
     next_steps,
     plan,
     plan_with_routine,
     recommend,
+    without_a_step,
     work_owed,
 )
 
 __all__ = [
     "CATCH_UP", "NEXT", "NO_STEP", "PINNED", "REVISIT", "ROUTINE", "SECTIONS", "UP_TO_DATE",
-    "caveats", "choice_effects", "choosable", "next_steps", "overview", "pin", "plan",
-    "plan_with_routine", "preferences", "recommend", "why_no_list", "work_owed",
+    "caveats", "choice_effects", "choosable", "first_steps", "next_steps", "overview", "pin",
+    "plan", "plan_with_routine", "preferences", "recommend", "why_no_list", "without_a_step",
+    "work_owed",
 ]  # fmt: skip

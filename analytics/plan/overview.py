@@ -23,10 +23,10 @@ ORDER = (
 
 
 def headline(view: CourseView) -> str:
-    if items(view).empty or view.enrolled.empty:
+    if (items(view).empty and view.attendance.empty) or view.enrolled.empty:
         raise NotEnoughData(
             "Next steps need both learners and something for them to do.",
-            "Add the course's access log, its marks, or a roster and a course outline.",
+            "Add the course's access log, marks or register, or a roster and a course outline.",
         )
     steps, size, stopped = plan(view), len(view.enrolled), collapse(view)
     if steps.empty:
@@ -48,6 +48,8 @@ def headline(view: CourseView) -> str:
 
 def basis(view: CourseView) -> str:
     """What the plans go by."""
+    if items(view).empty:
+        return "These plans go by the register: the lessons that each learner has missed lately."
     if control := int(in_control_arm(view)[enrolled_rows(view)].sum()):
         return (
             f"{ORDER} A trial is running, which gives {counted(control, 'learner')} course order."
@@ -68,7 +70,7 @@ def caveats(
 ) -> list[str]:
     """What a reader of these lists should know about who is missing and how they were made."""
     found = [stopped] if (stopped := collapse(view)) else []
-    if (view.resources if method else items(view)).empty:
+    if view.resources.empty if method else items(view).empty and view.attendance.empty:
         found.append("No resources are known yet. Import an access log or a catalogue.")
     elif without := len(enrolled_rows(view, learner_id)) - lists[col.LEARNER].nunique():
         whom = "this learner" if learner_id else counted(without, "learner")

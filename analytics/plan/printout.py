@@ -11,7 +11,7 @@ from analytics.plan.steps import plan
 
 def class_plans(view: CourseView) -> bytes:
     """The first page is for staff. A slip names no other learner, and no style."""
-    dated = f"{view.course} · {wording.data_through(view.data_through)}"
+    dated = dateline(view)
     blocks = [pdf.title("Next steps", dated), pdf.answer(overview.headline(view))]
     blocks.append(pdf.note(f"{overview.basis(view)} Keep this page: it is for staff only."))
     if len(groups := overview.help_groups(view)):
@@ -29,6 +29,13 @@ def class_plans(view: CourseView) -> bytes:
     blocks += [pdf.page_break(), pdf.cards(slips)]
     footer = pdf.footer("Private", simulated=view.settings.simulated)
     return pdf.render(f"{view.course}: next steps", blocks, footer)
+
+
+def dateline(view: CourseView) -> str:
+    """The course, and how far its log reaches. With no log, the day of printing."""
+    if view.data_through is None:
+        return f"{view.course} · {wording.day(view.now)}"
+    return f"{view.course} · {wording.data_through(view.data_through)}"
 
 
 def steps_block(view: CourseView, learner_id: str, steps: pd.DataFrame) -> pdf.Block:

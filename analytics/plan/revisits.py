@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from analytics.course import CourseView, cached, col
-from analytics.course.activity import codes, learner_rows
+from analytics.course.activity import codes
 from analytics.course.items import MATERIAL
+from analytics.marks.gradebook import in_order
 from analytics.plan.syllabus import A_WEEK, syllabus
 from analytics.recommend.ratings import rating
 
@@ -47,13 +48,13 @@ def revisits(view: CourseView, rows: np.ndarray, offered: np.ndarray) -> pd.Data
 @cached
 def _weak_marks(view: CourseView) -> pd.DataFrame:
     """A low mark that is above the class's middle says more about the test than the learner."""
-    marks = view.scores[~view.scores["excused"]].dropna(subset="percent")
+    marks = in_order(view).query("placed and not excused")
     middle = marks.groupby(col.ASSESSMENT)["percent"].transform("median")
     weak = (rating(marks["percent"]) <= LOW_RATING) & (marks["percent"] <= middle)
     marks = marks[weak & ~(marks["time"] < marks["time"].max() - RECENT)]
     ids = syllabus(view)[col.ASSESSMENT].reset_index(drop=True).dropna()
     column = np.append(ids.index, -1)[pd.Index(ids).get_indexer(marks[col.ASSESSMENT])]
-    marks = marks.assign(learner=learner_rows(view, marks), column=column)[column >= 0]
+    marks = marks.assign(column=column)[column >= 0]
     return marks.sort_values(["time", "percent"], ascending=[False, True])
 
 

@@ -7,6 +7,7 @@ from analytics.course import CourseView, cached, col
 from analytics.course.activity import learner_rows
 from analytics.course.ledger import ledger
 from analytics.plan import rules
+from analytics.plan.missed_lessons import missed_lessons
 from analytics.plan.reasons import explain
 from analytics.plan.standing import Standing
 from analytics.progress import collapse
@@ -51,9 +52,14 @@ def recommend(
     ]
 
 
+def first_steps(view: CourseView, learners: pd.DataFrame) -> pd.DataFrame:
+    """By learner id, the first row of the plan of each of these learners who has one."""
+    return _first_steps(view, tuple(_staying(view, learners).tolist()))
+
+
 def next_steps(view: CourseView, learners: pd.DataFrame) -> pd.Series:
     """For each of a table of enrolled learners, their first step's title, or `without_a_step`."""
-    first = _first_titles(view, tuple(np.unique(learner_rows(view, learners)).tolist()))
+    first = first_steps(view, learners)["title"]
     return learners[col.LEARNER].map(first).astype("str").fillna(without_a_step(view, learners))
 
 
@@ -63,10 +69,11 @@ def without_a_step(view: CourseView, learners: pd.DataFrame) -> pd.Series:
     return pd.Series(np.where(behind, NO_STEP, UP_TO_DATE), learners.index, dtype="str")
 
 
-def work_owed(view: CourseView, learner_id: str) -> list[str]:
-    """The titles of the learner's missing work that can still be done, in their plan's order."""
-    at = Standing(view, enrolled_rows(view, learner_id))
-    return list(at.course["title"][(at.missing & at.to_do).any(axis=0)])
+def work_owed(view: CourseView, learners: pd.DataFrame) -> dict[str, list[str]]:
+    """By learner id, the titles of missing work that can still be done, in their plan's order."""
+    at = Standing(view, _staying(view, learners))
+    titles, ids = at.course["title"].to_numpy(), view.learners[col.LEARNER].iloc[at.rows]
+    return {id_: list(titles[owed]) for id_, owed in zip(ids, at.missing & at.to_do, strict=True)}
 
 
 def plan_with_routine(view: CourseView, learner_id: str, top: int = TOP) -> pd.DataFrame:
@@ -81,9 +88,13 @@ def plan_with_routine(view: CourseView, learner_id: str, top: int = TOP) -> pd.D
     return pd.concat([table.astype({"rule": "Int64"}), steps], ignore_index=True)
 
 
+def _staying(view: CourseView, learners: pd.DataFrame) -> np.ndarray:
+    return np.intersect1d(learner_rows(view, learners), view.enrolled.index)
+
+
 @cached
-def _first_titles(view: CourseView, rows: tuple[int, ...]) -> pd.Series:
-    return _steps(view, np.array(rows, dtype="int64"), 1).set_index(col.LEARNER)["title"]
+def _first_steps(view: CourseView, rows: tuple[int, ...]) -> pd.DataFrame:
+    return _steps(view, np.array(rows, dtype="int64"), 1).set_index(col.LEARNER)
 
 
 def _steps(
@@ -99,7 +110,11 @@ def _steps(
     table = table.join(explain(at, chosen)).assign(
         learner_id=view.learners[col.LEARNER].array[rows[row]],
         section=pd.array(section, dtype="str"),
-        rank=chosen.groupby("row").cumcount() + 1,
         rule=rule,
     )
-    return table[COLUMNS]
+    if len(view.attendance) and len(lessons := missed_lessons(view, rows)):
+        lessons = lessons.assign(section=CATCH_UP, group="Own attendance", rule=rules.OWED)
+        table = pd.concat([table, lessons]).sort_values(col.LEARNER, kind="stable")
+        table = table.groupby(col.LEARNER).head(top)
+    table = table.reset_index(drop=True)
+    return table.assign(rank=table.groupby(col.LEARNER).cumcount() + 1)[COLUMNS]

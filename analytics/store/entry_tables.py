@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from analytics.course import col
 from analytics.errors import AnalyticsError
-from analytics.store import engines, entries
+from analytics.store import entries
 from analytics.store.engines import Tables
 from analytics.store.entries import Change, Correction, Entry, Removal
 
@@ -146,8 +146,13 @@ def _remove(db: sqlite3.Connection, removal: Removal) -> None:
     ]
     db.execute(
         f"DELETE FROM entered_{removal.kind.table} WHERE {' AND '.join(conditions) or 1}",
-        list(map(engines.stored, removal.equal.values())),
+        list(map(_as_inserted, removal.equal.values())),
     )
+
+
+def _as_inserted(value: Any) -> Any:
+    """Arrow writes a time's microseconds even where there are none."""
+    return value.isoformat(" ", "microseconds") if isinstance(value, datetime) else value
 
 
 @cache

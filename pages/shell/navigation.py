@@ -27,7 +27,7 @@ class Screen:
 SECTIONS = {
     "My class": (
         Screen("this_week", "This week", "flag", "names"),
-        Screen("learner", "One learner", "person", "individuals"),
+        Screen("learners", "Learners", "person", "individuals"),
         Screen("next_steps", "Next steps", "signpost", "individuals"),
         Screen("marks", "Marks", "grading", "individuals"),
         Screen("progress", "Progress", "trending_up", "anyone"),
@@ -54,6 +54,8 @@ SECTIONS = {
         Screen("papers", "The papers", "article", "researches"),
     ),
 }
+# Opened from other screens, and not from the menu.
+UNLISTED = (Screen("learner", "Learner", "person", "individuals"),)
 
 
 def chosen_page(workspace: Workspace) -> st.Page:
@@ -74,7 +76,11 @@ def chosen_page(workspace: Workspace) -> st.Page:
         default=True,
         visibility="hidden" if workspace.course_names() else "visible",
     )
-    menu[""] = [welcome]
+    menu[""] = [welcome] + [
+        st.Page(FOLDER / f"{s.file}.py", title=s.title, visibility="hidden")
+        for s in UNLISTED
+        if s.offered_to in standing
+    ]
     if workspace.viewer.role != "owner":
         leave = st.Page(gate.sign_out_screen, title="Sign out", icon=":material/logout:")
         menu["Account"] = [leave]

@@ -37,8 +37,8 @@ export default function ({ data, parentElement }) {
 }
 
 // Streamlit sends an edit only when its field loses focus, which may be this very click.
-function isCurrent({ key, typed }) {
-  const fields = document.querySelectorAll(`.st-key-${CSS.escape(key)} :is(input, textarea)`);
+function isCurrent({ editor, typed }) {
+  const fields = document.querySelectorAll(`.st-key-${CSS.escape(editor)} :is(input, textarea)`);
   return typed.every((text, place) => !fields[place] || fields[place].value === text);
 }
 

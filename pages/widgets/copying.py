@@ -27,12 +27,18 @@ def buttons(
     key: str,
     texts: Mapping[str, str],
     mail: Sequence[tuple[str, str]] = (),
+    editor: str = "",
     typed: Sequence[str] = (),
 ) -> None:
     """A row of buttons that copy these texts, by label, and of labelled `mailto:` links.
 
     `typed` is what they were made from: the text in each field of the container whose key is
-    `key`. A click straight after an edit waits for that edit's result.
+    `editor`. A click straight after an edit waits for that edit's result.
     """
-    data = {"key": key, "texts": list(texts.items()), "mail": list(mail), "typed": list(typed)}
+    data = {
+        "editor": editor,
+        "texts": list(texts.items()),
+        "mail": list(mail),
+        "typed": list(typed),
+    }
     st.components.v2.component("copying", css=STYLE, js=SCRIPT)(key=f"copy {key}", data=data)

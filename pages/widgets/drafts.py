@@ -12,7 +12,7 @@ opened with, and only the fields that were edited are saved:
             show.saved("Saved.")                         # which opens every draft afresh
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -110,9 +110,28 @@ class Draft:
             )
 
 
+def typed() -> dict[str, str]:
+    """By key, each `field` that was edited."""
+    return st.session_state.setdefault("typed", {})
+
+
+def field(widget: Callable[..., Any], label: str, key: str, suggested: str, **look: Any) -> str:
+    """A text field outside any form. It follows `suggested` until it is edited, and then keeps
+    what was typed through other tabs, pages and closed dialogs."""
+
+    def edited() -> None:
+        typed()[key] = st.session_state[key]
+
+    text = typed().get(key, suggested)
+    if st.session_state.get(key) != text:
+        st.session_state[key] = text
+    widget(label, key=key, on_change=edited, **look)
+    return text
+
+
 def is_part_of_one(key: str) -> bool:
     """Whether this entry of the session's state belongs to a draft."""
-    return key == "drafts" or key.startswith("save ")
+    return key in ("drafts", "typed") or key.startswith("save ")
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -14,10 +14,9 @@ import pypdf
 import pytest
 
 from analytics import api
-from analytics.attention.messages import draft
 from analytics.attention.reasons import reasons
-from analytics.attention.timeline import marks, standing_sentence
 from analytics.course.ledger import NOT_OPENED, ledger
+from analytics.learners import summary, work_and_marks
 from analytics.paths.charts import moves
 from analytics.paths.summary import paths_summary
 from analytics.paths.tables import path_groups
@@ -25,6 +24,7 @@ from analytics.progress.outlook import outlook
 from analytics.progress.stalls import lesson_grid
 from tests.builders import real
 from tests.course import raw_rows
+from tests.messages.one import draft
 
 F19_STAFF = {"2", "3", "4", "76", "183", "229"}
 LOGS = {
@@ -194,7 +194,7 @@ def test_looking_at_an_upload_box_is_not_doing_the_lab(courses):
     lab = api.work(view, "68g66MA2").set_index("title").loc["Lab 3 Upload"]
     assert (lab["state"], lab["missing"]) == ("opened", True)
     assert lesson_grid(view).loc["68g66MA2", lab["unit"]] == "Begun"
-    assert standing_sentence(view, "68g66MA2").endswith("3 pieces of work are missing.")
+    assert summary(view, "68g66MA2").lead == "68g66MA2 has three pieces of work missing."
 
 
 def test_a_hand_in_counts_as_being_seen(courses):
@@ -204,7 +204,7 @@ def test_a_hand_in_counts_as_being_seen(courses):
 
 def test_a_parents_page_lists_the_work_that_is_in(courses):
     view = courses["F19"].view()
-    assert marks(view, "2078")["result"].tolist() == ["Handed in", "Handed in"]
+    assert work_and_marks(view, "2078")["result"].tolist() == ["Handed in", "Handed in"]
     assert printed(view, "2078").count("Handed in") == 2
 
 

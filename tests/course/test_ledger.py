@@ -7,15 +7,15 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from analytics import api
-from analytics.attention.messages import draft
 from analytics.attention.reasons import MISSING, reasons
-from analytics.attention.timeline import marks as work_section
 from analytics.cohorts.summary import COUNTS, summarise
 from analytics.course.items import items
 from analytics.course.ledger import work
 from analytics.learner_page.course_map import course_map
+from analytics.learners import work_and_marks as work_section
 from analytics.progress.stalls import lesson_grid
 from tests.builders import make_course, make_view
+from tests.messages.one import draft
 from tests.weekly_class import NAMES, date_of, log, marks, on
 
 ESSAY = {"resource_id": "essay", "title": "Essay", "kind": "assignment", "due": on(10, 0)}

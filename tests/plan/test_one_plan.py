@@ -8,13 +8,13 @@ import pypdf
 import pytest
 
 from analytics import api
-from analytics.attention.messages import draft
 from analytics.learner_page.visit import visit_now
 from analytics.plan import overview
 from analytics.plan.printout import class_plans
 from analytics.store import links
 from analytics.store.entries import Assignment
 from tests.builders import make_course, page_text
+from tests.messages.one import draft
 from tests.weekly_class import NAMES, on
 
 PARTS = {"Text": {"format": "verbal"}, "Film": {"kind": "video"}, "Task": {"kind": "assignment"}}
@@ -118,4 +118,4 @@ def test_a_page_says_when_it_shows_another_learner_than_the_one_in_hand(workspac
 
 def test_a_namesake_is_greeted_without_their_id(workspace):
     both = [{"learner_id": id_, "name": "Ana Silva"} for id_ in ("s0", "s1")]
-    assert draft(make_course(workspace, learners=both).view(), "s0").startswith("Hello Ana Silva,")
+    assert draft(make_course(workspace, learners=both).view(), "s0").startswith("Hello Ana,")

@@ -8,14 +8,14 @@ import pandas as pd
 import pytest
 
 from analytics import api
-from analytics.attention.messages import draft as message
-from analytics.attention.timeline import standing_sentence
 from analytics.course.items import items
 from analytics.demo.simulate import Scenario, simulate
+from analytics.learners import summary
 from analytics.outline.grid import draft
 from analytics.plan import next_steps, overview, plan
 from analytics.store.workspace import Workspace
 from tests.builders import make_view, real
+from tests.messages.one import draft as message
 from tests.weekly_class import NAMES, log, marks, on
 
 
@@ -104,7 +104,7 @@ def test_an_exam_that_the_class_has_sat_cannot_still_be_done():
     view = labs(4, ben=whole_labs(1, 2, 3, 4), tasks=["Lab exam"], others=sat)
     assert api.work(view, "ben")["missing"].sum() == 1 and plan(view, "ben").empty
     said = [overview.why_no_list(view, "ben"), overview.headline(view), message(view, "ben")]
-    said += [standing_sentence(view, "ben"), *next_steps(view, view.enrolled[1:2])]
+    said += [*summary(view, "ben"), *next_steps(view, view.enrolled[1:2])]
     assert "up to date" not in " ".join(said).lower()
 
 

@@ -1,12 +1,13 @@
-"""The sections of One learner."""
+"""The sections of a learner's screen."""
 
 import pandas as pd
 import streamlit as st
 
 from analytics import wording
-from analytics.attention import followups, timeline
+from analytics.attention import followups
 from analytics.course import CourseView, col
 from analytics.learner_page import written_answers
+from analytics.learners import work_and_marks
 from analytics.plan import SECTIONS, plan, why_no_list
 from analytics.styles.dimensions import DIMENSIONS, PREFERS, pole_of
 from analytics.styles.profiles import ESTIMATE_NOTE, EVIDENCE_NOTE, SOURCES, profiles
@@ -37,10 +38,11 @@ def notes(view: CourseView, learner_id: str) -> None:
 
 
 def marks(view: CourseView, learner_id: str) -> None:
-    rows = timeline.marks(view, learner_id)
+    rows = work_and_marks(view, learner_id)
     if rows.empty:
-        hint = " Add a mark sheet under Set up › Add data." if view.submissions.empty else ""
-        show.notice(f"There are no marks for this learner.{hint}")
+        said = f"There are no marks for this learner{' by this day' if view.replay else ''}."
+        wanting = view.submissions.empty and not view.replay
+        show.notice(f"{said} Add a mark sheet under Set up › Add data." if wanting else said)
         return
     columns = {
         "title": "Work",

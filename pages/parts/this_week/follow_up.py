@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 from html import escape
-from urllib.parse import quote
 
-import pandas as pd
 import streamlit as st
 
 from analytics.attention import followups
@@ -47,18 +45,13 @@ def record(
 
 @st.dialog("Follow up", width="medium")
 def dialog(course: Course, view: CourseView, learner_id: str) -> None:
-    from analytics.attention.messages import draft
+    from pages.parts.this_week import writing
 
-    learner, message = view.learner(learner_id), draft(view, learner_id)
+    learner = view.learner(learner_id)
     show.heading(learner["name"])
     st.html(as_html(reasons(view).get(learner.name, [])) or "<p>Nothing stands out.</p>")
     with st.container(gap="xsmall"):
-        show.note("A message to start from. Select it to copy it.")
-        st.code(message, language=None, wrap_lines=True)
-        if pd.notna(learner["email"]):
-            address = f"mailto:{quote(learner['email'], '@')}?subject={quote(view.course)}"
-            link = f"{address}&body={quote(message)}"
-            st.link_button("Open in your e-mail", link, icon=":material/mail:", type="tertiary")
+        writing.to_one(course, view, learner_id)
     with st.form("follow up", border=False, enter_to_submit=False):
         label = "Note (only staff see it)"
         note = st.text_area(label, max_chars=followups.LONGEST_NOTE, height=68)

@@ -1,14 +1,17 @@
-"""One learner beside the class: their weeks, their marks, and where they stand."""
+"""The records as tables: a row for everyone, and one learner's weeks and work beside the class."""
 
 import numpy as np
 import pandas as pd
 
 from analytics import wording
-from analytics.attention.reasons import has_started, marks_in_class
+from analytics.attendance import rates
 from analytics.course import WEEK, CourseView, cached, col
 from analytics.course.calendar import class_calendar, seen
 from analytics.course.ledger import work
-from analytics.progress import collapse, course_core, pace
+from analytics.marks import averages
+from analytics.marks.gradebook import in_order
+from analytics.names import fold
+from analytics.plan import next_steps
 
 NO_RECORD = "Missing"
 RESULTS = {
@@ -18,6 +21,45 @@ RESULTS = {
     "excused": "Excused",
 }
 FEWEST_TO_COMPARE = 5  # with fewer, the class's middle would tell a family about other children
+
+LATELY = 4 * WEEK  # days
+
+
+@cached
+def class_table(view: CourseView) -> pd.DataFrame:
+    """Everyone by name, with those who withdrew last, under their row numbers in `view.learners`.
+
+    learner_id, name, group, last_seen, days_active (of the records' last 28), average (per cent),
+    attendance (from 0 to 1), missing, next_step. What the course has no records of is blank.
+    """
+    learners, marks = view.learners, averages(view)
+    days = class_calendar(view).seen[:, -LATELY:].sum(axis=1) if len(view.events) else None
+    has_work = len(view.submissions) > 0 or marks["missing"].any()
+    table = learners[[col.LEARNER, "name", "group"]].assign(
+        last_seen=seen(view)["last"],
+        days_active=pd.Series(days, learners.index, dtype="Int64"),
+        average=marks["average"],
+        attendance=rates(view)["rate"],
+        missing=pd.Series(marks["missing"] if has_work else None, learners.index, dtype="Int64"),
+        next_step=next_steps(view, view.enrolled).reindex(learners.index, fill_value="Withdrew"),
+    )
+    order = pd.DataFrame({"gone": learners["withdrawn"].notna(), "name": table["name"].map(fold)})
+    return table.loc[order.sort_values(["gone", "name"]).index]
+
+
+def headline(view: CourseView) -> str:
+    """The class table in a sentence."""
+    said = f"{wording.counted(len(view.enrolled), 'learner')} enrolled"
+    if owing := int((averages(view)["missing"][view.enrolled.index] > 0).sum()):
+        said += f", {owing:,} of them with work missing"
+    return f"{said}."
+
+
+def search(table: pd.DataFrame, typed: str) -> pd.DataFrame:
+    """The rows of `class_table` with every typed word in their name, id or group."""
+    texts = (table["name"] + " " + table[col.LEARNER] + " " + table["group"].fillna("")).map(fold)
+    words = fold(typed).split()
+    return table.loc[[all(word in text for word in words) for text in texts]]
 
 
 @cached
@@ -39,12 +81,12 @@ def weekly_activity(view: CourseView, learner_id: str) -> pd.DataFrame:
 
 
 @cached
-def marks(view: CourseView, learner_id: str) -> pd.DataFrame:
+def work_and_marks(view: CourseView, learner_id: str) -> pd.DataFrame:
     """title, date, result (in words), percent, middle (the class's): their work, oldest first.
 
     It has all that they have begun or that is missing. The date of missing work is its due date.
     """
-    by_item = marks_in_class(view).groupby(col.ASSESSMENT)["percent"]
+    by_item = in_order(view).groupby(col.ASSESSMENT)["percent"]
     middle = by_item.median()[by_item.size() >= FEWEST_TO_COMPARE]
     tasks = work(view, learner_id)
     tasks = tasks[tasks["missing"] | tasks["state"].isin([*RESULTS, "marked"])]
@@ -61,27 +103,3 @@ def marks(view: CourseView, learner_id: str) -> pd.DataFrame:
         middle=middle.reindex(tasks[col.ASSESSMENT]).to_numpy(),
     )
     return table[["title", "date", "result", "percent", "middle"]].reset_index(drop=True)
-
-
-def standing_sentence(view: CourseView, learner_id: str) -> str:
-    """Where they are, with no rank and no label: fit for the learner or a parent to read."""
-    learner = view.learner(learner_id)
-    name, last = learner["name"], seen(view)["last"][learner.name]
-    if pd.notna(learner["withdrawn"]):
-        return f"{name} withdrew on {wording.day(learner['withdrawn'])}."
-    if pd.isna(last) and has_started(view)[learner.name]:
-        return f"{name} has marks, but no dated activity."
-    if pd.isna(last):
-        return f"{name} has not started yet." if len(view.events) else "There is no activity yet."
-    said, core = f"{name} was last active on {wording.day(last)}", course_core(view)
-    if core.resources.empty:
-        return f"{said}."
-    progress = pace(view).loc[learner.name]
-    size = wording.counted(len(core.resources), "core resource")
-    said += f", and has {core.verb} {progress['done']:,} of {size}"
-    if missing := int(work(view, learner_id)["missing"].sum()):
-        pieces = wording.counted(missing, "piece")
-        return f"{said}: {pieces} of work {'is' if missing == 1 else 'are'} missing."
-    if not progress["on_pace"]:
-        return f"{said}: {progress['expected']:,} expected by now."
-    return f"{said}." if collapse(view) else f"{said}: {core.keeping_up.replace('_', ' ')}."

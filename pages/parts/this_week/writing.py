@@ -1,0 +1,190 @@
+"""Writing to one learner or to many: who, what it says, and the ways out to the teacher's mail."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from analytics import messages
+from analytics.attention import followups
+from analytics.course import CourseView, col
+from analytics.errors import AnalyticsError
+from analytics.messages import mail, recipients, templates
+from analytics.messages.recipients import Group
+from analytics.store.course import Course
+from analytics.wording import counted
+from pages.parts.this_week import template_editor
+from pages.parts.this_week.template_editor import EDITOR
+from pages.widgets import copying, drafts, show
+
+TOO_LONG = "The message is too long for a link, so the e-mail opens empty. Copy it and paste it in."
+
+
+class Recorded(NamedTuple):
+    """Messages stay as they were when they were recorded, though the next ones would differ."""
+
+    data: str  # the view's fingerprint: an upload or an erasure ends this
+    time: datetime
+    group: Group
+    values: pd.DataFrame
+
+
+def to_many(course: Course, view: CourseView) -> None:
+    if not course.access.teaches or view.replay:
+        replay = "Clear the replay date to write: nobody can be contacted in the past."
+        show.notice(replay if course.access.teaches else "Only this course's teachers write here.")
+        return
+    key = f"recorded {course.course_id}"
+    recorded: Recorded | None = st.session_state.get(key)
+    if recorded and recorded.data == view.fingerprint:
+        group, values = recorded.group, recorded.values
+        _after_recording(course, recorded, key)
+    else:
+        recorded, group = None, _choose(course, view)
+        if not group.learner_ids:
+            show.notice("Choose a group, or tick some names.")
+            return
+        values = messages.fields(view, group)
+    ways_out = st.container(gap="xsmall")
+    editing, previewing = st.columns(2, gap="medium")
+    with editing:
+        template = template_editor.draw(course, view, messages.usual_template(group))
+    try:
+        table = messages.filled(values, template())
+    except AnalyticsError as error:
+        with previewing:
+            show.problem(str(error))
+        return
+
+    def latest() -> pd.DataFrame:
+        """A download may be asked for by the very click that ends an edit."""
+        return messages.filled(values, template()).query("body != ''")
+
+    with ways_out:
+        for sentence in messages.cautions(table):
+            show.caution(sentence)
+        if (table := table[table["body"] != ""]).empty:
+            return
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _downloads(latest)
+            if not recorded and st.button(f"Record {len(table):,} as contacted", type="primary"):
+                time = messages.record(course, list(table[col.LEARNER]))
+                theirs = values.loc[table.index]
+                st.session_state[key] = Recorded(view.fingerprint, time, group, theirs)
+                st.rerun()
+        _for_all(table, template())
+    with previewing:
+        _preview(table, template())
+
+
+def to_one(course: Course, view: CourseView, learner_id: str) -> None:
+    """The same message, filled in, so that the teacher edits the very words that will go."""
+    values = messages.fields(view, Group("", (learner_id,)))
+    title, template = template_editor.choose(course, view, templates.CHECKING_IN)
+    try:
+        table = messages.filled(values, template)
+    except AnalyticsError as error:
+        show.problem(f"{error} Put it right under This week, on the tab Write to them.")
+        return
+    for sentence in messages.cautions(table):
+        show.caution(sentence)
+    message = table.iloc[0]
+    # After a contact, the next draft begins afresh.
+    contacts = (followups.history(view, learner_id)["action"] == followups.CONTACTED).sum()
+    key = f"message {course.course_id} {learner_id} {title} {contacts}"
+    with st.container(key="one-message"):
+        body = drafts.field(st.text_area, "Your message", key, message["body"], height=230)
+    _for_one(message["email"], message["subject"], body, "one-message", [body])
+
+
+def _choose(course: Course, view: CourseView) -> Group:
+    groups = recipients.groups(view)
+    labels = {key: f"{one.title} ({len(one.learner_ids):,})" for key, one in groups.items()}
+    choosing, ticking = st.columns(2, gap="medium", vertical_alignment="bottom")
+    chosen = choosing.selectbox(
+        "Write to",
+        list(groups),
+        format_func=labels.__getitem__,
+        key=f"write to {course.course_id}",
+        persist_state="session",
+    )
+    group = groups[chosen]
+    people = view.enrolled.assign(other=~view.enrolled[col.LEARNER].isin(group.learner_ids))
+    people = people.sort_values(["other", "name"])
+    with ticking, st.expander("Tick or untick names"):
+        ticks = st.dataframe(
+            people[["name", "email"]],
+            column_config={"name": "Learner", "email": "Address"},
+            hide_index=True,
+            placeholder="–",
+            height=280,
+            alt="Who gets a message",
+            # Ticks are row numbers, so they must not outlive these very rows.
+            key=f"ticks {course.course_id} {hash((group, *people[col.LEARNER]))}",
+            on_select="rerun",
+            selection_mode="multi-row",
+            selection_default={"selection": {"rows": list(range(len(group.learner_ids)))}},
+        )
+    ticked = people.iloc[ticks.selection.rows].sort_values("name")
+    return group._replace(learner_ids=tuple(ticked[col.LEARNER]))
+
+
+def _after_recording(course: Course, recorded: Recorded, key: str) -> None:
+    learners = counted(len(recorded.values), "learner")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.done(f"{learners} recorded as contacted. StudyPath itself has sent nothing.")
+        if st.button("Undo", icon=":material/undo:"):
+            undone = messages.undo(course, recorded.time)
+            del st.session_state[key]
+            show.saved(f"Took back {counted(undone, 'contact')}.")
+        st.button("Write to others", on_click=st.session_state.pop, args=(key, None))
+
+
+def _downloads(latest: Callable[[], pd.DataFrame]) -> None:
+    show.download(
+        "E-mail drafts", "Message drafts", "zip", lambda: mail.eml_files(latest()), prominent=True
+    )
+    show.download_csv("Mail-merge file", "Messages", latest, prominent=True)
+
+
+def _for_all(table: pd.DataFrame, typed: templates.Template) -> None:
+    addresses, without = list(table["email"].dropna()), table[table["email"].isna()]
+    texts, links = {}, []
+    is_whole = True
+    if not mail.is_the_same_for_all(table):
+        texts[f"Copy all {len(table):,} messages"] = mail.all_as_text(table)
+    elif len(addresses) > 1:
+        found, is_whole = mail.bcc_links(addresses, *table[["subject", "body"]].iloc[0])
+        parts = [f", part {n + 1} of {len(found)}" * (len(found) > 1) for n in range(len(found))]
+        links = [(f"E-mail all as BCC{part}", one) for part, one in zip(parts, found, strict=True)]
+    if addresses and len(without):
+        texts["Copy the names with no address"] = mail.names(without)
+    else:
+        texts["Copy the names"] = mail.names(table)
+    copying.buttons("all messages", texts, links, EDITOR, typed)
+    if not is_whole:
+        show.note(TOO_LONG)
+    if len(without):
+        whom = f"{len(without):,} of them" if addresses else "any of them"
+        show.note(f"There is no address for {whom}. Paste the names into your platform's messages.")
+
+
+def _preview(table: pd.DataFrame, typed: templates.Template) -> None:
+    by_id = table.set_index(col.LEARNER)
+    names = by_id["name"].to_dict()
+    message = by_id.loc[st.selectbox("Preview for", names, format_func=names.__getitem__)]
+    with st.container(border=True, gap="xsmall", key="preview"):
+        to = message["email"] if pd.notna(message["email"]) else message["name"]
+        show.note(f"To {to} · {message['subject']}")
+        show.text(message["body"])
+    _for_one(message["email"], message["subject"], message["body"], EDITOR, list(typed))
+
+
+def _for_one(to: str | None, subject: str, body: str, editor: str, typed: list[str]) -> None:
+    link, is_whole = mail.link(to, subject, body) if isinstance(to, str) else ("", True)
+    links = [("Open in your e-mail", link)] if link else []
+    copying.buttons(f"message in {editor}", {"Copy this message": body}, links, editor, typed)
+    if not is_whole:
+        show.note(TOO_LONG)

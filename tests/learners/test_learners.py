@@ -1,0 +1,127 @@
+"""The class table, and a learner's screen and pages, with and without a log."""
+
+import io
+
+import pypdf
+import pytest
+
+from analytics import api
+from analytics.learner_page import visit_now
+from analytics.learners import class_table, search, summary
+from analytics.plan.printout import class_plans
+from pages.parts.my_page import Asked, screen
+from tests.builders import make_course, make_view, page_text
+from tests.weekly_class import NAMES, ben_leaves, log, marks, on
+
+PEOPLE = {"ben": {"name": "Müller, Jonas", "group": "Red"}, "jo": {"withdrawn": on(8)}}
+LEARNERS = [{"learner_id": id_} | PEOPLE.get(id_, {}) for id_ in NAMES]
+# Jonas got 80 for the first of six, and handed in no other. Cy has two zeros.
+GRADEBOOK = [
+    row
+    for n in range(6)
+    for row in marks(f"Essay {n + 1}", n, 60, ben=None if n else 80, cy=60 if n < 4 else 0)
+]
+# Jonas came to the first six of ten lessons, and was excused from the last.
+REGISTER = [
+    {"learner_id": id_, "session": f"Lesson {day}", "time": on(day), "status": status}
+    for day in range(10)
+    for id_ in NAMES
+    for status in ["present" if id_ != "ben" or day < 6 else "absent" if day < 9 else "excused"]
+]
+KINDS = {
+    "gradebook": ({"scores": GRADEBOOK}, "Jonas has five pieces of work missing."),
+    "register": (
+        {"attendance": REGISTER},
+        "Jonas has missed 3 of 9 lessons, not counting 1 excused.",
+    ),
+    "log": (
+        {"events": log(21, ben_leaves(10))},
+        "Jonas has not been active since 17 January 2024.",
+    ),
+}
+
+
+def view_of(**tables):
+    return make_view(learners=LEARNERS, now=on(21), **tables)
+
+
+def printed(document):
+    return [" ".join(p.extract_text().split()) for p in pypdf.PdfReader(io.BytesIO(document)).pages]
+
+
+def test_the_table_has_each_figure_and_can_be_searched():
+    table = class_table(
+        view_of(scores=GRADEBOOK, attendance=REGISTER, events=log(21, ben_leaves(10)))
+    )
+    jonas = table.set_index("learner_id").loc["ben"]
+    assert jonas[["days_active", "average", "missing"]].tolist() == [8, 80, 5]
+    assert jonas["attendance"] == pytest.approx(6 / 9)
+    assert table[["learner_id", "next_step"]].iloc[-1].tolist() == ["jo", "Withdrew"]
+    for typed, found in {"jon MULL": ["ben"], "red": ["ben"], "(": NAMES, "zed": []}.items():
+        assert sorted(search(table, typed)["learner_id"]) == found
+
+
+def test_what_went_well_is_true():
+    view = view_of(scores=GRADEBOOK, attendance=REGISTER)
+    assert (
+        summary(view, "ben").went_well
+        == "What went well: 80% in “Essay 1”; one piece of work done."
+    )
+    assert summary(view, "cy") == (
+        "cy has two pieces of work marked zero.",
+        "Average mark 40%, from 6 marks. At 10 of 10 lessons. No work missing.",
+        "What went well: four pieces of work done; at 10 of 10 lessons.",
+    )
+    assert summary(view, "jo").lead == "jo withdrew on 16 January 2024."
+    assert summary(view_of(), "ben") == ("Nothing is recorded for Jonas yet.", "", "")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_any_one_kind_of_record_fills_every_screen_and_page(kind, workspace, page, set_clock):
+    set_clock(on(21))
+    tables, lead = KINDS[kind]
+    course = make_course(workspace, learners=LEARNERS, **tables)
+    their_screen, [paper] = (
+        page("learner", learner="ben"),
+        printed(api.learner_reports(course.view(), ["ben"])),
+    )
+    assert lead in page_text(their_screen) and lead in paper
+    assert len(their_screen.get("vega_lite_chart")) == (kind != "register")
+    everyone, steps = page("learners"), page("next_steps")
+    assert len(everyone.dataframe[0].value) == 10 and len(steps.dataframe[0].value) == 9
+    said = " ".join(
+        [
+            *map(page_text, (their_screen, everyone, steps)),
+            paper,
+            *printed(class_plans(course.view())),
+        ]
+    )
+    if kind != "log":
+        assert not any(words in said for words in (" log", "no activity", "not started"))
+        own = screen(course, "ben", Asked(screen="plan"), None)["html"]
+        assert lead.replace("Jonas has", "You have") in own
+    assert visit_now(course, "ben").name == "Müller, Jonas"
+
+
+def test_a_search_opens_a_learner(workspace, page):
+    make_course(workspace, learners=LEARNERS, scores=GRADEBOOK)
+    app = page("learners")
+    app.text_input[0].set_value("jonas").run()
+    next(one for one in app.button if one.label == "Open this learner").click().run()
+    assert "Jonas has five" in page_text(app)
+
+
+def test_a_withdrawn_learners_steps_are_their_own_and_take_no_pin(workspace, page):
+    make_course(workspace, learners=LEARNERS, events=log(21))
+    for learner, can_pin in (("jo", False), ("ada", True)):
+        app = page("next_steps", learner=learner)
+        app.session_state["next steps tab"] = "One learner"
+        assert app.run().selectbox("learner").value == learner
+        assert ("Pin" in [one.label for one in app.button]) == can_pin
+        assert ("withdrew on 16 January" in page_text(app)) != can_pin
+
+
+def test_a_replay_says_why_nobody_can_be_followed_up_and_asks_for_no_marks(workspace, page):
+    make_course(workspace, learners=LEARNERS, events=log(21), scores=marks("Essay", 15))
+    said = page_text(page("learner", learner="ada", date="2024-01-12"))
+    assert "Clear the replay date" in said and "by this day" in said and "mark sheet" not in said
