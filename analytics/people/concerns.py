@@ -14,7 +14,7 @@ from analytics.store.course import Course
 from analytics.store.directory import Directory
 from analytics.wording import counted, in_order
 
-NO_YEAR = "Year not known"
+NO_YEAR = "Unknown year"
 LISTED = "list those flagged in several subjects"  # in the audit log
 Standings = Mapping[str, ClassStanding]  # by course id
 

@@ -42,7 +42,7 @@ def parents_page(person: Person) -> bytes:
     ]
     for at, view in views.items():
         if said := _in_words(view, rows[col.LEARNER][at]):
-            blocks.append(pdf.paragraph(said, lead=f"{view.course}."))
+            blocks.append(pdf.paragraph(said, lead=view.course))
     blocks.append(pdf.heading("What we agreed"))
     footer = pdf.footer("For the learner and their family", simulated=person.simulated)
     return pdf.render(f"{person.name}: parents' evening", blocks, footer)

@@ -45,8 +45,8 @@ class Person:
 
     @property
     def key(self) -> str:
-        """Outlasts a change to other people, and says nothing of them."""
-        return min(member.clues.key for _, member in self.places)
+        """Theirs alone, and the same whatever happens to other people."""
+        return min(course.course_id + member.clues.key for course, member in self.places)
 
     @property
     def simulated(self) -> bool:

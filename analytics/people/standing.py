@@ -10,16 +10,14 @@ import pandas as pd
 
 from analytics import wording
 from analytics.attendance import rates
-from analytics.attention import attention, followups, tiles
+from analytics.attention import attention, followups
 from analytics.course import DAY, CourseView, col
 from analytics.course.period import SILENT_DAYS
 from analytics.errors import AnalyticsError
 from analytics.marks import averages
 from analytics.marks.gradebook import tasks
-from analytics.output.exports import to_json
 from analytics.people.years import year_groups
 from analytics.store.course import Course
-from analytics.store.directory import MEMBERS
 from analytics.store.overviews import Overview, Summary
 
 
@@ -47,7 +45,6 @@ class ClassStanding:
     through: dict[
         str, date
     ]  # the latest record of each kind that it has: activity, marks, register
-    weeks: list[dict[str, Any]]  # the rows of `attention.tiles`; none once it is over
     learners: dict[str, LearnerStanding]  # by id, those who most need attention first
     good_until: date | None
 
@@ -84,12 +81,6 @@ def of_all(courses: Iterable[Course]) -> tuple[dict[str, ClassStanding], dict[st
     return found, problems
 
 
-def keep_ready(course: Course) -> None:
-    """So that neither a search nor a list of classes has to open this course."""
-    for overview in (MEMBERS, STANDING):
-        overview.of(course)
-
-
 def summarise(view: CourseView) -> Summary:
     through = _through(view)
     over_from = view.period.over_from
@@ -103,7 +94,6 @@ def summarise(view: CourseView) -> Summary:
         over=over,
         assumed_over=over and bool(view.period.assumed or not view.period.over),
         through=through,
-        weeks=msgspec.json.decode(to_json(tiles(view))) if through and not over else [],
         learners=_learners(view) if len(view.learners) else {},
         good_until=None if view.period.over else _next_change(view, over_from),
     )

@@ -1,6 +1,7 @@
 """Find one person in every course, and list those who are flagged in several."""
 
 from collections.abc import Callable
+from html import escape
 
 import streamlit as st
 
@@ -8,9 +9,9 @@ from analytics.people import concerns, person, years
 from analytics.people.person import Person
 from analytics.store.directory import Directory
 from analytics.wording import counted
-from pages.widgets import context, printing, show, summing
+from pages.widgets import context, paging, printing, show, summing
 
-MOST_OFFERED = 50
+AT_FIRST = 8
 COLUMNS = {
     "course": "Course",
     "status": "Status",
@@ -48,19 +49,28 @@ def _found(directory: Directory, text: str) -> None:
     if not found:
         show.answer("Nobody in the courses that you can open fits that.")
         return
-    by_key = {one.key: one for one in found[:MOST_OFFERED]}
-    chosen: str | None = found[0].key
-    if len(found) > 1:
-        show.answer(
-            f"{counted(len(found), 'person', 'people')} fit. Choose one.",
-            "People are joined only by the school's id or an e-mail address, so one learner "
-            "can appear twice if a class list has neither.",
-            f"These are the first {MOST_OFFERED}." if len(found) > MOST_OFFERED else None,
-        )
-        labels = {key: f"{one.name} · {one.particulars}" for key, one in by_key.items()}
-        chosen = st.selectbox("Person", by_key, None, labels.__getitem__)
-    if chosen:
-        _one(by_key[chosen])
+    chosen = [one for one in found if (text, one.key) == st.session_state.get("person chosen")]
+    if len(found) == 1 or chosen:
+        _one((chosen or found)[0])
+        if len(found) > 1:
+            st.button(f"Back to the {len(found):,} who fit", on_click=_choose, args=(None,))
+        return
+    show.answer(
+        f"{len(found):,} people fit.",
+        "People are joined only by the school's id or an e-mail address, so one learner can "
+        "appear twice if a class list has neither.",
+    )
+    for one in paging.first(found, "people", AT_FIRST):
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            with st.container(gap="xxsmall"):
+                st.html(f'<h2 class="sp-name">{escape(one.name)}</h2>')
+                show.note(one.particulars)
+            st.button("Open", key=f"open {one.key}", on_click=_choose, args=((text, one.key),))
+    paging.more(found, "people", AT_FIRST)
+
+
+def _choose(whom: tuple[str, str] | None) -> None:
+    st.session_state["person chosen"] = whom
 
 
 def _one(who: Person) -> None:
@@ -112,7 +122,7 @@ def _in_several(directory: Directory) -> None:
         verb = "is" if len(found) == 1 else "are"
         show.answer(
             f"{counted(len(found), 'learner')} {verb} flagged in more than one subject.",
-            " · ".join(f"{year}: {size:,}" for year, size in sizes.items()),
+            " · ".join(f"{size:,} in {year}" for year, size in sizes.items()),
             "Simulated data is among these." if any(c.person.simulated for c in found) else None,
         )
         if len(sizes) > 1:
