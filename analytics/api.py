@@ -53,6 +53,7 @@ from analytics.paths.apriori import Pattern, mine_patterns
 from analytics.paths.routes import MIN_SUPPORT, mine_routes
 from analytics.paths.sequences import Sequences
 from analytics.paths.tables import Mode, path_table
+from analytics.people.person import person
 from analytics.plan import next_steps, pin, plan, recommend
 from analytics.progress import learner_completion
 from analytics.progress.curves import (
@@ -127,6 +128,7 @@ __all__ = [
     "opened",
     "past_imports",
     "path_table",
+    "person",
     "pin",
     "plan",
     "recommend",

@@ -14,6 +14,7 @@ from analytics.course.activity import opened
 from analytics.course.cache import keep
 from analytics.errors import AnalyticsError
 from analytics.jobs import EVERY_CORE, Workers, portable, spread
+from analytics.people import standing
 from analytics.recommend.lists import class_scores
 from analytics.recommend.methods.adaptive import Adaptive
 from analytics.store.course import Course
@@ -42,7 +43,10 @@ def refresh(
     workers: Workers = EVERY_CORE,
     report: Callable[[float, str], object] = lambda done, doing: None,
 ) -> pd.DataFrame:
-    """course, problem: a row for each course that had changed. The others are not opened."""
+    """course, problem: a row for each course that had changed.
+
+    Another is opened only if a date has passed that bears on its learners.
+    """
     stale = [c for c in workspace.courses() if any(o.kept(c) is None for o in OVERVIEWS)]
     awaited: deque[tuple[Course, str, CourseView]] = deque()
     problems = {}
@@ -57,6 +61,7 @@ def refresh(
             except AnalyticsError as error:
                 problems[course.name] = str(error)
                 continue
+            standing.of_all([course])  # while its view is in memory
             awaited.append((course, version, view))
             yield job
 
@@ -70,6 +75,7 @@ def refresh(
             keep(computed.scores, class_scores, view)
         COHORTS.save(course, version, computed.summary)
         FITTED.save(course, version, [])
+    standing.of_all(workspace.courses())  # a due date that passed calls for no new fit
     rows = [(course.name, problems.get(course.name)) for course in stale]
     return pd.DataFrame(rows, columns=["course", "problem"])
 
