@@ -18,7 +18,8 @@ _LOG_PRIOR = np.log(_PRIOR / _PRIOR.sum())
 # Where only marks are known: the share of those who err that a wrongly keyed answer may draw.
 _DRAWN = np.array([0.1, 0.25, 0.4, 0.6, 0.999])
 BLANK = -1
-WRONG_KEY_ODDS = 2.0  # see docs/questions.md for what this catches, and what it flags in vain
+# How much better a rival must fit: see docs/questions.md for what these catch, and flag in vain.
+ODDS, ODDS_FROM_MARKS = 2.0, 4.0
 
 
 def rest_scores(marks: np.ndarray, maxima: np.ndarray) -> np.ndarray:
@@ -75,7 +76,8 @@ def wrong_key(
             for at, answer in enumerate(given)
             if answer != BLANK
         ]
-    if not rivals or np.logaddexp.reduce(rivals) - keyed < np.log(WRONG_KEY_ODDS * len(rivals)):
+    odds = ODDS_FROM_MARKS if answers is None else ODDS
+    if not rivals or np.logaddexp.reduce(rivals) - keyed < np.log(odds * len(rivals)):
         return False, None
     return True, options[int(np.argmax(rivals))] if options else None
 

@@ -144,3 +144,50 @@ def test_what_a_teacher_is_told():
     ]  # fmt: skip
     corrected = stored(SHEET, SHEET.replace("KEY,A,A,A", "KEY,A,A,C")).view
     assert questions.reteach(corrected) == "Reteach question 6 of “file”"
+
+
+WRITTEN = (
+    "Name,Q1,Who helped you?\nKEY,A,Nobody\nAda Fenn,A,Zephyrine Quillfeather did\n"
+    "Zephyrine Quillfeather,B,my aunt Perpetua\n"
+) + "".join(f"Pupil {name},A,Nobody\n" for name in ("Ash", "Elm", "Fir", "Oak", "Yew"))
+
+
+def test_pseudonyms_export_erasure_and_undo_reach_the_answers(workspace, cli):
+    add(workspace, "Name,Group\nAda Fenn,A\n")
+    add(workspace, WRITTEN)
+    course = workspace.course("Class")
+    hidden = course.for_research()
+    assert not hidden.question_marks["answer"].str.contains("Quill|aunt").any()
+    assert questions.questions(hidden)["right"].tolist() == [6, 5]
+    assert "my aunt Perpetua" in held_on(course, "Zephyrine Quillfeather")["import_question_marks"].to_csv()
+    assert cli("erase", "--course", "Class", "--learner", "Zephyrine Quillfeather", "--yes").code == 0
+    assert traces(workspace.path, ["Quillfeather", "Perpetua", "Nobody"]) == ["Nobody"]
+    api.undo(course)
+    assert traces(workspace.path, ["Nobody"]) == []
+
+
+def test_a_viewer_of_totals_gets_no_learner_and_no_rare_answer():
+    view = stored(WRITTEN).view
+    for_totals = sealed(replace(view, audience=Audience(5, individuals=False)))
+    assert api.questions(for_totals)["right"].tolist() == [6, 5]
+    assert not questions.options(for_totals)["option"].str.contains("Quill|aunt").any()
+    with pytest.raises(NotAllowed):
+        questions.again(for_totals)
+    too_few = sealed(replace(view, audience=Audience(10, individuals=False)))
+    assert questions.reteach(too_few) is None
+    with pytest.raises(NotEnoughData):
+        api.questions(too_few)
+
+
+def test_the_command_and_the_page(workspace, cli, page):
+    api.import_files(workspace, [file(SHEET, "Cells.csv")], "Class")
+    asked = ("questions", "--course", "Class", "--format", "json")
+    assert [row["question"] for row in cli(*asked).rows if row["flag"]] == ["Q3"]
+    first = cli(*asked, "--quiz", "Cells", "--options").rows[0]
+    assert (first["option"], first["is_key"], first["count"]) == ("A", True, 10)
+    assert "Choose from: Cells" in cli(*asked, "--quiz", "Plants").err
+    app = page("marks")
+    app.session_state["marks tab"] = "Questions"
+    said = page_text(app.run())
+    assert "Check the key of question 3. Reteach question 6." in said
+    assert "Who needs which question again" in said

@@ -137,7 +137,7 @@ def _details(table: pd.DataFrame) -> None:
         show.note(
             "Facility is the mean share of a question's marks. Discrimination is the correlation "
             "of its mark with the rest of the quiz, and with 25 learners it is off by about 0.2. A "
-            "key is doubted when another answer fits being the right one twice as well: it is more "
+            "key is doubted when another answer fits being the right one clearly better: it is more "
             "popular, or more so among those who did well. About 1 sound question in 25 is doubted "
             "in a class of that size."
         )
