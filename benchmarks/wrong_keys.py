@@ -44,7 +44,9 @@ def nominal(random: np.random.Generator, learners: int, questions: int, options:
     return (slope * ability + pull + noise).argmax(axis=2), np.zeros(questions, "int64"), options
 
 
-def measure(draw: Callable[[], Class], random: np.random.Generator, classes: int) -> dict[str, float]:
+def measure(
+    draw: Callable[[], Class], random: np.random.Generator, classes: int
+) -> dict[str, float]:
     found = []
     for _ in range(classes):
         answers, key, options = draw()

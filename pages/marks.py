@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from analytics.marks import findings, gradebook, headline, require_work
-from pages.parts.marks import learners, work
+from analytics.marks.questions import quizzes
+from pages.parts.marks import learners, questions, work
 from pages.widgets import context, show
 
 course, view = context.open_course("Marks")
@@ -12,6 +13,8 @@ sections: dict[str, Callable] = {}
 if len(gradebook.tasks(view)):
     show.answer(headline(view), findings.standing(view))
     sections |= {"Learners": learners.draw, "Each piece of work": work.results}
+if len(quizzes(view)):
+    sections["Questions"] = questions.draw
 if len(view.scores) and len(view.events):
     sections["Activity and marks"] = work.activity
 if len(view.assessments) and course.access.teaches:

@@ -15,8 +15,8 @@ from analytics.errors import AnalyticsError
 from analytics.locations import WORKSPACE_VARIABLE
 
 AREAS = (
-    "serve", "demo", "imports", "sync", "courses", "progress", "marks", "recommend", "paths",
-    "styles", "stats", "benchmark", "papers", "teaching", "privacy", "members",
+    "serve", "demo", "imports", "sync", "courses", "progress", "marks", "questions", "recommend",
+    "paths", "styles", "stats", "benchmark", "papers", "teaching", "privacy", "members",
 )  # fmt: skip
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -34,6 +34,7 @@ KINDS = {
         "time": "Time",
     },
     "marks": {**_WHO, "group": "Group"},
+    "quiz": {**_WHO, "group": "Group", "time": "Time"},
     "roster": {
         **_WHO, "group": "Group", "role": "Role", "joined": "Joined", "withdrawn": "Withdrawn",
         "age": "Age", "gender": "Gender", "prior_score": "Earlier score",
@@ -49,6 +50,7 @@ NEEDS = {
     "log": (col.LEARNER, col.RESOURCE, "time"),
     "scores": (col.LEARNER, col.RESOURCE, "score"),
     "catalogue": (col.RESOURCE,),
+    "quiz": (),
     "survey": (),
 }
 

@@ -16,6 +16,7 @@ from analytics.ingest.sources import SOURCES
 from analytics.ingest.sources.course_archive import as_table
 from analytics.ingest.sources.source import Source
 from analytics.ingest.vocabulary import COLUMNS, squash
+from analytics.store.quizzes import KINDS as QUIZZES
 from analytics.styles.dimensions import DIMENSIONS
 
 LISTED_HEADERS = 20
@@ -184,7 +185,9 @@ def _insisted(table: Table, kind: str) -> Source:
         )
     if kind in KINDS and missing(table, kind):
         raise Unrecognised(table.file, _lacking(table, kind))
-    return SOURCES[kind]
+    # Only a platform's own reader knows which of its quiz's columns are questions.
+    own = _fitting(table) if kind == "quiz" else None
+    return own if own and own.kind in QUIZZES else SOURCES[kind]
 
 
 def _likeliest(table: Table) -> str | None:

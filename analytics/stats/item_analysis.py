@@ -18,6 +18,7 @@ _LOG_PRIOR = np.log(_PRIOR / _PRIOR.sum())
 # Where only marks are known: the share of those who err that a wrongly keyed answer may draw.
 _DRAWN = np.array([0.1, 0.25, 0.4, 0.6, 0.999])
 BLANK = -1
+MOST_RIVALS = 8  # of typed answers, the commonest
 # How much better a rival must fit: see docs/questions.md for what these catch, and flag in vain.
 ODDS, ODDS_FROM_MARKS = 2.0, 4.0
 
@@ -54,7 +55,8 @@ def wrong_key(
 
     The right answer tends to be a popular one, and more so among those who did well on the rest.
     This weighs how well the keyed answer fits that against how well any other would (a Bayes
-    factor). `answers` number what each attempt said, or are BLANK.
+    factor). `answers` number what each attempt said, or are BLANK. A key that nobody met is
+    always in doubt.
     """
     ability = (rest - rest.mean()) / rest.std() if np.ptp(rest) > 1e-9 else np.zeros(len(rest))
     logit = (_EASE[:, None, None] + _SLOPES[:, None] * ability).reshape(-1, len(ability))
@@ -69,17 +71,17 @@ def wrong_key(
     else:
         given, counts = np.unique(answers[~right], return_counts=True)
         counts = np.append(counts, right.sum())
-        options = [int(answer) for answer in given if answer != BLANK]
+        commonest = [at for at in np.argsort(-counts[:-1]) if given[at] != BLANK][:MOST_RIVALS]
+        options = [int(given[at]) for at in commonest]
         keyed = fit(right) + _spread(counts[:-1])
         rivals = [
-            fit(~right & (answers == answer)) + _spread(np.delete(counts, at))
-            for at, answer in enumerate(given)
-            if answer != BLANK
+            fit(~right & (answers == given[at])) + _spread(np.delete(counts, at))
+            for at in commonest
         ]
     odds = ODDS_FROM_MARKS if answers is None else ODDS
-    if not rivals or np.logaddexp.reduce(rivals) - keyed < np.log(odds * len(rivals)):
-        return False, None
-    return True, options[int(np.argmax(rivals))] if options else None
+    if rivals and np.logaddexp.reduce(rivals) - keyed >= np.log(odds * len(rivals)):
+        return True, options[int(np.argmax(rivals))] if options else None
+    return not right.any(), None
 
 
 def _spread(counts: np.ndarray) -> float:

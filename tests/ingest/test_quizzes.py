@@ -108,6 +108,8 @@ def test_canvas_marks_an_attempt_out_of_the_questions_that_it_drew():
     )
     assert batch.scores["score"].mean() == pytest.approx(1.7857, abs=1e-4)
     assert batch.scores["max_score"].tolist() == [4, 4, 4, 4, 9, 4, 4]
+    first = batch.question_marks.query("position == 1")
+    assert first["attempt"].tolist() == [1, 1, 1, 2, 2, 1, 1]  # as the file numbers them
     assert batch.question_marks.groupby("position").size().tolist() == [7, 7, 7, 7, 1]
 
 
@@ -164,6 +166,20 @@ def test_a_sheet_with_a_key():
     assert totals(batch) == [(4, 4), (1, 4), (None, 4)]
     assert (batch.scores["excused"].tolist(), len(batch.people)) == ([False, False, True], 4)
     assert list(roles(table).values()) == ["who", "answer", "answer", "answer", "not used"]
+
+
+def test_a_sheet_with_a_key_as_people_type_it():
+    table, batch = read(
+        "id, name, Q1, Q2\nKEY, , 1, B\ns1, Ada Fenn, １, #REF!\ns2, Bo Gale, 2, B\n"
+    )
+    assert (totals(batch), bad_cells(table)) == ([(1, 1), (1, 2)], [(3, "Q2", "Not an answer")])
+
+
+def test_a_platforms_quiz_is_read_as_its_own_whatever_the_order_of_its_columns():
+    backwards = "\n".join(",".join(line.split(",")[::-1]) for line in MICROSOFT.splitlines())
+    _, batch = read(backwards, kind="quiz")
+    assert (batch.kind, totals(batch)) == ("microsoft-forms", [(5, 5), (0, 5)])
+    assert set(cells(batch, "answer", "score")) == {("4", 2), ("5", 0), ("So", 3), ("Eh", 0)}
 
 
 def test_a_pupil_called_key_is_no_key():

@@ -1,14 +1,20 @@
 """Question figures against R's psych and Moodle's own, and what is said of them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from analytics.errors import NotEnoughData
+from analytics import api
+from analytics.course.audience import Audience, sealed
+from analytics.errors import NotAllowed, NotEnoughData
 from analytics.marks import questions
+from analytics.people.erasure import held_on
 from analytics.stats import item_analysis
-from tests.builders import real
-from tests.ingest.uploads import file, rows, stored
+from tests.builders import page_text, real
+from tests.ingest.uploads import add, file, rows, stored
+from tests.stored import traces
 
 REPORT = "exports/moodle-quiz-report.csv"
 # Six of twelve chose C for question 3, and they are the six who did best.
@@ -159,8 +165,13 @@ def test_pseudonyms_export_erasure_and_undo_reach_the_answers(workspace, cli):
     hidden = course.for_research()
     assert not hidden.question_marks["answer"].str.contains("Quill|aunt").any()
     assert questions.questions(hidden)["right"].tolist() == [6, 5]
-    assert "my aunt Perpetua" in held_on(course, "Zephyrine Quillfeather")["import_question_marks"].to_csv()
-    assert cli("erase", "--course", "Class", "--learner", "Zephyrine Quillfeather", "--yes").code == 0
+    assert (
+        "my aunt Perpetua"
+        in held_on(course, "Zephyrine Quillfeather")["import_question_marks"].to_csv()
+    )
+    assert (
+        cli("erase", "--course", "Class", "--learner", "Zephyrine Quillfeather", "--yes").code == 0
+    )
     assert traces(workspace.path, ["Quillfeather", "Perpetua", "Nobody"]) == ["Nobody"]
     api.undo(course)
     assert traces(workspace.path, ["Nobody"]) == []
@@ -169,14 +180,14 @@ def test_pseudonyms_export_erasure_and_undo_reach_the_answers(workspace, cli):
 def test_a_viewer_of_totals_gets_no_learner_and_no_rare_answer():
     view = stored(WRITTEN).view
     for_totals = sealed(replace(view, audience=Audience(5, individuals=False)))
-    assert api.questions(for_totals)["right"].tolist() == [6, 5]
+    assert questions.questions(for_totals)["right"].tolist() == [6, 5]
     assert not questions.options(for_totals)["option"].str.contains("Quill|aunt").any()
     with pytest.raises(NotAllowed):
         questions.again(for_totals)
     too_few = sealed(replace(view, audience=Audience(10, individuals=False)))
     assert questions.reteach(too_few) is None
     with pytest.raises(NotEnoughData):
-        api.questions(too_few)
+        questions.questions(too_few)
 
 
 def test_the_command_and_the_page(workspace, cli, page):
@@ -191,3 +202,9 @@ def test_the_command_and_the_page(workspace, cli, page):
     said = page_text(app.run())
     assert "Check the key of question 3. Reteach question 6." in said
     assert "Who needs which question again" in said
+
+
+def test_essays_that_canvas_has_at_nought_are_not_for_reteaching():
+    view = view_of("quizzes/canvas-student-analysis.csv")
+    assert questions.headline(questions.questions(view)) == "Check the key of questions 2 and 4."
+    assert questions.key_advice(view, "canvas-student-analysis")[0].endswith("not marked yet.")

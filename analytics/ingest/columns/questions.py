@@ -1,11 +1,12 @@
 """A quiz's questions, from a table with a row for each attempt."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from analytics.course import col
+from analytics.course.vocabulary import UNFINISHED
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns.marks import mark_cells
 from analytics.ingest.reading.numbers import without
@@ -73,7 +74,9 @@ def quiz_batch(
     is not `finished` is an attempt under way.
     """
     done = pd.Series(True, table.cells.index) if finished is None else finished
-    about = pd.DataFrame({col.ASSESSMENT: quiz, "attempt": done.astype("int64"), "time": time})
+    about = pd.DataFrame(
+        {col.ASSESSMENT: quiz, "attempt": done.map({True: 1, False: UNFINISHED}), "time": time}
+    )
     parts = [about[done].assign(**_said(one, done)) for one in asked]
     # A question of which a row says nothing was not put to them.
     parts = [rows[rows.filter(["answer", "key", "score"]).notna().any(axis=1)] for rows in parts]
@@ -82,12 +85,23 @@ def quiz_batch(
         marks = marks | {"scores": pd.DataFrame()}
         table.note("The file names nobody, so it gives figures for questions and nobody a mark.")
     batch = assemble(table, people, anonymous=people is None, question_marks=rows, **marks)
+    batch = replace(batch, question_marks=_numbered(pd.DataFrame(batch.question_marks)))
     if asked:
         attempts = counted(int((done & table.live).sum()), "attempt")
         table.note(f"Kept question by question: {attempts} at {counted(len(asked), 'question')}.")
     if under_way := int((~done & time.notna() & table.live).sum()):
         table.note(f"Kept as started, with no mark: {counted(under_way, 'unfinished attempt')}.")
     return batch
+
+
+def _numbered(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each person's finished attempts count from 1, by their time."""
+    if rows.empty:
+        return rows
+    done = rows[rows["attempt"] != UNFINISHED].drop_duplicates("line")
+    done = done.sort_index().sort_values("time", kind="stable")
+    numbers = done.groupby("person", dropna=False).cumcount() + 1
+    return rows.assign(attempt=rows["line"].map(numbers).fillna(UNFINISHED).astype("int64"))
 
 
 def _said(one: Asked, rows: pd.Series) -> dict[str, object]:

@@ -20,18 +20,23 @@ _QUESTION = re.compile(r"\d+: ?(.*)")
 _REPORT = re.compile(r"(?i)[ _](quiz[ _])?student[ _]analysis([ _]report)?( \(\d+\))?$")
 
 
-def _points(table: Table) -> dict[int, float]:
-    """By the column of each question's answers, what the question is worth."""
-    pairs = enumerate(zip(table.headers, table.headers[1:], strict=False))
-    found = {at: number_in(after) for at, (header, after) in pairs if _QUESTION.fullmatch(header)}
-    return {at: points for at, points in found.items() if points is not None}
+def _points(table: Table) -> dict[int, float | None]:
+    """By the column of each question's answers, what it is worth. Either header shows a pair."""
+    asks = [bool(_QUESTION.fullmatch(header)) for header in table.headers]
+    worth = [number_in(header) for header in table.headers]
+    pairs = range(len(asks) - 2)  # the total comes last
+    if not any(asks[at] and worth[at + 1] is not None for at in pairs):
+        return {}
+    return {
+        at: worth[at + 1]
+        for at in pairs
+        if not asks[at + 1] and (asks[at] or (worth[at] is None and worth[at + 1] is not None))
+    }
 
 
 def _fits(table: Table) -> bool:
     """A survey has the same layout, and no points."""
-    points = _points(table)
-    has_total = len(table.headers) > max(points, default=0) + 2
-    return any(points.values()) and has_total and names_people(table)
+    return any(_points(table).values()) and names_people(table)
 
 
 def _read(table: Table) -> Batch:
@@ -45,6 +50,9 @@ def _read(table: Table) -> Batch:
     time = times(table, submitted)
     asked, possible = list[Asked](), pd.Series(0.0, table.cells.index)
     for position, (column, worth) in enumerate(points.items(), 1):
+        if worth is None and (best := numbers(table, column + 1).max()) > 0:
+            table.note(f"Question {position} has no points, so it is out of the best mark given.")
+            worth = best
         if not worth:
             for unmarked in (column, column + 1):
                 table.skip(unmarked, "The question carries no marks")

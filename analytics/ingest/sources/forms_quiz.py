@@ -5,6 +5,8 @@ Question”, holding a bare number. Feedback comes next. A linked Google Sheet h
 """
 
 import re
+from collections import Counter
+from string import digits
 
 import pandas as pd
 
@@ -16,7 +18,7 @@ from analytics.ingest.columns.questions import Asked, question_answers, question
 from analytics.ingest.options import EVERY_ITEM, LIKELY, Question
 from analytics.ingest.reading.numbers import number_in
 from analytics.ingest.reading.table import Table
-from analytics.ingest.sources.moodle_layout import first, mostly
+from analytics.ingest.sources.moodle_layout import NUMBER, first, mostly
 from analytics.store.batch import Batch
 
 TOTAL = (
@@ -24,29 +26,41 @@ TOTAL = (
     "puntaje|pontuação|pontuação total|total de pontos|total des points|gesamtpunktzahl|punktzahl"
 )
 _FRACTION = r"(--|[\d.,]+) / [\d.,]+"
+_REPEATS = (
+    re.compile(r"(?P<words>.+) \[(?P<label>[^\d\]]+)\]"),
+    re.compile(r"(?P<label>[^\W\d][\w ]{1,20}?)(?: [-–] | ?: )(?P<words>.+)"),
+)
 _NOT_YET = re.compile(r"-- ?/.*")
 
 
 def beside_questions(table: Table) -> dict[int, list[int]]:
-    """By each question's column, those after it that repeat its words: its marks and feedback."""
+    """By each question's column, those that repeat its words: its marks first, then feedback."""
     found: dict[int, list[int]] = {}
-    question = 0
-    for column, header in enumerate(table.headers[1:], 1):
-        # Excel numbers a repeated header, and Microsoft does not number the two alike.
-        words = re.escape(table.headers[question].rstrip("0123456789"))
-        shapes = rf"{words}\d* \[[^\d\]]+\]|[^\W\d][\w ]{{1,20}}?(?: [-–] | ?: ){words}\d*"
-        if words and re.fullmatch(shapes, header) and _follows(table, question, column):
+    repeats = [
+        (column, match["label"], question)
+        for column, header in enumerate(table.headers)
+        for match in filter(None, (shape.fullmatch(header) for shape in _REPEATS))
+        if (question := _question(table, column, match["words"])) is not None
+    ]
+    labels = Counter(label for _, label, _ in repeats)
+    for column, label, question in repeats:
+        if labels[label] > 1 or 0 < column - question <= 2:
             found.setdefault(question, []).append(column)
-        else:
-            question = column
-    return found
+    marked = {c for c, _, _ in repeats if mostly(table, c, rf"{_FRACTION}|{NUMBER}")}
+    return {
+        question: sorted(columns, key=lambda column: column not in marked)
+        for question, columns in found.items()
+        # A grid's rows are in brackets too, but hold answers.
+        if any(not table.headers[c].endswith("]") or mostly(table, c, _FRACTION) for c in columns)
+    }
 
 
-def _follows(table: Table, question: int, column: int) -> bool:
-    """A grid's rows are in brackets too, but hold answers."""
-    if column > question + 1 or not table.headers[column].endswith("]"):
-        return column <= question + 2
-    return mostly(table, column, _FRACTION)
+def _question(table: Table, column: int, words: str) -> int | None:
+    """The nearest column under these words. Excel numbers a header that is repeated."""
+    same = [at for at, header in enumerate(table.headers) if header == words]
+    before = range(max(column - 2, 0), column)
+    same += [at for at in before if table.headers[at].rstrip(digits) == words.rstrip(digits)]
+    return min(same, key=lambda at: (at > column, abs(column - at)), default=None)
 
 
 def fractions(table: Table, columns: set[int]) -> int | None:
@@ -55,11 +69,12 @@ def fractions(table: Table, columns: set[int]) -> int | None:
 
 
 def total_column(table: Table, asked: set[int]) -> int | None:
-    """It comes before every question. Further on, “Score” is one of a survey's own."""
+    """It comes before every question. Further on, a bare “Score” is one of a survey's own."""
     named = table.find(TOTAL)
-    if named in asked and (named == min(asked) or mostly(table, named, _FRACTION)):
-        return named
-    return fractions(table, asked)
+    if named is None or named not in asked:
+        return fractions(table, asked)
+    plain = len(table.headers[named].split()) > 1 or mostly(table, named, _FRACTION)
+    return named if plain or named == min(asked) else None
 
 
 def has_marks(table: Table, total: int) -> bool:

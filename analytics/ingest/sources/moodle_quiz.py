@@ -85,7 +85,7 @@ def _read(table: Table) -> Batch:
     own = marks["scores"].loc[lambda rows: ~rows.index.duplicated()].reindex(table.cells.index)
     own = own.reindex(columns=["score", "max_score"])
     finished = own["max_score"].notna()
-    asked = _marked(table, grade) or _answered(table, grade, own["score"] / own["max_score"])
+    asked = _marked(table) or _answered(table, grade, own["score"] / own["max_score"])
     people = people.assign(listed=True)  # even those who never began
     batch = quiz_batch(table, people, marks, key, asked, time, finished=finished)
     table.exclude(~finished & time.isna(), "Has not attempted the quiz")
@@ -97,14 +97,14 @@ def _awaiting_a_mark(cell: str) -> str | None:
     return "handed in" if re.fullmatch(r"[^\d#]{3,}", cell) and fold(cell) not in BLANKS else None
 
 
-def _after(table: Table, grade: int, header: re.Pattern[str]) -> dict[int, re.Match[str]]:
-    later = (c for c in range(grade + 1, len(table.headers)) if c not in table.chosen)
-    return {c: found for c in later if (found := header.fullmatch(table.headers[c]))}
+def _like(table: Table, header: re.Pattern[str], start: int = 0) -> dict[int, re.Match[str]]:
+    free = (c for c in range(start, len(table.headers)) if c not in table.chosen)
+    return {c: found for c in free if (found := header.fullmatch(table.headers[c]))}
 
 
-def _marked(table: Table, grade: int) -> list[Asked]:
+def _marked(table: Table) -> list[Asked]:
     asked = []
-    for column, found in _after(table, grade, _MARKED).items():
+    for column, found in _like(table, _MARKED).items():
         if maximum := number_in(found[3]):
             score = question_scores(table, column, maximum, words=_awaiting_a_mark)
             asked.append(Asked(int(found[2]), found[1], score=score, max_score=maximum))
@@ -116,7 +116,7 @@ def _marked(table: Table, grade: int) -> list[Asked]:
 def _answered(table: Table, grade: int, share: pd.Series) -> list[Asked]:
     """Each response may have its question's text before it, and the right answer after it."""
     series: dict[str, dict[int, int]] = {}
-    for column, found in _after(table, grade, _NUMBERED).items():
+    for column, found in _like(table, _NUMBERED, grade).items():
         series.setdefault(fold(found[1] + found[3]), {})[int(found[2])] = column
     if not series:
         return []

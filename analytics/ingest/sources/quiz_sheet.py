@@ -1,6 +1,7 @@
 """A teacher's own quiz: a column for each question, holding marks, or answers under a KEY row."""
 
 import re
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -28,7 +29,7 @@ from analytics.ingest.columns.questions import (
     quiz_batch,
 )
 from analytics.ingest.columns.sheet_items import MAXIMUM, NOT_MARKS, PERCENT
-from analytics.ingest.reading.numbers import number_in
+from analytics.ingest.reading.numbers import number_in, without
 from analytics.ingest.reading.sheet import by_value
 from analytics.ingest.reading.table import Table
 from analytics.ingest.reading.times import times
@@ -41,6 +42,7 @@ from analytics.wording import counted
 KIND = "quiz"
 _KEY = r"(?i)\W*((answer )?key|(correct|right) answers?)\W*"
 _NUMBERED = re.compile(r"(?i)(q|question|item)\W{0,2}\d+")
+_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])$")  # a spreadsheet's
 EITHER = "|"  # between the answers of a key that accepts several
 LONGEST_LABEL = 2  # words
 Maxima = dict[int, float | None]  # by column, from a row such as "Out of"
@@ -50,8 +52,9 @@ def _key_row(table: Table) -> tuple[int, int] | None:
     """The line of the key, and the column that says so. A pupil may be called Key too."""
     naming = sorted(identity_columns(table)) or [0]
     edges = table.cells[~table.cells.index.isin(table.cells.index[50:-10])]
-    said = edges[naming].apply(lambda cells: cells.str.fullmatch(_KEY))
-    alone = said.any(axis=1) & (said | edges[naming].eq("")).all(axis=1)
+    names = edges[naming].apply(lambda cells: cells.str.strip())
+    said = names.apply(lambda cells: cells.str.fullmatch(_KEY))
+    alone = said.any(axis=1) & (said | names.eq("")).all(axis=1)
     for line in edges.index[alone] if len(edges) > 1 else ():
         others = table.cells.drop(index=line, columns=naming).head(200)
         keys = table.cells.loc[line, others.columns]
@@ -189,10 +192,12 @@ def _keyed(table: Table, columns: set[int], keys: pd.Series, stated: Maxima) -> 
             continue
         title, worth = _title_and_worth(table, column, stated)
         answer = question_answers(table, column)
+        lost = answer.str.match(_ERROR)
+        answer = without(table, column, answer, {"Not an answer": lost})
         plain = by_value(answer, _plain)
         # One spelling for each answer, so that "b" and "B" are counted together.
         answer = answer.groupby(plain).transform("first").reindex(answer.index)
-        score = plain.isin(accepted) * float(worth or 1)
+        score = (plain.isin(accepted) * float(worth or 1)).mask(lost)
         asked.append(Asked(len(asked) + 1, title, answer, keys[column].strip(), score, worth or 1))
     return asked
 
@@ -220,11 +225,11 @@ def _is_about_them(table: Table, column: int) -> bool:
 
 def _plain(answer: str) -> str:
     """A spreadsheet may write the option 3 as 3.0."""
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(answer.split()).casefold())
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(normalize("NFKC", answer).split())).casefold()
 
 
 def _accepted(key: str) -> set[str]:
-    return set(map(_plain, key.split(EITHER))) - {"", "-"}
+    return set() if _ERROR.match(key) else set(map(_plain, key.split(EITHER))) - {"", "-"}
 
 
 def _agree(total: pd.Series, added: pd.Series) -> bool:

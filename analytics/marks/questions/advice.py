@@ -48,7 +48,7 @@ def headline(table: pd.DataFrame) -> str:
         return "These questions have no marks, so only the answers can be shown."
     if not (table["facility"] >= HARD)[table["facility"].notna()].all():
         return f"Too few have answered to say what to reteach: it takes {FEWEST}."
-    return "Nothing to reteach: the class got at least half the marks on every question."
+    return "Nothing to reteach: the class got at least half the marks on every marked question."
 
 
 @aggregate
@@ -61,7 +61,7 @@ def notes(view: CourseView, quiz: str, attempt: str = "first") -> list[str]:
         whole = abs(row["facility"] - row["right"] / row["marked"]) < 1e-9
         got = f"{row['right']:,} of {row['marked']:,} got it right"
         got = got if whole else f"the class got {row['facility']:.0%} of its marks"
-        said.append(f"Start with {_listed(hardest)}: {got}.")
+        said.append(f"On {_listed(hardest)}, {got}.")
     people = every.people(pd.Series(True, every.whose.index))
     if people < len(every.whose):
         counts = f"{counted(people, 'learner')} made {len(every.whose):,} attempts"
@@ -77,7 +77,7 @@ def notes(view: CourseView, quiz: str, attempt: str = "first") -> list[str]:
     ):
         said.append(f"{left:,} more started and did not finish.")
     if people < FEWEST_TO_JUDGE:
-        said.append(f"Keys are checked once {FEWEST_TO_JUDGE} have answered.")
+        said.append(f"Keys are checked in full once {FEWEST_TO_JUDGE} have answered.")
     return said
 
 
@@ -90,6 +90,11 @@ def key_advice(view: CourseView, quiz: str, attempt: str = "first") -> list[str]
         name = f"Question {label}"
         marked = f"{row['right']:,} of {row['marked']:,} were marked right"
         rival = given[(given["number"] == row["number"]) & (given["option"] == row["likely_key"])]
+        if rival.empty and not row["right"]:
+            said.append(
+                f"{name}: nobody got a mark. Its key may be wrong, or it is not marked yet."
+            )
+            continue
         if rival.empty:
             worse = row["discrimination"] < 0
             how = ", and they did worse than the others on the rest of the quiz" if worse else ""
@@ -129,11 +134,11 @@ def _hard(table: pd.DataFrame) -> pd.DataFrame:
 def _listed(rows: pd.DataFrame) -> str:
     """Such as: questions 3, 6 and 8."""
     names = short_names(rows)
-    if len(names) > MOST_NAMED + 1:
-        names = [*names[:MOST_NAMED], f"{len(names) - MOST_NAMED} more"]
     if len(names) == 1:
         return f"question {names[0]}"
-    return f"questions {', '.join(names[:-1])} and {names[-1]}"
+    *others, last = names[:MOST_NAMED]
+    start = "questions" if len(names) <= MOST_NAMED else f"{len(names)} questions, starting with"
+    return f"{start} {', '.join(others)} and {last}"
 
 
 def _quoted(answer: str) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 from analytics.marks.questions.figures import HARD, short_names
 from analytics.output.theme import BLUE, GREY, LEGEND, ORANGE, RED, Chart, tooltips
 
-VERDICTS = {"Fine": BLUE, "Reteach": ORANGE, "Check the key": RED}
+VERDICTS = {"Not flagged": BLUE, "Reteach": ORANGE, "Check the key": RED}
 
 
 def facility_chart(table: pd.DataFrame) -> Chart:
@@ -18,11 +18,11 @@ def facility_chart(table: pd.DataFrame) -> Chart:
         verdict=np.select(
             [table["flag"] != "", table["reteach"].astype("bool")],
             ["Check the key", "Reteach"],
-            "Fine",
+            "Not flagged",
         ),
     )
     shown = [verdict for verdict in VERDICTS if verdict in set(rows["verdict"])]
-    colour = alt.Color("verdict:N", legend=LEGEND if shown != ["Fine"] else None)
+    colour = alt.Color("verdict:N", legend=LEGEND if shown != ["Not flagged"] else None)
     bars = (
         alt.Chart(rows)
         .mark_bar()
@@ -44,5 +44,6 @@ def facility_chart(table: pd.DataFrame) -> Chart:
             ),
         )
     )
+    tops = bars.mark_tick(thickness=3, opacity=1)  # so that a question at nought shows too
     half = alt.Chart(pd.DataFrame({"facility": [HARD]})).mark_rule(color=GREY, strokeDash=[4, 4])
-    return alt.layer(bars, half.encode(y="facility:Q")).properties(height=220)
+    return alt.layer(bars, tops, half.encode(y="facility:Q")).properties(height=280)

@@ -26,6 +26,16 @@ CLEAR = 1.645  # standard errors, so that chance alone seldom gives a question a
 _FULL = 0.999  # of a question's maximum, allowing for rounding
 _NUMBERED = re.compile(r"(?i)(?:q|question|item|[^\W\d]+\.)?\W*(\d+)")
 _CODE = re.compile(r"[^\W\d]{0,4} ?\d+(\.\d+)*\(?[a-z]?\)?")  # "2b" or "ES 4.1"
+_COLUMNS = {
+    "number": "int64", "question": "str", "max_score": "float64", "marked": "Int64",
+    "right": "Int64", "facility": "float64", "separates": "str", "key": "str",
+    "wrong_answer": "str", "wrong_chosen": "Int64", "flag": "str", "likely_key": "str",
+    "reteach": "boolean", "discrimination": "float64", "sd": "float64", "alpha_without": "float64",
+}  # fmt: skip
+_OPTIONS = {
+    "quiz": "str", "number": "int64", "question": "str", "option": "str", "is_key": "boolean",
+    "count": "int64", "share": "float64", "mean_rest": "float64", "discrimination": "float64",
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -222,50 +232,36 @@ def _questions(view: CourseView, quiz_id: str, attempt: str) -> pd.DataFrame:
     )
 
 
-_COLUMNS = {
-    "number": "int64", "question": "str", "max_score": "float64", "marked": "Int64",
-    "right": "Int64", "facility": "float64", "separates": "str", "key": "str",
-    "wrong_answer": "str", "wrong_chosen": "Int64", "flag": "str", "likely_key": "str",
-    "reteach": "boolean", "discrimination": "float64", "sd": "float64", "alpha_without": "float64",
-}  # fmt: skip
-
-
 @cached
 def _options(view: CourseView, quiz_id: str, attempt: str) -> pd.DataFrame:
-    sat, rows = sitting(view, quiz_id, attempt), []
+    sat, parts = sitting(view, quiz_id, attempt), [pd.DataFrame(columns=list(_OPTIONS))]
     marks, right, total = sat.marks, sat.right, sat.marks.sum(axis=1, min_count=1)
+    whose = sat.whose.fillna(pd.Series(range(len(marks)), marks.index).astype("str"))
     for number in sat.answers.columns[sat.answers.notna().any()]:
-        judged = marks[number].notna() | sat.keys[number].notna()
-        put = sat.answers[number].notna() | judged
-        answers = sat.answers[number][put].fillna(NO_ANSWER)
-        rest = (total - marks[number].fillna(0))[put].to_numpy()
-        is_right = right[number].where(
-            marks[number].notna(), sat.answers[number] == sat.keys[number]
-        )
-        judged = judged[put].to_numpy()
-        codes, distinct = pd.factorize(answers, sort=True)
-        counts, is_right = np.bincount(codes), is_right[put].to_numpy(dtype="bool")
-        people = (
-            [sat.people(sat.answers[number].fillna(NO_ANSWER).eq(a) & put) for a in distinct]
-            if view.audience.min_group
-            else []
-        )
-        hidden = view.audience.to_hide(people)
-        for code in (code for code in np.argsort(-counts, kind="stable") if code not in hidden):
-            chose = codes == code
-            rows.append(
-                (
-                    sat.title, number, sat.labels[number], distinct[code],
-                    is_right[chose & judged].mean() > 0.5 if judged[chose].any() else None,
-                    counts[code], chose.mean(), pd.Series(rest[chose]).mean(),
-                    stats.correlation(chose.astype("float64"), rest),
-                )
-            )  # fmt: skip
-    columns = {
-        "quiz": "str", "number": "int64", "question": "str", "option": "str", "is_key": "boolean",
-        "count": "int64", "share": "float64", "mean_rest": "float64", "discrimination": "float64",
-    }  # fmt: skip
-    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+        answer, key, mark = sat.answers[number], sat.keys[number], marks[number]
+        is_key = right[number].where(mark.notna(), (answer == key).where(key.notna()))
+        rest = total - mark.fillna(0)
+        said = {"option": answer.fillna(NO_ANSWER), "is_key": is_key.astype("float64")}
+        rows = pd.DataFrame(said | {"rest": rest, "who": whose})[answer.notna() | is_key.notna()]
+        each = rows.groupby("option")
+        table = each.agg(count=("who", "size"), mean_rest=("rest", "mean"))
+        table = table.assign(
+            quiz=sat.title,
+            number=number,
+            question=sat.labels[number],
+            is_key=each["is_key"].mean().astype("Float64") > 0.5,
+            share=table["count"] / len(rows),
+            discrimination=_point_biserial(each["rest"].count(), table["mean_rest"], rows["rest"]),
+        )[~view.audience.hidden(each["who"].nunique())]
+        parts.append(table.sort_values("count", ascending=False, kind="stable").reset_index())
+    return pd.concat(parts, ignore_index=True).astype(_OPTIONS)
+
+
+def _point_biserial(counts: pd.Series, means: pd.Series, values: pd.Series) -> pd.Series:
+    """For each group, the correlation of being in it with the values."""
+    share, spread = counts / values.count(), values.std(ddof=0)
+    r = (means - values.mean()) / spread * (share / (1 - share)) ** 0.5
+    return r.where((share < 1) & (spread > 1e-9))
 
 
 def _doubt(sat: Sitting, number: int, rest: np.ndarray) -> tuple[bool, str | None]:
@@ -273,12 +269,12 @@ def _doubt(sat: Sitting, number: int, rest: np.ndarray) -> tuple[bool, str | Non
     known = sat.marks[number].notna() & ~np.isnan(rest)
     mark, right = sat.marks[number][known], sat.right[number][known]
     if sat.people(known) < FEWEST_TO_JUDGE or not (right | (mark <= 0)).all():
-        return False, None
+        return sat.people(known) >= FEWEST and bool((mark <= 0).all()), None
     codes, distinct = pd.factorize(sat.answers[number][known])
     # A question drawn at random has a different key for each learner.
     one_key = len(distinct) > 0 and sat.keys[number].nunique() <= 1
     doubted, likely = stats.wrong_key(right.to_numpy(), rest[known], codes if one_key else None)
-    return doubted, None if likely is None else distinct[likely]
+    return doubted, distinct[likely] if likely is not None and (codes == likely).sum() > 1 else None
 
 
 def _key(view: CourseView, sat: Sitting, number: int) -> str | None:

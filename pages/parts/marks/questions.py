@@ -13,8 +13,8 @@ ATTEMPTS = {"first": "First", "last": "Last", "highest": "Best", "all": "All of 
 REMARK = (
     "Read the question again. If the key is wrong, correct it where the quiz was set (or in the "
     "sheet's KEY row), regrade, and add the new file: its marks replace these. A quiz written here "
-    "is corrected under Outline, for attempts from then on. If the key is right, reteach the "
-    "question."
+    "is corrected under Course outline, for attempts from then on. If the key is right, reteach "
+    "the question."
 )
 
 
@@ -50,11 +50,26 @@ def draw(course: Course, view: CourseView) -> None:
         _details(table)
 
 
+def _worst_first(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values(["flag", "facility"], ascending=[False, True])
+
+
+def _width(table: pd.DataFrame) -> int | None:
+    """A long question must not push its figures off the screen."""
+    return 240 if table["question"].str.len().max() > 30 else None
+
+
+def _labels(rows: pd.DataFrame) -> dict[int, str]:
+    """By number, for a select box. A short one such as Q3 is its own number."""
+    pairs = sorted(set(zip(rows["number"], rows["question"], strict=True)))
+    return {n: text if len(text) <= 8 else f"{n}. {text}" for n, text in pairs}
+
+
 def _table(table: pd.DataFrame) -> None:
     todo = table["flag"].str.capitalize().mask(table["reteach"].astype("bool"), "Reteach")
     columns = {
         "number": "No.",
-        "question": "Question",
+        "question": st.column_config.TextColumn("Question", width=_width(table)),
         "todo": "To do",
         "right": "Right",
         "marked": "Of",
@@ -64,7 +79,7 @@ def _table(table: pd.DataFrame) -> None:
         "wrong_answer": "Commonest wrong answer",
         "wrong_chosen": "Given by",
     }
-    rows = table.assign(todo=todo)
+    rows = _worst_first(table.assign(todo=todo))
     show.table(rows, "Questions", {c: look for c, look in columns.items() if rows[c].notna().any()})
 
 
@@ -73,18 +88,12 @@ def _one_question(view: CourseView, quiz: str, attempt: str, table: pd.DataFrame
     if given.empty:
         return
     show.heading("What they answered")
-    worst = table[table["number"].isin(given["number"])]
-    labels = dict(zip(worst["number"], worst["question"], strict=True))
-    first = worst.sort_values(["flag", "facility"], ascending=[False, True])["number"].iloc[0]
-    number = st.selectbox(
-        "Question",
-        list(labels),
-        list(labels).index(first),
-        lambda n: f"{n}. {labels[n]}",
-        width=560,
-    )
+    labels = _labels(given)
+    worst = next(number for number in _worst_first(table)["number"] if number in labels)
+    first = list(labels).index(worst)
+    number = st.selectbox("Question", list(labels), first, labels.__getitem__, width=560)
     rows = given[given["number"] == number]
-    rows = rows.assign(marked=rows["is_key"].map({True: "Right", False: "Wrong"}))
+    rows = rows.assign(marked=rows["is_key"].map({True: "Right", False: "Not right"}))
     columns = {
         "option": "Answer",
         "marked": "Marked as",
@@ -100,12 +109,12 @@ def _again(view: CourseView, quiz: str) -> None:
     if rows.empty:
         return
     show.heading("Who needs which question again")
-    labels = dict(zip(rows["number"], rows["question"], strict=True))
+    labels = _labels(rows)
     number = st.selectbox(
         "Those who need",
-        sorted(labels),
+        list(labels),
         None,
-        lambda n: f"{n}. {labels[n]}",
+        labels.__getitem__,
         placeholder="Any question",
         width=560,
     )
@@ -136,8 +145,7 @@ def _details(table: pd.DataFrame) -> None:
         show.table(table, "Item analysis", columns)
         show.note(
             "Facility is the mean share of a question's marks. Discrimination is the correlation "
-            "of its mark with the rest of the quiz, and with 25 learners it is off by about 0.2. A "
-            "key is doubted when another answer fits being the right one clearly better: it is more "
-            "popular, or more so among those who did well. About 1 sound question in 25 is doubted "
-            "in a class of that size."
+            "of its mark with the rest of the quiz. A key is doubted when another answer is more "
+            "like a right one: more popular, or more so among those who did well. In a small class "
+            "these figures are noisy, and some sound keys are doubted too."
         )
