@@ -16,7 +16,8 @@ from analytics.locations import WORKSPACE_VARIABLE
 
 AREAS = (
     "serve", "demo", "imports", "sync", "courses", "progress", "marks", "questions", "recommend",
-    "paths", "styles", "stats", "benchmark", "papers", "teaching", "privacy", "members",
+    "paths", "styles", "stats", "benchmark", "papers", "teaching", "messages", "privacy",
+    "members",
 )  # fmt: skip
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -1,5 +1,10 @@
 """Who gets a message, what it says of them, and the record of contact."""
 
+import csv
+import io
+import zipfile
+from datetime import date
+
 import pytest
 
 from analytics import api
@@ -7,6 +12,7 @@ from analytics.attention.reasons import KINDS
 from analytics.errors import AnalyticsError, NotAllowed
 from analytics.messages import recipients, templates, undo
 from analytics.messages.drafts import OPENINGS
+from analytics.outline.new_courses import copy_course
 from analytics.store.access import Viewer
 from analytics.store.workspace import Workspace
 from tests.builders import make_course, make_view, page_text
@@ -76,6 +82,45 @@ def test_praise_goes_to_those_who_improved_and_names_what_they_did(course, works
     make_course(workspace, events=log(28, ben_leaves(10)), scores=[marks("Lab 1", 23, 90)[2]])
     [(learner, said)] = bodies(course.view(), reason="improved").items()
     assert learner == "cy" and "gone well in Class: 90% in “Lab 1”" in said
+
+
+def test_a_second_message_and_then_a_referral(course, cli, set_clock):
+    def write():
+        result = cli(
+            "messages", "--course", "Class", "--learner", "ben", "--record", "--format", "json"
+        )
+        return result.rows[0]["body"], result.err
+
+    assert "in touch" not in write()[0]
+    set_clock(on(28))
+    second, warned = write()
+    assert "last in touch on 29 January" in second and "refer" not in second + warned
+    set_clock(on(35))
+    third, warned = write()
+    assert "in touch 2 times" in third and "referral" in warned
+    assert "Took back 1 contact" in cli("messages", "--course", "Class", "--undo").err
+    assert len(course.view().entries["followups"]) == 2
+
+
+def test_the_command_fills_a_file_and_defuses_it(course, cli, tmp_path):
+    file, archive = tmp_path / "es.txt", tmp_path / "drafts.zip"
+    file.write_text("Subject: Falta {work}\n{name}: falta {missing}.", "utf-8")
+    chosen = ["messages", "--course", "Class", "--missing", "Lab 1", "--format", "csv"]
+    result = cli(*chosen, "--template", file, "--keep", "Español", "--eml", archive)
+    rows = {row["learner_id"]: row for row in csv.DictReader(io.StringIO(result.out))}
+    assert [rows["di"][name] for name in ("email", "subject", "body")] == [
+        "di@example.org", "Falta “Lab 1”", "Ana Silva: falta “Lab 1”.",
+    ]  # fmt: skip
+    assert rows["cy"]["email"] == "" and "no usable address for 1 learner" in result.err
+    assert not any(cell.startswith("=") for cell in rows["cy"].values())
+    assert len(zipfile.ZipFile(archive).namelist()) == 3
+    assert cli(*chosen, "--template", "Español").out == result.out
+    assert "Español" in templates.on_offer(copy_course(course, "Next", date(2025, 1, 6)).view())
+
+    file.write_text("Hola {nombre}")
+    for more in (["--template", file], ["--as-of", "2024-01-25"], ["--template", tmp_path / "no"]):
+        assert cli(*chosen, *more, "--record").code == 1
+    assert course.view().entries["followups"].empty
 
 
 def test_only_a_teacher_keeps_or_undoes(course):
