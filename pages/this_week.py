@@ -1,23 +1,29 @@
 """The teacher's home page: who needs me, and why?"""
 
-from contextlib import suppress
-
 import streamlit as st
 
-from analytics.attention import attention, cautions, headline, week_before
+from analytics.attention import (
+    attention,
+    cautions,
+    count_sentence,
+    earlier,
+    has_records,
+    headline,
+    tiles,
+    week_before,
+)
 from analytics.errors import NotEnoughData
 from analytics.outline.splitting import can_split, split_course
-from analytics.progress.outlook import outlook
-from pages.parts.this_week import cards, tables, writing
+from pages.parts.this_week import cards, figures, follow_up, news, tables, thresholds, writing
 from pages.widgets import context, printing, show
 
 course, view = context.open_course("This week")
-if view.events.empty and view.scores.empty:
+if not has_records(view):
     raise NotEnoughData(
-        "There is no activity to go by yet.",
+        "There is nothing to go by yet.",
         "Clear the replay date, or choose a later one."
         if view.replay
-        else "Add the course's access log under Set up › Add data.",
+        else "Add a gradebook, a register or a log under Set up › Add data.",
     )
 table = attention(view)
 
@@ -30,17 +36,15 @@ def class_report() -> bytes:
 
 words, buttons = st.columns([2, 1], vertical_alignment="center")
 with words:
-    pace = None
-    with suppress(NotEnoughData):
-        pace = outlook(view).sentence.removeprefix(headline(view))
-    show.answer(headline(view), pace)
+    first, count = headline(view), count_sentence(view)
+    show.answer(first, count if count != first else None)
 with buttons, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
-    if earlier := week_before(view):
-        held = {"date": earlier.date().isoformat()}
+    if morning := week_before(view):
+        held = {"date": morning.date().isoformat()}
         st.button("Week before", icon=":material/history:", on_click=context.hold, kwargs=held)
     if view.replay:
         st.button("Back to now", on_click=context.hold, kwargs={"date": None})
-    about = "The list with its reasons and next steps, and the class's pace. For staff only."
+    about = "The list with its reasons and next steps. For staff only."
     printing.offer("Print", "This week", class_report, about)
 if said := cautions(view):
     show.caution(" ".join(said))
@@ -51,18 +55,30 @@ if course.access.teaches and can_split(view):
             made = ", ".join(f"“{copy.name}”" for copy in split_course(course))
             show.saved(f"Made {made}, and linked it as this course's earlier run.")
 
+
+def the_list() -> None:
+    changed = news.as_html(view, table)
+    names, beside = st.columns([3.3, 1]) if changed else (st.container(), None)
+    with names:
+        slots.update(cards.draw(course, view, table[table["flagged"]]))
+    if beside:
+        beside.html(changed)
+    if earlier(view) is None:
+        show.note("When you add a newer file, this shows who is new, worse and recovered.")
+
+
+show.tiles(figures.of(tiles(view)))
 slots: cards.Slots = {}
-flagged = table[table["flagged"]]
-show.tabs(
-    {
-        "The list": lambda: slots.update(cards.draw(course, view, flagged)),
-        "Write to them": lambda: writing.to_many(course, view),
-        "Followed up": lambda: tables.followed_up(course, view, table),
-        "Everyone": lambda: tables.everyone(view, table),
-        "Track record": lambda: tables.record(view),
-    },
-    "this week",
-)
+sections = {
+    "The list": the_list,
+    "Write to them": lambda: writing.to_many(course, view),
+    "Followed up": lambda: tables.followed_up(course, view, table),
+}
+if len(view.events):
+    sections["Track record"] = lambda: tables.record(view)
+if follow_up.is_open(course, view):
+    sections["Thresholds"] = lambda: thresholds.draw(course, view)
+show.tabs(sections, "this week")
 # Last, so that the list is on screen while the recommender is fitted.
 if slots:
     cards.fill_next_steps(view, slots)

@@ -4,8 +4,8 @@ Slower to import, and so left out here: `reports` (the PDF) and `charts`.
 """
 
 from analytics.attention import followups, reasons, track_record
-from analytics.attention.changes import earlier, tiles
-from analytics.attention.class_news import due_soon
+from analytics.attention.changes import earlier, last_weeks, tiles
+from analytics.attention.class_news import due_soon, in_words
 from analytics.attention.listing import (
     BETTER,
     CAVEAT,
@@ -20,11 +20,11 @@ from analytics.attention.listing import (
     has_records,
     headline,
     week_before,
-)  # fmt: skip
+)
 from analytics.attention.reasons import AttentionSettings
 
 __all__ = [
     "BETTER", "CAVEAT", "CHANGES", "NEW", "RECOVERED", "SEVERITIES", "WORSE", "AttentionSettings",
     "attention", "cautions", "count_sentence", "due_soon", "earlier", "followups", "has_records",
-    "headline", "reasons", "tiles", "track_record", "week_before",
+    "headline", "in_words", "last_weeks", "reasons", "tiles", "track_record", "week_before",
 ]  # fmt: skip

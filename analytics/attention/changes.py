@@ -9,14 +9,16 @@ import pandas as pd
 
 from analytics.attention import followups
 from analytics.attention.reasons import lessons, reasons
-from analytics.course import DAY, WEEK, CourseView, aggregate, cached, col
+from analytics.course import DAY, WEEK, CourseView, cached, col
 from analytics.course.activity import learner_rows
 from analytics.course.cache import kept_by
-from analytics.course.calendar import data_end, seen
+from analytics.course.calendar import class_calendar, data_end, seen
 from analytics.course.ledger import EXCUSED, UPLOADED, ledger
 from analytics.marks import averages
+from analytics.marks.gradebook import in_order
 
 WEEKS = 6
+IN_A_PICTURE = 8  # weeks, marks or lessons
 A_WEEK = WEEK * DAY
 
 
@@ -30,30 +32,33 @@ class Earlier(NamedTuple):
 @cached
 def records_end(view: CourseView) -> pd.Timestamp:
     """The midnight after the log or, without one, after the latest mark or lesson."""
-    times = pd.concat([view.submissions["time"], view.attendance["time"]])
-    if len(view.events) or times.empty:
+    if len(view.events) or (times := _other_times(view)).empty:
         return data_end(view)
     return min(times.max().normalize() + DAY, view.as_of)
 
 
+@cached
 def records_begin(view: CourseView) -> pd.Timestamp:
-    times = pd.concat([view.submissions["time"], view.attendance["time"]])
-    return view.period.start if len(view.events) else times.min()
+    return view.period.start if len(view.events) else _other_times(view).min()
 
 
 @cached
 def earlier(view: CourseView) -> Earlier | None:
     """The earlier upload nearest to a week ago. A first upload has none: nobody saw a list."""
     end, imports = records_end(view), view.imports
-    days = imports["reach"].dt.normalize() + DAY
-    nearest = (days[days < end] - (end - A_WEEK)).abs()[::-1]
-    if len(nearest):
-        row = nearest.idxmin()
-        if not view.replay or days[row] == end - A_WEEK:
-            return Earlier(days[row], imports["time"][row])
+    imports = imports[imports["reach"] >= records_begin(view)]  # not an earlier term's
+    days = (imports["reach"].dt.normalize() + DAY).clip(upper=end)
+    came = imports["time"].dt.normalize()
+    if view.replay:
+        exact = imports["time"][days == end - A_WEEK]
+        return Earlier(end - A_WEEK, exact.max() if len(exact) else None)
+    # A gradebook can change without reaching any further.
+    older = (days < days.max()) | ((came < came.max()) & view.events.empty)
+    if older.any():
+        row = (days[older] - (days.max() - A_WEEK)).abs()[::-1].idxmin()
+        return Earlier(days[row], imports["time"][row])
     # What learners do on their own pages is never uploaded.
-    live = len(view.events) and view.uploads.empty
-    return Earlier(end - A_WEEK, None) if view.replay or live else None
+    return Earlier(end - A_WEEK, None) if len(view.events) and view.uploads.empty else None
 
 
 @cached
@@ -67,7 +72,7 @@ def snapshot(view: CourseView, when: Earlier | None = None) -> pd.DataFrame:
         return _figures(view, records_end(view))
 
     def replayed() -> pd.DataFrame:
-        past = (_as_uploaded(view, when.uploaded) if when.uploaded else view).at(when.day)
+        past = _as_uploaded(view, when.day, when.uploaded) if when.uploaded else view.at(when.day)
         rows = learner_rows(view, past.enrolled)
         return _figures(past, when.day).assign(row=rows).reset_index(drop=True)
 
@@ -76,7 +81,6 @@ def snapshot(view: CourseView, when: Earlier | None = None) -> pd.DataFrame:
     return kept_by(view, (repr(inputs),), replayed).set_index("row")
 
 
-@aggregate
 @cached
 def tiles(view: CourseView, weeks: int = WEEKS) -> pd.DataFrame:
     """The class's last weeks, oldest first. The last row is now, and the one before it the
@@ -84,7 +88,8 @@ def tiles(view: CourseView, weeks: int = WEEKS) -> pd.DataFrame:
 
     day (the last with records), learners, active (how many, within the week), attendance (the
     share, in the register's latest week), handed_in (the share of the work owed so far),
-    average (per cent) and need_you (as `flagged` in `attention`).
+    average (per cent) and need_you (as `flagged` in `attention`). Two weeks can differ by one
+    learner, so this is not for a viewer of totals.
     """
     end = records_end(view)
     before = earlier(view) or Earlier(end - A_WEEK, None)
@@ -94,20 +99,50 @@ def tiles(view: CourseView, weeks: int = WEEKS) -> pd.DataFrame:
         for when in steps[: weeks - 1][::-1]
         if when.day > records_begin(view)
     ]
-    return pd.DataFrame([*rows, _totals(view, snapshot(view), end, None)])
+    table = pd.DataFrame([*rows, _totals(view, snapshot(view), end, None)])
+    # No replayed week has the undated records, so it would differ by them alone.
+    marks, replayed = view.submissions, table.index[: 0 if before.uploaded else -1]
+    if (marks["time"] == marks["imported_at"])[marks["time"] >= before.day].any():
+        table.loc[replayed, ["handed_in", "average", "need_you"]] = np.nan
+    if not view.attendance["dated"][view.attendance["time"] >= before.day].all():
+        table.loc[replayed, ["attendance", "need_you"]] = np.nan
+    return table
 
 
-def _as_uploaded(view: CourseView, time: pd.Timestamp) -> CourseView:
+def last_weeks(view: CourseView, row: int) -> dict[str, list[float]]:
+    """A learner's latest records as shares, oldest first, under the name of each kind."""
+    if len(view.events):
+        days = class_calendar(view).seen[row][::-1][: IN_A_PICTURE * WEEK]
+        weeks = np.add.reduceat(days, range(0, len(days), WEEK), dtype="int64")
+        found = {"Days active": list(weeks[::-1] / WEEK)}
+    else:
+        marks = in_order(view)
+        found = {"Marks": list(marks["percent"][marks["learner"] == row][-IN_A_PICTURE:] / 100)}
+    theirs = lessons(view).loc[lambda rows: rows["learner"] == row].tail(IN_A_PICTURE)
+    return found | {"Lessons": list(theirs["came"].astype("float64").where(theirs["counts"]))}
+
+
+def _other_times(view: CourseView) -> pd.Series:
+    """Of marks and lessons, less the undated among dated ones."""
+    register = view.attendance
+    register = register[register["dated"] | ~register["dated"].any()]
+    return pd.concat([in_order(view).query("placed")["time"], register["time"]])
+
+
+def _as_uploaded(view: CourseView, day: pd.Timestamp, time: pd.Timestamp) -> CourseView:
     """Without the marks, register and roster that came later, though they speak of earlier days."""
-    imports, marks = view.imports, view.submissions
+    imports, marks, register = view.imports, view.submissions, view.attendance
     had = imports[imports["time"] <= time]
     new_roster = imports["roster"].any() and not had["roster"].any()
-    return replace(
-        view,
-        learners=view.learners.assign(listed=False) if new_roster else view.learners,
-        submissions=marks[~(marks["imported_at"] > time)],
-        attendance=view.attendance if had["register"].any() else view.attendance[:0],
-    )
+    taken = (register["time"] < day).where(register["dated"], register["time"] <= time)
+    marks, register = marks[~(marks["imported_at"] > time)], register[taken & had["register"].any()]
+    if not view.replay:  # what is undated bears the day of its upload, which may be later
+        marks, register = (
+            rows.assign(time=rows["time"].mask(rows["time"] >= day, day - DAY))
+            for rows in (marks, register)
+        )
+    learners = view.learners.assign(listed=False) if new_roster else view.learners
+    return replace(view, learners=learners, submissions=marks, attendance=register).at(day)
 
 
 def _figures(view: CourseView, end: pd.Timestamp) -> pd.DataFrame:
@@ -135,19 +170,17 @@ def _totals(
     view: CourseView, figures: pd.DataFrame, end: pd.Timestamp, moment: pd.Timestamp | None
 ) -> dict[str, object]:
     def share(part: str, whole: pd.Series) -> float:
-        shown = whole.any() and not view.audience.too_small(int((whole > 0).sum()))
-        return figures[part].sum() / whole.sum() if shown else np.nan
+        return figures[part].sum() / whole.sum() if whole.any() else np.nan
 
     listed = figures["keys"][figures["points"] > 0]
     decided = followups.standing(view, listed, moment)
-    hidden = view.audience.too_small(len(figures))
     need_you = len(listed.index.difference(decided.index[decided["holds"]]))
     return {
         "day": end - DAY,
         "learners": len(figures),
-        "active": np.nan if hidden else figures["active"].sum(min_count=1),
+        "active": figures["active"].sum(min_count=1),
         "attendance": share("came", figures["lessons"]),
         "handed_in": share("handed_in", figures["handed_in"] + figures["missing"]),
         "average": share("average", figures["average"].notna()),
-        "need_you": np.nan if hidden else need_you,
+        "need_you": float(need_you),
     }

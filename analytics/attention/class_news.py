@@ -1,8 +1,11 @@
-"""News of the class as a whole, which no list of names shows: a drop, and work falling due."""
+"""News of the class as a whole, which no list of names shows: its figures, a drop, work due."""
+
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
+from analytics import wording
 from analytics.attention.changes import A_WEEK, records_end, tiles
 from analytics.attention.reasons import AttentionSettings, lessons
 from analytics.course import DAY, WEEK, CourseView
@@ -13,6 +16,33 @@ from analytics.marks.gradebook import in_order
 
 DROP = 2 / 3  # of those who came the week before; fewer is news about the whole class
 FEWEST_LOST = 4  # learners, so that a small class's ordinary ups and downs are not
+# Each column of `tiles`: its label, whether it is in per cent, and whether more is better.
+FIGURES = {
+    "active": ("Active in the week", False, True),
+    "attendance": ("Attendance", True, True),
+    "handed_in": ("Work handed in", True, True),
+    "average": ("Average mark", True, True),
+    "need_you": ("Need you", False, False),
+}
+
+
+def in_words(weeks: pd.DataFrame) -> Iterator[tuple[str, str, str, bool | None, list[float]]]:
+    """Each figure of `tiles` that is known: its label, value, change, whether that is for the
+    better, and its weeks."""
+    weeks = weeks.assign(attendance=100 * weeks["attendance"], handed_in=100 * weeks["handed_in"])
+    for name, (label, in_percent, more_is_better) in FIGURES.items():
+        values = weeks[name].astype("float64").round()
+        now, step = values.iloc[-1], values.diff().iloc[-1]
+        if pd.isna(now):
+            continue
+        value = f"{now:.0f}%" if in_percent else f"{now:,.0f} of {weeks['learners'].iloc[-1]:,}"
+        change, better = "", None
+        if pd.notna(step):
+            size = wording.counted(abs(int(step)), "point") if in_percent else f"{abs(step):,.0f}"
+            moved = f"{'Up' if step > 0 else 'Down'} {size} since" if step else "Same as on"
+            change = f"{moved} {wording.day(weeks['day'].iloc[-2], year=False)}"
+            better = bool(step > 0) == more_is_better if step else None
+        yield label, value, change, better, list(weeks[name])
 
 
 def class_drop(view: CourseView) -> str:

@@ -97,7 +97,7 @@ def after_contact(view: CourseView) -> pd.DataFrame:
     learner_id, name, contacted (the last time), resumed (when they were next seen), result, and
     times: how many contacts were about a reason that still stands.
     """
-    rows, found = _contacts(view), reasons(view)
+    rows, found = contacts(view), reasons(view)
     stands = [
         not set(keys_of(found.get(row, ()))).isdisjoint(msgspec.json.decode(keys))
         for row, keys in rows["reasons"].items()
@@ -128,9 +128,9 @@ def after_contact(view: CourseView) -> pd.DataFrame:
     return table[[col.LEARNER, "name", "contacted", "resumed", "result", "times"]]
 
 
-def contact_sentence(contacts: pd.DataFrame) -> str:
+def contact_sentence(contacted: pd.DataFrame) -> str:
     """Sums up `after_contact`."""
-    results = contacts["result"]
+    results = contacted["result"]
     if (results == WAITING).all():
         return "The records do not show yet who came back"
     known = wording.counted(int((results != WAITING).sum()), "learner")
@@ -146,12 +146,12 @@ def memory(view: CourseView) -> pd.Series:
         words = f"You wrote {one.times} times, last " if one.times > 1 else "You wrote "
         words += when
         if one.result == RESUMED:
-            words += f"; back on {view.day(one.resumed)}"
+            words += f"; seen again on {view.day(one.resumed)}"
         said[one.Index] = words + "; not seen since" * (one.result == NOT_SEEN)
     return pd.Series(said, dtype="str")
 
 
-def _contacts(view: CourseView) -> pd.DataFrame:
+def contacts(view: CourseView) -> pd.DataFrame:
     """Contacts, at most one a day, by row of `view.learners`. Putting a name back undoes one."""
     rows = view.entries["followups"]
     rows = rows.assign(day=rows["time"].dt.normalize())[rows["action"] != NOTED]

@@ -26,6 +26,7 @@ from analytics.course.calendar import (
 from analytics.course.ledger import EXCUSED, MARKED, UPLOADED, Ledger, ledger
 from analytics.errors import AnalyticsError
 from analytics.marks import averages
+from analytics.marks.gradebook import in_order
 from analytics.progress import absences, course_core, pace
 
 NEVER_STARTED, QUIET, ABSENT, MISSING, BEHIND, ZEROS, FALLING, LOW_MARKS = KINDS = (
@@ -107,12 +108,13 @@ def lessons(view: CourseView) -> pd.DataFrame:
 
 @cached
 def marks_in_class(view: CourseView) -> pd.DataFrame:
-    """`view.scores` with `learner` (a row number), the item's `median` percentage, and `back`:
-    0 for a learner's latest marks, 1 for those before. An undated sheet is all one sitting."""
-    marks = view.scores.dropna(subset="percent")
-    later = marks.groupby(col.LEARNER)["time"].rank(method="dense", ascending=False)
+    """The gradebook's marks with the item's `median` percentage, and `back`: 0 for a learner's
+    latest marks, 1 for those before. An undated sheet is all one sitting."""
+    marks = in_order(view)
+    time = marks["time"].where(marks["placed"])
+    later = time.groupby(marks["learner"]).rank(method="dense", ascending=False, na_option="bottom")
     return marks.assign(
-        learner=learner_rows(view, marks),
+        time=time,
         median=marks.groupby(col.ASSESSMENT)["percent"].transform("median"),
         back=later - 1,
     )
@@ -264,7 +266,9 @@ def _marks(view: CourseView) -> Iterator[Reason]:
         & (table["percent_before"] - table["percent"] >= limits.mark_drop / 2)
     )
     low = (table["percent"] < limits.pass_mark) & (gap <= -limits.mark_drop)
-    table = table[table["falling"] | low & ~table.index.isin(failing.index)]
+    # Of someone who is failing, the average says it all, unless they were passing until now.
+    fell_below = table["falling"] & (table["percent_before"] >= limits.pass_mark)
+    table = table[fell_below | (table["falling"] | low) & ~table.index.isin(failing.index)]
     about = latest[[col.ASSESSMENT, "title", "time", "dated"]].last().assign(items=latest.size())
     for mark in table.join(about).itertuples():
         work = f"“{mark.title}”" if mark.items == 1 else f"{mark.items} pieces of work together"

@@ -6,9 +6,13 @@ import pandas as pd
 
 from analytics import wording
 from analytics.attention import followups, listing
+from analytics.attention.changes import earlier, records_end, tiles
+from analytics.attention.class_news import in_words
 from analytics.attention.reasons import reasons
-from analytics.course import CourseView
+from analytics.course import DAY, CourseView
 from analytics.errors import NotEnoughData
+from analytics.marks import by_item
+from analytics.marks.charts import spread_by_item
 from analytics.output import pdf
 from analytics.plan import next_steps
 from analytics.progress import course_core, outlook
@@ -20,26 +24,53 @@ MOST_NAMES = 40
 
 
 def class_report(view: CourseView) -> bytes:
-    """For staff: who needs attention and why, what came of earlier contacts, and the pace."""
+    """For staff: who needs attention and why, what came of earlier contacts, and the class."""
     table = listing.attention(view)
     learners = wording.counted(len(view.enrolled), "learner")
-    through = wording.data_through(view.data_through)
-    blocks = [pdf.title(view.course, f"The week · {learners} enrolled · {through}")]
-    blocks.append(pdf.answer(listing.headline(view)))
+    about = f"The week · {learners} enrolled"
+    if listing.has_records(view):
+        about += f" · {wording.data_through(records_end(view) - DAY)}"
+    blocks = [pdf.title(view.course, about), pdf.answer(listing.headline(view))]
     blocks += map(pdf.note, [*view.left_out.sentences(view.period), *listing.cautions(view)])
-    blocks += _list(view, table[table["flagged"]]) + _contacts(view)
-    with suppress(NotEnoughData):
-        blocks += _pace(view)
+    blocks += _changes(view, table) + _list(view, table[table["flagged"]]) + _contacts(view)
+    if view.events.empty:
+        blocks += _marks_and_lessons(view)
+    else:
+        with suppress(NotEnoughData):
+            blocks += _pace(view)
     return pdf.render(f"{view.course}: the week", blocks, _footer(view, "For staff only"))
+
+
+def _changes(view: CourseView, table: pd.DataFrame) -> list[pdf.Block]:
+    lines = [
+        f"{label}: {value}. {change}".strip() for label, value, change, *_ in in_words(tiles(view))
+    ]
+    if len(recovered := table["name"][table["change"] == listing.RECOVERED]):
+        more = len(recovered) - MOST_NAMES
+        names = ", ".join(recovered[:MOST_NAMES]) + f" and {more:,} more" * (more > 0)
+        lines.append(f"Recovered: {names}")
+    return [pdf.bullets(lines)] if listing.has_records(view) else []
+
+
+def _marks_and_lessons(view: CourseView) -> list[pdf.Block]:
+    charts = {}
+    if (work := by_item(view))["mean"].notna().any():
+        charts["Marks"] = spread_by_item(work)
+    return [
+        block
+        for name, chart in charts.items()
+        for block in (pdf.heading(name), pdf.chart(chart.properties(width=CHART_WIDTH), name))
+    ]
 
 
 def _list(view: CourseView, flagged: pd.DataFrame) -> list[pdf.Block]:
     if flagged.empty:
         return []
     rows = flagged.head(MOST_NAMES)
+    tags = rows["severity"] + (", " + rows["change"] if earlier(view) else "")
     rows = rows.assign(
         title=next_steps(view, rows),
-        name=rows["name"] + "\n(" + rows["trend"] + ")",
+        name=rows["name"] + "\n(" + tags + ")",
         reasons=["\n".join(map(str, reasons(view)[row])) for row in rows.index],
     )
     blocks = [

@@ -22,6 +22,7 @@ from analytics.marks import gradebook
 WEIGHTS_FILE = Path(__file__).with_name("risk_weights.json")
 HALF_LIFE = WEEK  # of activity, in class days
 FADE = 0.7  # what a piece of work counts for, beside the one after it
+LATELY = 0.25  # the share of the order that recent marks decide, where there is no log
 # What missing every lesson weighs: in log odds beside a log, and in points off an average beside
 # marks alone. Both are judgements, and were fitted to nothing.
 ABSENCE_WITH_LOG, ABSENCE_WITH_MARKS = 4, 25
@@ -76,7 +77,7 @@ def signals(view: CourseView) -> pd.DataFrame:
 
 
 def _attainment(view: CourseView) -> pd.Series:
-    """Halfway between the running average and a mean in which the nth piece counts n times.
+    """The running average, drawn towards a mean in which the nth piece counts n times.
 
     The first says what is already lost. The second heeds small pieces too, which show habits, and
     the latest most. Missing work is a zero in both.
@@ -87,11 +88,11 @@ def _attainment(view: CourseView) -> pd.Series:
     percent[marks["learner"], tasks.index.get_indexer(marks["item"])] = marks["percent"]
     weight = gradebook.weights(view).reindex(tasks[col.ASSESSMENT]).to_numpy()
     known = pd.DataFrame(percent).notna()
-    means = (
+    average, lately = (
         pd.Series(np.nan_to_num(percent) @ each) / (known @ each)
         for each in (weight, np.arange(len(tasks)) + 1.0)
     )
-    return _or_usual(view, pd.concat(means, axis=1).mean(axis=1))
+    return _or_usual(view, average.fillna(lately) * (1 - LATELY) + lately * LATELY)
 
 
 def _absence(view: CourseView) -> pd.Series:

@@ -61,6 +61,8 @@ def track_record(view: CourseView) -> pd.DataFrame:
     Each week is replayed from what was known then. `right` is the share with a bad outcome among
     the top `names`: a tenth of those still enrolled, and at least five.
     """
+    if view.events.empty:
+        raise NotEnoughData("The track record is only for a course that has a log.")
     bad = final_outcome(view).bad
     weeks = (data_end(view) - view.period.start).days // WEEK
     step, rows = max(-(-weeks // MOST_WEEKS), 1), []

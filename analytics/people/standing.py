@@ -127,7 +127,7 @@ def _through(view: CourseView) -> dict[str, date]:
 
 def _learners(view: CourseView) -> dict[str, LearnerStanding]:
     ids, listed, marks = view.learners[col.LEARNER], attention(view), averages(view)
-    contacts = followups._contacts(view).groupby(level=0)["time"]
+    contacts = followups.contacts(view).groupby(level=0)["time"]
     table = pd.DataFrame(
         {
             "withdrawn": view.learners["withdrawn"].notna(),

@@ -193,7 +193,9 @@ def _imports(con: Connection) -> pd.DataFrame:
     return select(
         con,
         """WITH others AS (
-               SELECT import_id, max(coalesce(time, least(due, imported_at))) AS latest,
+               SELECT import_id,
+                      coalesce(max(coalesce(time, if(due < imported_at, due, NULL))),
+                               max(imported_at)) AS latest,
                       bool_or(status IS NOT NULL) AS register
                FROM (SELECT import_id, time, due FROM import_scores
                      LEFT JOIN import_assessments USING (import_id, assessment_id)

@@ -9,7 +9,7 @@ from scipy.optimize import isotonic_regression
 from analytics.attention import AttentionSettings, attention, due_soon, headline, tiles
 from analytics.attention.listing import severities
 from analytics.course import CourseSettings
-from analytics.errors import AnalyticsError
+from analytics.errors import AnalyticsError, NotAllowed
 from analytics.store.access import Viewer
 from analytics.store.workspace import Workspace
 from tests.builders import make_course, make_view
@@ -69,6 +69,16 @@ def test_a_roster_or_register_that_came_later_was_on_no_earlier_list(upload):
     assert changes(view) == {"zed": "new", "ben": "new"}
 
 
+def test_an_undated_sheet_was_on_the_list_of_its_upload(upload):
+    upload(21, events=log(21), scores=marks("a", None, ben=20))
+    assert changes(upload(28, events=log(28))) == {"ben": "same"}
+
+
+def test_undated_marks_are_no_change_since_a_replayed_week(upload):
+    weeks = tiles(upload(28, events=log(28), scores=marks("a", None, ben=20)))
+    assert weeks["need_you"].dropna().tolist() == [1] and weeks["active"].count() == 4
+
+
 def test_old_work_that_is_marked_later_makes_a_learner_better(upload):
     def sheet(*items, **blanks):
         due = [{"assessment_id": item, "due": on(3 * n + 1, 0)} for n, item in enumerate(items)]
@@ -81,15 +91,14 @@ def test_old_work_that_is_marked_later_makes_a_learner_better(upload):
     assert tiles(view, 2)["handed_in"].tolist() == pytest.approx([16 / 20, 28 / 30])
 
 
-def test_tiles_give_marks_and_attendance_and_hide_a_tiny_class(upload, workspace):
+def test_tiles_give_marks_and_attendance_but_not_to_a_viewer_of_totals(upload):
     view = upload(9, scores=marks("a", 1, ben=40), attendance=register(ben="PPPPPAE"))
     now = tiles(view).iloc[-1]
     assert now[["average", "attendance"]].tolist() == pytest.approx([67, 48 / 49])
     assert pd.isna(now["active"])
-    make_course(workspace, "Two", scores=marks("a", 1)[:2])
     head = Workspace(viewer=Viewer("head@example.org", "administrator"))
-    assert tiles(head.course("Class").view())["average"].iloc[-1] == 67
-    assert tiles(head.course("Two").view())[["average", "need_you"]].isna().all(axis=None)
+    with pytest.raises(NotAllowed):
+        tiles(head.course("Class").view())
 
 
 def test_a_drop_across_the_class_is_the_headline():

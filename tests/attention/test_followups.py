@@ -120,7 +120,10 @@ def test_a_card_remembers_the_contacts_of_this_spell(course, workspace, set_cloc
     assert remembered(34, ben_leaves(10)) == ("You wrote 13 days ago; not seen since", 1)
     follow_up(course, "ben", "contacted", course.now())
     assert remembered(36, ben_leaves(10))[1] == 2
-    assert remembered(42, lambda *_: False) == ("You wrote 8 days ago; back on 12 February", 0)
+    assert remembered(42, lambda *_: False) == (
+        "You wrote 8 days ago; seen again on 12 February",
+        0,
+    )
 
 
 def test_newer_records_that_end_before_the_contact_still_show_who_is_back(

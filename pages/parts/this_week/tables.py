@@ -1,15 +1,14 @@
-"""The other tabs of This week: follow-ups, the whole class, and the track record."""
+"""The other tabs of This week: follow-ups and the track record."""
 
 import pandas as pd
 import streamlit as st
 
 from analytics.attention import followups
-from analytics.attention.reasons import reasons
 from analytics.attention.track_record import track_record, verdict
 from analytics.course import CourseView, col
 from analytics.store.course import Course
 from pages.parts.this_week import follow_up
-from pages.widgets import context, show
+from pages.widgets import show
 
 
 def followed_up(course: Course, view: CourseView, table: pd.DataFrame) -> None:
@@ -40,25 +39,6 @@ def followed_up(course: Course, view: CourseView, table: pd.DataFrame) -> None:
             chosen = st.selectbox("Undo for", names, format_func=names.get, width=320)
             if st.button("Put back"):
                 follow_up.record(course, chosen, followups.REOPENED)
-
-
-def everyone(view: CourseView, table: pd.DataFrame) -> None:
-    show.note("Everyone enrolled, those who may need you most first. Tick a row for the details.")
-    columns = {
-        "rank": st.column_config.NumberColumn("Rank", width=55),
-        "name": st.column_config.TextColumn("Learner", width=200),
-        "flagged": st.column_config.CheckboxColumn("On the list", width=85),
-        "last_seen": show.day("Last seen"),
-        "follow_up": "Marked as",
-        "in_brief": st.column_config.TextColumn("Reasons", width="large"),
-    }
-    kinds = {row: ", ".join(one.kind for one in theirs) for row, theirs in reasons(view).items()}
-    rows = table.assign(in_brief=pd.Series(kinds, dtype="str"))
-    picked = show.table(
-        rows, "Attention list", columns, on_select="rerun", selection_mode="single-row", height=460
-    )
-    for row in picked.selection.rows:
-        context.go("learner", learner=table[col.LEARNER].iloc[row])
 
 
 def record(view: CourseView) -> None:

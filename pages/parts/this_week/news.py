@@ -1,0 +1,48 @@
+"""What changed, beside the list: who is new, worse and recovered, and what falls due."""
+
+from html import escape
+
+import pandas as pd
+
+from analytics import wording
+from analytics.attention import NEW, RECOVERED, WORSE, due_soon, earlier, followups
+from analytics.course import DAY, CourseView
+
+IN_VIEW = 4  # names; the rest are a click away
+LATELY = 21 * DAY
+
+
+def as_html(view: CourseView, table: pd.DataFrame) -> str:
+    """Empty where there is nothing to tell."""
+    parts = []
+    if before := earlier(view):
+        groups = [
+            _names(f"{len(names):,} {change}", names)
+            for change in (NEW, WORSE, RECOVERED)
+            if len(names := table["name"][table["change"] == change])
+        ]
+        nothing = "<p>Nobody is new, worse or recovered.</p>"
+        parts += [_heading(f"Since {view.day(before.day - DAY)}"), *(groups or [nothing])]
+    contacts = followups.after_contact(view)
+    contacts = contacts[contacts["contacted"] > view.now - LATELY]
+    if (contacts["result"] != followups.WAITING).any():
+        back = contacts["name"][contacts["result"] == followups.RESUMED]
+        parts += [_heading("You wrote to"), _names(followups.contact_sentence(contacts), back)]
+    if len(work := due_soon(view)):
+        parts.append(_heading("Due soon"))
+        parts += [
+            f"<p><b>{escape(one.title)}</b>, {view.day(one.due)}<br>"
+            f"{wording.counted(one.learners, 'learner')}: {one.lacking}</p>"
+            for one in work.itertuples()
+        ]
+    return f'<div class="sp-news">{"".join(parts)}</div>' if parts else ""
+
+
+def _heading(words: str) -> str:
+    return f'<h2 class="sp-name">{words}</h2>'
+
+
+def _names(label: str, names: pd.Series) -> str:
+    first, rest = (escape(", ".join(some)) for some in (names[:IN_VIEW], names[IN_VIEW:]))
+    more = f"<details><summary>{len(names) - IN_VIEW:,} more</summary>{rest}</details>"
+    return f"<p><b>{label}</b><br>{first}</p>{more if rest else ''}"

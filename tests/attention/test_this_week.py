@@ -1,0 +1,91 @@
+"""The screen and the class's PDF."""
+
+import io
+import re
+
+import pypdf
+import pytest
+
+from analytics import api
+from analytics.attention import AttentionSettings
+from tests.builders import make_course, page_text
+from tests.weekly_class import NAMES, ben_leaves, date_of, log, marks, on, register
+
+AWAY = {"ben": range(10, 99), "cy": range(10, 22), "di": range(18, 99)}
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def test_the_next_week_says_what_changed_and_who_came_back(workspace, set_clock, page):
+    def upload(day):
+        set_clock(on(day, 8))
+        return make_course(workspace, events=log(day, lambda who, n: n in AWAY.get(who, ())))
+
+    course = upload(21)
+    assert not re.search("New|Continuing|Since", page_text(page("this_week")))
+    api.follow_up(course, ["ben", "cy"], "contacted", course.now())
+    upload(28)
+    text = page_text(page("this_week"))
+    for words in (
+        "Active in the week8 of 10Same as on 26 January",
+        "Since 26 January1 newdi1 worseben1 recoveredcy",
+        "1 of 2 learners came backcy",
+        "You wrote 7 days ago; not seen since.",
+    ):
+        assert words in text
+
+
+def test_a_long_list_is_narrowed_or_read_as_a_table(workspace, page):
+    scores = [{"learner_id": f"l{n:02}", "assessment_id": "a", "score": n} for n in range(60)]
+    make_course(workspace, scores=scores)
+    app = page("this_week")
+    assert "50 learners may need you this week, 31 of them urgently" in page_text(app)
+    assert page_text(app).count("Urgent") == 5
+    app.pills[0].set_value("soon").run()
+    assert "32. l31" in page_text(app)
+    app.toggle[0].set_value(True).run()
+    assert app.dataframe[0].value["name"].tolist() == [f"l{n}" for n in range(31, 50)]
+
+
+def test_thresholds_are_saved_and_change_the_list(workspace, page):
+    course = make_course(workspace, scores=marks("a", None, usual=55, ben=45))
+    app = page("this_week")
+    for typed in (False, True):
+        app.session_state["this week tab"] = "Thresholds"
+        if typed:
+            labelled(app.number_input, "Average mark under (%)").set_value(40)
+            labelled(app.button, "Save").click()
+        app.run()
+    assert course.view().setting(AttentionSettings) == AttentionSettings(pass_mark=40)
+    assert "Nobody stands out" in page_text(app)
+
+
+def test_a_replay_says_why_nobody_can_be_followed_up(workspace, page):
+    make_course(workspace, events=log(28, ben_leaves(10)))
+    app = page("this_week", date=str(date_of(25)))
+    assert labelled(app.button, "Follow up").disabled
+    assert "Choose Back to now" in page_text(app)
+
+
+@pytest.mark.parametrize(
+    ("tables", "shown"),
+    [
+        ({"scores": marks("a", None, ben=20) + marks("b", None, ben=30)}, ["Average mark"]),
+        ({"attendance": register(False, ben="PAAAA")}, ["Attendance"]),
+        (
+            {"scores": marks("a", 1, ben=20), "attendance": register(ben="PPPPPPAAAA")},
+            ["Average mark", "Attendance"],
+        ),
+    ],
+)
+def test_with_no_log_nothing_speaks_of_one(workspace, page, cli, tables, shown):
+    course = make_course(workspace, learners=NAMES, **tables)
+    [sheet] = pypdf.PdfReader(io.BytesIO(api.class_report(course.view()))).pages
+    command = cli("attention", "--course", "Class")
+    assert "ben" in command.out
+    api.follow_up(course, "cy", "contacted", course.now())
+    for text in (page_text(page("this_week")), sheet.extract_text()):
+        assert all(words in text for words in ("1 learner may need you", "ben", *shown))
+        assert not re.search(r"(?i)\blog\b|activ", text + command.err)
