@@ -61,14 +61,16 @@ def attention(
         print_table(record.track_record(view), format)
         return
     table = listing.attention(view)
-    say(listing.headline(view))
+    say(" ".join(dict.fromkeys([listing.headline(view), listing.count_sentence(view)])))
     for caution in listing.cautions(view):
         say(caution)
+    if not everyone and (recovered := (table["change"] == listing.RECOVERED).sum()):
+        say(f"{recovered:,} recovered: --all has them.")
     table = table if everyone else table[table["flagged"]]
     table = table.assign(next_step=next_steps(view, table))
     if format is Format.table:
-        shown = ["learner_id", "name", "risk", "flagged", "trend", "follow_up", "next_step"]
-        table = table[[*shown, "reasons"]]
+        shown = ["learner_id", "name", "risk", "flagged", "severity", "change", "follow_up"]
+        table = table[[*shown, "next_step", "reasons"]]
     print_table(table, format)
 
 

@@ -33,7 +33,7 @@ def test_this_week_gives_names_reasons_and_next_steps(course, page):
     text = page_text(app)
     for words in (
         "1 learner needed attention as of 26 January 2024",
-        f"1. {BEN}New",
+        f"1. {BEN}●○○ Watch",
         "Gone quiet: last seen",
         "Next step: r",
     ):
@@ -44,7 +44,7 @@ def test_this_week_gives_names_reasons_and_next_steps(course, page):
 
 def test_every_tab_opens(course, page):
     tabs = {
-        ("this_week", "this week"): ["Followed up", "Everyone", "Track record"],
+        ("this_week", "this week"): ["Followed up", "Thresholds", "Track record"],
         ("learner", "learner"): ["Whole plan", "Preferences", "In their own words"],
         ("progress", "progress"): ["Material", "Lessons", "Routes"],
     }

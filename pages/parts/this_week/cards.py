@@ -78,7 +78,12 @@ def _narrowed(flagged: pd.DataFrame, key: str) -> pd.DataFrame:
         name: f"{name.capitalize()} {len(rows):,}" for name, rows in parts.items() if len(rows)
     }
     chosen = st.pills(
-        "Show", labels, default=ALL, format_func=labels.get, key=key, label_visibility="collapsed"
+        "Show",
+        list(labels),
+        default=ALL,
+        format_func=labels.__getitem__,
+        key=key,
+        label_visibility="collapsed",
     )
     return parts[chosen] if chosen in labels else flagged
 
