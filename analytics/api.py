@@ -47,6 +47,9 @@ from analytics.jobs import Workers
 from analytics.learners.printout import learner_reports
 from analytics.marks import averages as marks
 from analytics.marks import by_item as marks_by_item
+from analytics.marks.questions import again as questions_again
+from analytics.marks.questions import options as question_options
+from analytics.marks.questions import questions
 from analytics.messages import messages
 from analytics.papers.replication import replicate
 from analytics.paths.apriori import Pattern, mine_patterns
@@ -131,6 +134,9 @@ __all__ = [
     "person",
     "pin",
     "plan",
+    "question_options",
+    "questions",
+    "questions_again",
     "recommend",
     "refresh",
     "repeat_run",

@@ -62,6 +62,7 @@ def _as_batch(term: CourseView) -> Batch:
     def numbered(rows: pd.DataFrame) -> pd.DataFrame:
         return rows.assign(person=ids.get_indexer(rows[col.LEARNER])).drop(columns=col.LEARNER)
 
+    questions = term.question_marks.dropna(subset=col.LEARNER)
     people = term.learners[[col.LEARNER, "name", "email", "group"]].assign(source_id=ids)
     return Batch(
         f"Split from “{term.course}”",
@@ -70,6 +71,7 @@ def _as_batch(term: CourseView) -> Batch:
         resources=term.resources[[col.RESOURCE, "title", "module", "lesson", "kind", "position"]],
         events=numbered(term.events),
         assessments=marks[[col.ASSESSMENT, "title"]].drop_duplicates(),
+        question_marks=numbered(questions[questions[col.ASSESSMENT].isin(marks[col.ASSESSMENT])]),
         scores=numbered(
             marks[[col.LEARNER, col.ASSESSMENT, "score", "max_score", "excused", "time"]]
         ),
