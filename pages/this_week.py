@@ -21,9 +21,7 @@ course, view = context.open_course("This week")
 if not has_records(view):
     raise NotEnoughData(
         "There is nothing to go by yet.",
-        "Clear the replay date, or choose a later one."
-        if view.replay
-        else "Add a gradebook, a register or a log under Set up › Add data.",
+        view.remedy("Add a gradebook, a register or a log under Set up › Add data."),
     )
 table = attention(view)
 

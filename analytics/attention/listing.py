@@ -10,7 +10,7 @@ from analytics.attention.class_news import class_drop, fewer_active
 from analytics.attention.reasons import reasons
 from analytics.attention.risk import risk_scores
 from analytics.course import DAY, CourseView, cached, col
-from analytics.course.calendar import LONG_WEEKEND, log_reach, seen
+from analytics.course.calendar import log_reach, seen
 from analytics.progress import collapse, outlook, stopped_together
 
 NEW, WORSE, SAME, BETTER, RECOVERED = CHANGES = ("new", "worse", "same", "better", "recovered")
@@ -29,8 +29,8 @@ def attention(view: CourseView) -> pd.DataFrame:
 
     learner_id, name, rank, risk (a percentile in the class, from 0 to 1), flagged (has a reason,
     and no follow-up holds), reasons, trend (whether they were on an earlier upload's list),
-    last_seen, follow_up and until (the decision that holds), waiting (flagged, continuing, never
-    followed up), severity (one of SEVERITIES) and change (one of CHANGES).
+    last_seen, follow_up and until (the decision that holds), waiting (flagged, continuing for a
+    week, never followed up), severity (one of SEVERITIES) and change (one of CHANGES).
     """
     figures, scores, before = snapshot(view), risk_scores(view), earlier(view)
     # The sort is stable, so points only break ties.
@@ -43,7 +43,7 @@ def attention(view: CourseView) -> pd.DataFrame:
     on_list = points > 0
     flagged = on_list & ~order.isin(holding.index)
     continuing = (then > 0) & _was_shown(view)
-    days_ago = before is not None and records_end(view) - before.day > LONG_WEEKEND
+    for_a_week = before is not None and records_end(view) - before.day >= A_WEEK
     sentences = {row: " ".join(map(str, theirs)) for row, theirs in reasons(view).items()}
     change = np.select(
         [~on_list, then == 0, points > then, points < then], [RECOVERED, NEW, WORSE, BETTER], SAME
@@ -57,7 +57,7 @@ def attention(view: CourseView) -> pd.DataFrame:
         last_seen=seen(view)["last"].reindex(order),
         follow_up=holding["action"].reindex(order),
         until=holding["until"].reindex(order),
-        waiting=flagged & continuing & days_ago & ~order.isin(decided.index),
+        waiting=flagged & continuing & for_a_week & ~order.isin(decided.index),
         severity=severities(points[on_list]).reindex(order),
         change=pd.Series(change, order, dtype="str").where(on_list | (then > 0)),
     )

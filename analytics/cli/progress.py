@@ -84,9 +84,10 @@ def work(
     """Print where each learner stands on each task, and what is late or missing."""
     from analytics.course import ledger
 
-    table = ledger.work(open_view(course, as_of), learner)
+    view = open_view(course, as_of)
+    table = ledger.work(view, learner)
     if table.empty:
-        say("No task is known yet. Add marks, or a log that has assignments or quizzes.")
+        say(f"No task is known yet. {view.remedy('Add marks, or a log that has tasks.')}")
     if format is Format.table:
         table = table.drop(columns=["name", "unit", "assessment_id", "percent"])
     print_table(table, format)

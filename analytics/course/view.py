@@ -149,6 +149,10 @@ class CourseView(Shared):
         """A date for a sentence, with its year unless it is near today."""
         return wording.day(when, year=abs(when - self.now) > NEAR)
 
+    def remedy(self, adding: str) -> str:
+        """What to do about missing records. A replay may only be hiding them."""
+        return "Choose a later date, or clear it." if self.replay else adding
+
     def at(self, as_of: date | str) -> "CourseView":
         """The course on that morning, from what was known before it. The one way into the past."""
         day = midnight(as_of)

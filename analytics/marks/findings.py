@@ -18,10 +18,9 @@ FEWEST_TO_COMPARE = 12  # learners
 
 def require_work(view: CourseView) -> CourseView:
     if tasks(view).empty:
-        remedy = "Add a gradebook, a quiz, or a log that shows hand-ins."
         raise NotEnoughData(
             "No work has been handed in or marked yet.",
-            "Choose a later date, or clear it." if view.replay else remedy,
+            view.remedy("Add a gradebook, a quiz, or a log that shows hand-ins."),
         )
     return view
 

@@ -152,7 +152,9 @@ def spelled(steps: Steps, names: Sequence[str]) -> str:
 
 def require_opens(view: CourseView) -> None:
     if first_opens(view).empty:
-        raise NotEnoughData("Nobody has opened a resource yet.", "Add the course's access log.")
+        raise NotEnoughData(
+            "Nobody has opened a resource yet.", view.remedy("Add the course's access log.")
+        )
 
 
 def _name(peers: PeerGroup) -> str:

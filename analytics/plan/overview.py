@@ -26,7 +26,7 @@ def headline(view: CourseView) -> str:
     if (items(view).empty and view.attendance.empty) or view.enrolled.empty:
         raise NotEnoughData(
             "Next steps need both learners and something for them to do.",
-            "Add the course's access log, marks or register, or a roster and a course outline.",
+            view.remedy("Add the course's log, marks or register, or a roster and an outline."),
         )
     steps, size, stopped = plan(view), len(view.enrolled), collapse(view)
     if steps.empty:

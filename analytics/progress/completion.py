@@ -18,7 +18,9 @@ NO_CORE = (
 
 def require_log(view: CourseView) -> None:
     if view.events.empty:
-        raise NotEnoughData("There is no activity yet.", "Add the course's access log.")
+        raise NotEnoughData(
+            "There is no activity yet.", view.remedy("Add the course's access log.")
+        )
 
 
 def require_core(view: CourseView) -> Core:

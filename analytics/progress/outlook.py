@@ -104,7 +104,7 @@ def activity_sentence(view: CourseView) -> str:
         return "Nobody has been active since teaching began."
     full = weeks[weeks["days"] == WEEK]
     last = (full if len(full) else weeks).iloc[-1]
-    when = f"in the week from {view.day(last['first'])}" if len(full) else "this week so far"
+    when = f"in the week from {view.day(last['first'])}" if len(full) else "so far"
     learners = wording.counted(last["learners"], "learner")
     were = "was" if last["active"] == 1 else "were"
     return f"{last['active']:,} of {learners} {were} active {when}."

@@ -134,7 +134,9 @@ def similar_peers(view: CourseView, learner_id: str) -> pd.DataFrame:
 
 def _ratings(view: CourseView) -> pd.DataFrame:
     if view.scores.empty:
-        raise NotEnoughData("Ratings come from marks, and there are none yet.", "Add a mark sheet.")
+        raise NotEnoughData(
+            "Ratings come from marks, and there are none yet.", view.remedy("Add a mark sheet.")
+        )
     return ratings.lesson_ratings(view)
 
 

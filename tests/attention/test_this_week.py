@@ -69,6 +69,16 @@ def test_a_replay_says_why_nobody_can_be_followed_up(workspace, page):
     assert "Choose Back to now" in page_text(app)
 
 
+def test_a_replay_does_not_ask_for_marks_that_are_loaded(workspace, page, cli):
+    make_course(workspace, learners=NAMES, scores=marks("a", 9))
+    day = str(date_of(3))
+    for text in (
+        page_text(page("this_week", date=day)),
+        cli("work", "--course", "Class", "--as-of", day).err,
+    ):
+        assert "Choose a later date" in text and "Add " not in text
+
+
 @pytest.mark.parametrize(
     ("tables", "shown"),
     [

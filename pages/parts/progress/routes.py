@@ -44,7 +44,7 @@ def routes(view: CourseView, by: str | None) -> None:
         table = summary.routes
         show.download_csv("Download routes", "Routes", lambda: table)
         show.note(
-            "Add marks to see how the learners on each route did."
+            "There are no marks to compare the routes by. " + view.remedy("Add a mark sheet.")
             if view.scores.empty
             else "Learners choose their routes, so a difference in marks is not an effect."
         )
