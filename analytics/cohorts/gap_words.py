@@ -22,7 +22,7 @@ VERDICTS = {
 def clear_gaps(table: pd.DataFrame) -> pd.DataFrame:
     """Those that chance does not explain: first any group that is behind, and the surest size."""
     clear = table[table["verdict"] == "different"]
-    least = clear[["low", "high"]].abs().min(axis=1) / clear["measure"].map(one_point)
+    least = clear[["low", "high"]].abs().min(axis=1) / [one_point(m) for m in clear["measure"]]
     ahead = (clear["gap"] > 0) & (clear["against"] == EVERYONE_ELSE)
     return clear.iloc[np.lexsort((-least.to_numpy("float64"), ahead))]
 
