@@ -23,6 +23,7 @@ from analytics.benchmark.records import find as find_run
 from analytics.benchmark.records import run_list
 from analytics.benchmark.records import save as save_run
 from analytics.cohorts import cohort
+from analytics.cohorts import gaps as pooled_gaps
 from analytics.cohorts import table as cohorts_table
 from analytics.compare import (
     Study,
@@ -116,6 +117,7 @@ __all__ = [
     "find_run",
     "finished_by_day",
     "follow_up",
+    "gaps",
     "grouping",
     "import_files",
     "learner_completion",
@@ -213,6 +215,13 @@ def cohort_table(workspace: Workspace, today: date, **only: Any) -> pd.DataFrame
     """A row per course, beside its earlier term. `only`: term, subject, group, week, running."""
     chosen = cohorts_table.Selection(**only)
     return cohorts_table.cohort_table(cohort.cohorts(workspace), chosen, today)
+
+
+def gaps(workspace: Workspace, courses: Sequence[str] = (), by: Sequence[str] = ()) -> pd.DataFrame:
+    """Each group against its classmates, pooled over these courses or else over all."""
+    every = cohort.cohorts(workspace)
+    chosen = pooled_gaps.named_courses(workspace, every, _names(courses))
+    return pooled_gaps.gaps(workspace, every, chosen, _names(by)).table
 
 
 def mine_sequences(

@@ -9,10 +9,10 @@ import pandas as pd
 from analytics import wording
 from analytics.cohorts import charts, report
 from analytics.cohorts.cohort import Cohort, cohorts
-from analytics.cohorts.concerns import by_concern, headline, loose_ends
+from analytics.cohorts.concerns import by_concern, can_be_judged, headline, is_quiet, loose_ends
 from analytics.cohorts.gap_words import clear_gaps, gap_sentence, gaps_found, gaps_in_words
 from analytics.cohorts.gaps import CAUTION, gaps
-from analytics.cohorts.results import RESULTS, one_point, per_cent
+from analytics.cohorts.results import FINAL, RESULTS, SO_FAR, one_point, per_cent
 from analytics.cohorts.table import (
     FIGURES,
     Selection,
@@ -28,7 +28,8 @@ from analytics.output import pdf
 from analytics.store.workspace import Workspace, WorkspaceSettings
 
 TITLE = "Report for the board"
-MOST_LISTED, MOST_TERMS, COMMENT_LINES = 3, 6, 4
+MOST_LISTED, MOST_TERMS, COMMENT_LINES = 3, 6, 6
+PASSES = {FINAL: "Passed, final results", SO_FAR: "Passing, marks so far"}
 TOTALS = RESULTS | {"active": "Active in the last week", "withdrawn": "Withdrawn"}
 
 
@@ -51,7 +52,7 @@ def board_report(
     blocks = [
         pdf.title(school or TITLE, " · ".join(filter(None, about))),
         *_totals(table),
-        pdf.note(pass_meaning(courses)),
+        pdf.note(f"{report.standing(table)}. {pass_meaning(courses)}"),
         pdf.heading("Trend"),
         *_trend(every, courses, chosen, today),
         pdf.heading("Gaps between groups"),
@@ -71,25 +72,22 @@ def board_report(
 
 
 def _totals(table: pd.DataFrame) -> list[pdf.Block]:
-    found = totals(table)
-    rows = [
-        (
-            TOTALS[name],
-            per_cent(row["value"], name),
-            wording.counted(int(row["courses"]), "course"),
-            f"{report.moved(row['change']).capitalize()}, in the "
-            f"{wording.counted(int(row['compared']), 'course')} with one"
-            if row["compared"]
-            else None,
-        )
-        for name in TOTALS
-        if name in found.index
-        for row in [found.loc[name]]
-    ]
-    columns = ["Figure", "Now", "From", "Beside the earlier term"]
+    found, rows = totals(table), []
+    for name in found.index.intersection(list(TOTALS)):
+        value, courses, change, compared = found.loc[name]
+        moved = report.moved(change, compared, courses) if compared else None
+        rows.append((TOTALS[name], per_cent(value, name), f"{courses:,.0f}", moved))
+    columns = ["Figure", "Now", "Courses", "Change"]
     shown = pd.DataFrame(rows, columns=columns).dropna(axis=1, how="all")
-    figures = pdf.table(shown, {name: name for name in shown}, [3, 1, 2, 5][: shown.shape[1]])
-    return [pdf.answer(report.standing(table)), *([figures] if rows else [])]
+    figures = pdf.table(shown, {name: name for name in shown}, [3, 1, 1.3, 6][: shown.shape[1]])
+    return [pdf.answer(_in_a_sentence(table)), *([figures] if rows else [])]
+
+
+def _in_a_sentence(table: pd.DataFrame) -> str:
+    if not can_be_judged(table).any():
+        return headline(table)
+    worst, courses = int((table["concern"] != "").sum()), wording.counted(len(table), "course")
+    return f"Of {courses}, {worst or 'none'} {'need' if worst > 1 else 'needs'} a closer look."
 
 
 def _trend(
@@ -102,15 +100,18 @@ def _trend(
     began = table.groupby("term")["start"].min().sort_values(kind="stable")
     reported = began[began.index.isin([one.fact("term") for one in courses])]
     terms = began.index[began <= reported.max()][-MOST_TERMS:] if len(reported) else []
-    points = pd.DataFrame(
-        [
-            (term, RESULTS[name], value / one_point(name) / 100)
-            for term in terms
-            for name, value in totals(table[table["term"] == term])["value"].items()
-            if name in RESULTS
-        ],
-        columns=["term", "figure", "share"],
-    )
+    rows = []
+    for term in terms:
+        theirs = table[table["term"] == term]
+        # Final results count leavers as failing and marks so far do not, so the two are kept apart.
+        parts = [
+            (PASSES[basis], "pass_rate", theirs[theirs["pass_basis"] == basis]) for basis in PASSES
+        ]
+        parts += [(RESULTS[name], name, theirs) for name in ("average", "attendance")]
+        for label, name, part in parts:
+            if (value := totals(part)["value"].get(name)) is not None:
+                rows.append((term, label, value / one_point(name) / 100))
+    points = pd.DataFrame(rows, columns=["term", "figure", "share"])
     if points["term"].nunique() > 1:
         return [
             pdf.chart(charts.terms_chart(points), "Results, term by term", 150),
@@ -151,24 +152,19 @@ def _concerns(table: pd.DataFrame) -> list[pdf.Block]:
         f"{row.course}: {'; '.join(str(row.concern).split('; ')[:2])}."
         for row in worst[:MOST_LISTED].itertuples()
     ]
-    blocks = [] if named else [pdf.paragraph(headline(table))]
-    if listed := (named + loose_ends(table))[:MOST_LISTED]:
-        blocks.append(pdf.bullets(listed, numbered=True))
-    if named:
-        count = f"{len(worst):,} of {wording.counted(len(table), 'course')}"
-        needs = "needs" if len(worst) == 1 else "need"
-        blocks.append(pdf.note(f"{count} {needs} a look. {report.NO_RANKING}"))
-    return blocks
+    if not (listed := (named + loose_ends(table))[:MOST_LISTED]):
+        return [pdf.paragraph(headline(table))]
+    return [pdf.bullets(listed, numbered=True), pdf.note(report.NO_RANKING)]
 
 
 def _courses(table: pd.DataFrame) -> pdf.Block:
     words = report.in_words(table)
-    words["about"] = words["course_text"] + "\n" + words["data_text"]
+    words["about"] = words["course_text"] + ("\n" + words["data_text"]).where(is_quiet(words), "")
     shown = {name: FIGURES[name] for name in (*RESULTS, "on_pace", "withdrawn")}
     figures = report.filled(words, {"learners": "Learners", **shown})
-    columns = {"about": "Course", "concern_text": "Needs a look for", **figures}
+    columns = {"about": "Course", "concern_text": "Concern", **figures}
     return pdf.table(
-        words, columns, [3.2, 3.6, *(0.5 + len(label.split()[0]) / 7 for label in figures.values())]
+        words, columns, [4, 4, *(0.5 + len(label.split()[0]) / 7 for label in figures.values())]
     )
 
 

@@ -83,7 +83,7 @@ def by_concern(table: pd.DataFrame) -> pd.DataFrame:
     In the first two, a running course comes before an ended one, and that before its forerunner.
     """
     rank = np.select(
-        [table["concern"] != "", table["as_before"] != "", _quiet(table)], [0, 1, 2], 3
+        [table["concern"] != "", table["as_before"] != "", is_quiet(table)], [0, 1, 2], 3
     )
     age = (table["status"] == ENDED).to_numpy("int64") + table["superseded"].to_numpy("int64")
     return table.iloc[np.lexsort((-table["shortfall"].to_numpy(), age * (rank < 2), rank))]
@@ -111,7 +111,7 @@ def loose_ends(table: pd.DataFrame) -> list[str]:
     said = []
     if len(same := by_concern(table).query("concern == '' and as_before != ''")["course"]):
         said.append(f"Poor figures, as in the earlier term, in {_some(same)}.")
-    if len(quiet := table["course"][_quiet(table)]):
+    if len(quiet := table["course"][is_quiet(table)]):
         said.append(f"No recent data from {_some(quiet)}.")
     if waiting := int(table["waiting"].sum()):
         flags = f"{wording.counted(waiting, 'flag')} {'has' if waiting == 1 else 'have'}"
@@ -129,7 +129,7 @@ def _worst_first(found: Found) -> str:
     return APART.join(words for _, words in sorted(found, key=lambda one: -one[0]))
 
 
-def _quiet(table: pd.DataFrame) -> pd.Series:
+def is_quiet(table: pd.DataFrame) -> pd.Series:
     return table["status"].isin([NO_DATA, STALE, UNREADABLE])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
-from analytics.cohorts.characteristics import EVERYONE_ELSE
+from analytics.cohorts.characteristics import EVERYONE_ELSE, plain
 from analytics.cohorts.gaps import HIDDEN
 from analytics.cohorts.results import MARGINS, RESULTS, one_point, per_cent
 
@@ -48,10 +48,12 @@ def gaps_headline(table: pd.DataFrame) -> str:
 
 def gap_sentence(row: Any) -> str:
     """Of a row of the table."""
-    others = "their classmates" if row.against == EVERYONE_ELSE else f"classmates in {row.against}"
-    size = points(abs(row.gap), row.measure)
+    others = (
+        "their classmates" if row.against == EVERYONE_ELSE else f"the highest band ({row.against})"
+    )
+    size = _points(abs(row.gap), row.measure)
     return (
-        f"{worded(row.characteristic)}, {row.group}: {MEASURES[row.measure].lower()} {size} "
+        f"{_who(row)}: {MEASURES[row.measure].lower()} {size} "
         f"{'point' if size == '1' else 'points'} {'below' if row.gap < 0 else 'above'} {others}."
     )
 
@@ -62,10 +64,10 @@ def gaps_in_words(table: pd.DataFrame) -> pd.DataFrame:
     rows: list[Any] = list(table.itertuples())
 
     def signed(gap: float, measure: str) -> str:
-        return "+" * (gap > 0) + points(gap, measure)
+        return "+" * (gap > 0) + _points(gap, measure)
 
     return table.assign(
-        who=[f"{worded(row.characteristic)}: {row.group}" for row in rows],
+        who=[_who(row) for row in rows],
         what=table["measure"].map(MEASURES),
         figure_text=[None if pd.isna(r.figure) else per_cent(r.figure, r.measure) for r in rows],
         gap_text=[None if pd.isna(row.gap) else signed(row.gap, row.measure) for row in rows],
@@ -77,12 +79,13 @@ def gaps_in_words(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def points(gap: float, measure: str) -> str:
+def _points(gap: float, measure: str) -> str:
     """Whole points, but for a gap so small that it would read as none."""
     size = gap / one_point(measure)
     return f"{round(size, 1 if abs(size) < 1 else 0) + 0:g}".replace("-", "−")
 
 
-def worded(characteristic: str) -> str:
-    words = characteristic.replace("_", " ")
-    return words.capitalize().replace("Imd", "IMD") if words.islower() else words
+def _who(row: Any) -> str:
+    words = row.characteristic.replace("_", " ")
+    words = words.capitalize().replace("Imd", "IMD") if words.islower() else words
+    return f"{words} ({'yes' if plain(row.group) == 'yes' else row.group})"

@@ -81,19 +81,22 @@ def details(table: pd.DataFrame) -> pd.DataFrame:
 
 def standing(table: pd.DataFrame) -> str:
     """How much is counted, and how recently."""
-    parts = [wording.counted(len(table), "course")]
+    enrolments = wording.counted(int(table["learners"].sum()), "enrolment")
+    parts = [
+        wording.counted(len(table), "course"),
+        enrolments + " shown" * bool(table["hidden"].any()),
+    ]
     if pd.notna(latest := table["data_through"].max()):
         parts.append(f"newest data {wording.day(latest)}")
-    shown = " shown" if table["hidden"].any() else ""
-    parts.append(wording.counted(int(table["learners"].sum()), "place") + f" on them{shown}")
     return " · ".join(parts + ["includes simulated data"] * bool(table["simulated"].any()))
 
 
-def moved(points: float) -> str:
-    """Such as “down 3 points”."""
-    if not (size := round(abs(points))):
-        return "no change"
-    return f"{'up' if points > 0 else 'down'} {wording.counted(size, 'point')}"
+def moved(points: float, compared: float, courses: float) -> str:
+    """From a row of `totals`, such as “Down 3 points on the earlier term”."""
+    size = wording.counted(round(abs(points)), "point")
+    change = f"{'Up' if points > 0 else 'Down'} {size}" if round(points) else "No change"
+    among = f", in the {compared:,.0f} with one" if compared < courses else ""
+    return f"{change} on the earlier term{among}"
 
 
 def _rows(table: pd.DataFrame) -> list[dict]:
@@ -111,7 +114,7 @@ def _concern(row: dict) -> str:
         return str(words[0].upper() + words[1:])
     if row["as_before"]:
         return f"As in the earlier term: {row['as_before']}"
-    return "Nothing" if row["judged"] else HIDDEN if row["hidden"] else BLANK
+    return "None" if row["judged"] else HIDDEN if row["hidden"] else BLANK
 
 
 def _freshness(row: dict) -> str:

@@ -312,7 +312,8 @@ def test_the_boards_first_page_stands_alone_and_hides_even_the_owners_small_clas
     first, *rest = (" ".join(page.extract_text().split()) for page in pages)
     for words in (
         f"#emph[The School] Report for the board · {TODAY.day} {TODAY:%B %Y}",
-        "Average mark 55% 1 course",
+        "Of 2 courses, 1 needs a closer look.",
+        "Average mark 55% 1",
         "passing means an average of at least 50%",
         "Trend",
         "Gaps between groups",

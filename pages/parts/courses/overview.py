@@ -56,8 +56,7 @@ def _tiles(table: pd.DataFrame) -> None:
         label = f"{FIGURES[name]}, in {wording.counted(int(courses), 'course')}"
         tile = show.Tile(label, cohorts.per_cent(value, name))
         if compared:
-            among = "" if compared == courses else f", in {compared:,.0f} of them"
-            said = f"{report.moved(change).capitalize()} on the earlier term{among}"
+            said = report.moved(change, compared, courses)
             tile = tile._replace(change=said, better=bool(change > 0) if round(change) else None)
         tiles.append(tile)
     if tiles:
@@ -71,7 +70,7 @@ def _table(table: pd.DataFrame) -> None:
     labels = {"learners": "Learners", **FIGURES, "waiting": "Flags waiting"}
     columns = {
         "course_text": st.column_config.TextColumn("Course", pinned=True),
-        "concern_text": st.column_config.TextColumn("Needs a look for", width=250),
+        "concern_text": st.column_config.TextColumn("Concern", width=250),
         **report.filled(words, labels),
         "data_text": "Data through",
     }
