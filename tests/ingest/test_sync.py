@@ -6,12 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from analytics.ingest.answers import earlier_answer, with_answers
 from analytics.ingest.importing import import_files, undo
+from analytics.ingest.options import Options, Question
 from analytics.ingest.routing import course_for
 from analytics.jobs import Workers
 from analytics.store import database, members
 from analytics.store.access import Viewer
 from analytics.store.imports import past_imports
+from analytics.store.readings import Reading
 from analytics.store.workspace import Workspace
 from analytics.sync import files as sync_files
 from analytics.sync import folder as sync_module
@@ -126,6 +129,26 @@ def test_an_answer_given_by_hand_settles_that_file_and_the_next(sync, workspace,
     days = workspace.course("9A").whole().events["time"].dt.date.astype("str")
     assert days.tolist() == ["2024-12-20", "2025-01-14"]
     assert "year: 2025" in sync.rows[0].note
+
+
+@pytest.mark.parametrize(
+    ("option", "file", "kind", "answer"),
+    [
+        ("sheet", "book 2.xlsx", None, "Marks"),
+        ("sheet", "other.xlsx", None, None),
+        ("odd_rows", "book 2.xlsx", "marks", "drop"),
+        ("odd_rows", "other.xlsx", "marks", None),
+        ("decimal", "other.csv", "marks", "comma"),
+        ("decimal", "other.csv", "scores", None),
+        ("yes", "book 2.xlsx", "marks", None),
+    ],
+)
+def test_an_earlier_answer_holds_only_for_a_file_like_its_own(option, file, kind, answer):
+    given = with_answers("{}", Options(odd_rows="drop", decimal="comma", yes=True))
+    earlier = [Reading(1, "x", "book 1.xlsx (Marks)", "marks", given)]
+    sheets = dict.fromkeys(["Marks", "Old", "all"], "")
+    question = Question("", "", file=file, option=option, choices=sheets)
+    assert earlier_answer(question, kind, earlier) == answer
 
 
 def test_a_file_that_is_being_written_is_left_for_the_next_run(sync, folder, monkeypatch):
