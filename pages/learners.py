@@ -31,7 +31,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     printing.offer("Print everyone's page", "Learners' pages", everyones_pages, about)
 
 columns = {
-    "name": st.column_config.TextColumn("Learner", pinned=True),
+    "name": "Learner",
     "group": "Group",
     "last_seen": show.day("Last seen"),
     "days_active": st.column_config.ProgressColumn(

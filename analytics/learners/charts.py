@@ -64,8 +64,7 @@ def marks_chart(view: CourseView, learner_id: str) -> Chart:
     )
     marks = alt.Y("percent:Q", title="Mark (%)").scale(domain=[0, max(100, rows["percent"].max())])
     return alt.layer(
-        # The outline leaves a sign of a zero.
-        base.mark_bar(width=alt.RelativeBandSize(0.6), stroke=BLUE).encode(
+        base.mark_bar(width=alt.RelativeBandSize(0.6)).encode(
             marks, alt.Color("own:N", scale=scale, legend=LEGEND)
         ),
         base.mark_point(filled=True, size=70, opacity=1).encode(

@@ -71,8 +71,11 @@ def _work(marks: pd.DataFrame) -> list[pdf.Block]:
         "percent": "Mark",
         "middle": "Class middle",
     }
+    widths = dict(zip(columns, [5, 2.6, 2.6, 1, 1.9], strict=True))
+    columns = {name: label for name, label in columns.items() if rows[name].notna().any()}
+    table = pdf.table(rows, columns, [widths[name] for name in columns])
     some = f": {len(rows)} of {len(marks):,} pieces" if len(rows) < len(marks) else ""
-    blocks = [pdf.heading(f"Work and marks{some}"), pdf.table(rows, columns, [5, 2.6, 2.6, 1, 1.9])]
+    blocks = [pdf.heading(f"Work and marks{some}"), table]
     if is_missing.any():
         blocks.append(pdf.note("Missing means that the records show nothing. It may be on paper."))
     return blocks

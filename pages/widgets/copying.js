@@ -1,8 +1,20 @@
 // Buttons that copy a text, and links to the mail program. Labels are only ever set as text.
 const PATIENCE_MS = 4000; // a browser honours a click for about five seconds
 
+// Escape would close a dialog with an edit unsent. So inside a text area it only ends the edit.
+window.addEventListener(
+  "keydown",
+  (event) => {
+    if (event.key !== "Escape" || event.isComposing || !event.target.matches?.("[role=dialog] textarea")) return;
+    event.stopPropagation();
+    event.target.closest("[role=dialog]").focus();
+    event.target.blur();
+  },
+  true,
+);
+
 export default function ({ data, parentElement }) {
-  const row = parentElement.querySelector("div") ?? parentElement.appendChild(document.createElement("div"));
+  const row = parentElement.querySelector(".row");
   row.data = data;
   const shape = `${data.texts.length} ${data.mail.length}`;
   if (row.shape !== shape) {

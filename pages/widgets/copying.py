@@ -7,10 +7,11 @@ import streamlit as st
 
 SCRIPT = Path(__file__).with_name("copying.js").read_text("utf-8")
 STYLE = """
-div { display: flex; flex-wrap: wrap; gap: .5rem; align-items: center; }
+.row { display: flex; flex-wrap: wrap; gap: .5rem; align-items: center; }
 button, a {
   padding: .4rem .75rem; border: 1px solid #8c8c8c66; border-radius: .5rem; background: none;
-  font: inherit; color: inherit; text-decoration: none; cursor: pointer;
+  font: inherit; font-size: .875rem; line-height: 1.8;
+  color: inherit; text-decoration: none; cursor: pointer;
 }
 :is(button, a):hover { background: #8c8c8c26; }
 """
@@ -41,4 +42,7 @@ def buttons(
         "mail": list(mail),
         "typed": list(typed),
     }
-    st.components.v2.component("copying", css=STYLE, js=SCRIPT)(key=f"copy {key}", data=data)
+    row = st.components.v2.component(
+        "copying", html='<div class="row"></div>', css=STYLE, js=SCRIPT
+    )
+    row(key=f"copy {key}", data=data)

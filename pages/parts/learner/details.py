@@ -51,7 +51,8 @@ def marks(view: CourseView, learner_id: str) -> None:
         "percent": show.number("Mark (%)", 0),
         "middle": show.number("Middle of the class (%)", 0),
     }
-    show.table(rows, "Work and marks", columns)
+    filled = {name: look for name, look in columns.items() if rows[name].notna().any()}
+    show.table(rows, "Work and marks", filled)
 
 
 def whole_plan(view: CourseView, learner_id: str) -> None:

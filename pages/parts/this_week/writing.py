@@ -67,14 +67,14 @@ def to_many(course: Course, view: CourseView) -> None:
             show.caution(sentence)
         if (table := table[table["body"] != ""]).empty:
             return
-        with st.container(horizontal=True, vertical_alignment="center"):
+        _for_all(table, template())
+        with st.container(horizontal=True, gap="xsmall"):
             _downloads(latest)
             if not recorded and st.button(f"Record {len(table):,} as contacted", type="primary"):
                 time = messages.record(course, list(table[col.LEARNER]))
                 theirs = values.loc[table.index]
                 st.session_state[key] = Recorded(view.fingerprint, time, group, theirs)
                 st.rerun()
-        _for_all(table, template())
     with previewing:
         _preview(table, template())
 
@@ -102,7 +102,7 @@ def to_one(course: Course, view: CourseView, learner_id: str) -> None:
 def _choose(course: Course, view: CourseView) -> Group:
     groups = recipients.groups(view)
     labels = {key: f"{one.title} ({len(one.learner_ids):,})" for key, one in groups.items()}
-    choosing, ticking = st.columns(2, gap="medium", vertical_alignment="bottom")
+    choosing, ticking = st.columns(2, gap="medium")
     chosen = choosing.selectbox(
         "Write to",
         list(groups),
@@ -113,6 +113,7 @@ def _choose(course: Course, view: CourseView) -> Group:
     group = groups[chosen]
     people = view.enrolled.assign(other=~view.enrolled[col.LEARNER].isin(group.learner_ids))
     people = people.sort_values(["other", "name"])
+    ticking.space(11)  # level with the box beside it
     with ticking, st.expander("Tick or untick names"):
         ticks = st.dataframe(
             people[["name", "email"]],
@@ -175,7 +176,7 @@ def _preview(table: pd.DataFrame, typed: templates.Template) -> None:
     by_id = table.set_index(col.LEARNER)
     names = by_id["name"].to_dict()
     message = by_id.loc[st.selectbox("Preview for", names, format_func=names.__getitem__)]
-    with st.container(border=True, gap="xsmall", key="preview"):
+    with st.container(border=True, gap="xsmall"):
         to = message["email"] if pd.notna(message["email"]) else message["name"]
         show.note(f"To {to} · {message['subject']}")
         show.text(message["body"])
