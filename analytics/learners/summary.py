@@ -12,7 +12,7 @@ from analytics.attention import AttentionSettings
 from analytics.attention.reasons import QUIET, has_started, reasons
 from analytics.course import WEEK, CourseView, cached
 from analytics.course.calendar import class_calendar, data_end, seen
-from analytics.course.ledger import HANDED_IN, MARKED, ledger
+from analytics.course.ledger import HANDED_IN, MARKED, UPLOADED, ledger
 from analytics.course.period import DAY
 from analytics.marks import averages
 from analytics.marks.gradebook import in_order
@@ -69,6 +69,9 @@ def _work(view: CourseView, row: int) -> Iterator[_Fact]:
     if marks["missing"]:
         missing = f"{_pieces(marks['missing'])} missing"
         yield _Fact(missing, missing.capitalize(), True)
+    if unsent := int((ledger(view).state[row] == UPLOADED).sum()):
+        waiting = f"{_pieces(unsent)} uploaded but not submitted"
+        yield _Fact(waiting, waiting.capitalize(), True)
     if marks["zeros"] >= limits.zeros:
         zeros = f"{_pieces(marks['zeros'])} marked zero"
         yield _Fact(zeros, zeros.capitalize(), True)
@@ -86,7 +89,7 @@ def _work(view: CourseView, row: int) -> Iterator[_Fact]:
         low = 100 * lessons["rate"] < limits.attendance
         clause = f"missed {lessons['absent']:,} {of}" if low else f"been at {came:,} {of}"
         yield _Fact(clause, f"At {came:,} {of}", low)
-    if not marks["missing"] and ledger(view).items["owed_from"].notna().any():
+    if not (marks["missing"] or unsent) and ledger(view).items["owed_from"].notna().any():
         yield _Fact("no work missing", "No work missing", False)
 
 

@@ -122,6 +122,8 @@ def test_eight_clicks_from_the_new_log_to_everyone_recorded(
         assert all(
             re.search("records show: .*“Lab 3 Upload”", one) for one in written.split("\n\n\n")
         )
+        if size == 3:  # the rest does not depend on the size
+            return tab.context.close()
         settle(tab)
         assert set(copied(click, "Copy the names").splitlines()) == owing
 
