@@ -9,7 +9,10 @@ HOMES = {"administrator": "courses", "researcher": "benchmark"}
 
 workspace = context.workspace()
 home = HOMES.get(workspace.viewer.role, "this_week")
-if workspace.courses():
+courses = workspace.courses()
+if sum(course.access.teaches for course in courses) > 1 and not context.held("course"):
+    home = "my_classes"
+if courses:
     context.go(home)
 
 show.title("Welcome to StudyPath")

@@ -212,8 +212,8 @@ def test_a_thin_course_gets_words_on_every_page(workspace, monkeypatch, kind):
     if THIN[kind] is not None:
         make_course(workspace, **THIN[kind])
     tour = Tour(monkeypatch)
-    assert tour.offered == PAGES
-    assert all(tour.said[name].strip() for name in PAGES)
+    assert tour.offered == [name for name in PAGES if name != "my_classes"]
+    assert all(tour.said[name].strip() for name in tour.offered)
 
 
 def test_users_text_is_never_read_as_markup(workspace, monkeypatch):

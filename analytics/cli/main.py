@@ -16,7 +16,7 @@ from analytics.locations import WORKSPACE_VARIABLE
 
 AREAS = (
     "serve", "demo", "imports", "sync", "courses", "progress", "marks", "questions", "recommend",
-    "paths", "styles", "stats", "benchmark", "papers", "teaching", "messages", "privacy",
+    "paths", "styles", "stats", "benchmark", "papers", "teaching", "messages", "person", "privacy",
     "members",
 )  # fmt: skip
 

@@ -25,6 +25,7 @@ class Screen:
 
 
 SECTIONS = {
+    "": (Screen("my_classes", "My classes", "dashboard", "teaches several"),),
     "My class": (
         Screen("this_week", "This week", "flag", "names"),
         Screen("learners", "Learners", "person", "individuals"),
@@ -76,7 +77,7 @@ def chosen_page(workspace: Workspace) -> st.Page:
         default=True,
         visibility="hidden" if workspace.course_names() else "visible",
     )
-    menu[""] = [welcome] + [
+    menu[""] += [welcome] + [
         st.Page(FOLDER / f"{s.file}.py", title=s.title, visibility="hidden")
         for s in UNLISTED
         if s.offered_to in standing
@@ -93,12 +94,12 @@ def chosen_page(workspace: Workspace) -> st.Page:
 def _standing(workspace: Workspace) -> set[str]:
     """The words for `Screen.offered_to` that are true of the viewer."""
     viewer = workspace.viewer
-    teaches = viewer.role in ("owner", "teacher") or any(
-        course.access.teaches for course in workspace.courses()
-    )
+    taught = sum(course.access.teaches for course in workspace.courses())
+    teaches = viewer.role in ("owner", "teacher") or taught > 0
     words = {
         "anyone": True,
         "teaches": teaches,
+        "teaches several": taught > 1,
         "names": teaches or viewer.sees_names,
         "individuals": teaches or viewer.sees_names or viewer.role == "researcher",
         "manages": viewer.manages,

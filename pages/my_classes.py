@@ -1,0 +1,26 @@
+"""The home of a teacher with several classes: how each is doing, and who needs them in any."""
+
+import streamlit as st
+
+from analytics.people import concerns
+from analytics.store.directory import Directory
+from pages.parts.my_classes import classes, needs_you
+from pages.widgets import context, show, summing
+
+workspace = context.workspace()
+with st.container(horizontal=True, vertical_alignment="bottom", key="top"):
+    show.title("My classes")
+taught = [course for course in workspace.courses() if course.access.teaches]
+
+with summing.standings(taught) as standings:
+    ready = [course for course in taught if course.course_id in standings]
+    directory = Directory(workspace, ready)
+    running = [course for course in ready if not standings[course.course_id].over]
+    found = concerns.concerns(directory, standings)
+    if running:
+        show.answer(concerns.headline(found, len(running)))
+        classes.running(running, standings)
+        needs_you.draw(found)
+    else:
+        show.answer("None of your classes is running.", "Add this term's files under Add data.")
+    classes.finished([course for course in ready if standings[course.course_id].over], standings)

@@ -1,0 +1,79 @@
+"""A row for each class, which opens it."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from analytics import wording
+from analytics.attention import tiles
+from analytics.course import clock
+from analytics.errors import AnalyticsError
+from analytics.people.concerns import Standings
+from analytics.people.standing import ClassStanding
+from analytics.store.course import Course
+from pages.parts.this_week import figures
+from pages.widgets import context, paging, show
+
+AT_FIRST = 6
+STALE_DAYS = 7
+
+
+def running(courses: Sequence[Course], standings: Standings) -> None:
+    """By name, or if not all fit, those with the most learners flagged first."""
+    by_name = {course.name: course for course in courses}
+    courses = [by_name[name] for name in wording.in_order(by_name)]
+    if len(courses) > AT_FIRST:
+        _choose("Open a class", courses, standings)
+        courses.sort(key=lambda course: -standings[course.course_id].flagged)
+        show.note("The classes with the most learners who need you come first.")
+    for course in paging.first(courses, "classes", AT_FIRST):
+        _row(course, standings[course.course_id])
+    paging.more(courses, "classes", AT_FIRST)
+
+
+def finished(courses: Sequence[Course], standings: Standings) -> None:
+    if courses:
+        show.heading(wording.counted(len(courses), "finished class", "finished classes"))
+        said = "Nobody in these is on this week's list."
+        if any(standings[course.course_id].assumed_over for course in courses):
+            said += " A class also counts as finished once its records have long stopped."
+        show.note(said)
+        _choose("Open a finished class", courses, standings)
+
+
+def _choose(label: str, courses: Sequence[Course], standings: Standings) -> None:
+    names = {
+        course.name: f"{course.name} · {wording.data_through(standings[course.course_id].latest)}"
+        for course in courses
+    }
+    if name := st.selectbox(label, wording.in_order(names), None, names.__getitem__, width=520):
+        _open(name)
+
+
+def _row(course: Course, whole: ClassStanding) -> None:
+    about, numbers = st.columns([1, 2.9], vertical_alignment="center")
+    with about, st.container(gap="xxsmall"):
+        st.html(f'<h2 class="sp-name">{escape(course.name)}{_stale(whole)}</h2>')
+        show.note(whole.freshness(clock.today()) + (" · simulated" if whole.simulated else ""))
+        if st.button(
+            "Open", key=f"open {course.course_id}", type="tertiary", icon=":material/arrow_forward:"
+        ):
+            _open(course.name)
+    with numbers:
+        if not whole.through:
+            show.note("Add a log, a gradebook or a register, and its figures appear here.")
+            return
+        try:
+            show.tiles(figures.of(tiles(course.view())))
+        except AnalyticsError as error:
+            show.problem(str(error))
+
+
+def _stale(whole: ClassStanding) -> str:
+    days = (clock.today() - whole.latest).days if whole.latest else 0
+    return f'<span class="sp-tag sp-new">{days} days old</span>' if days > STALE_DAYS else ""
+
+
+def _open(name: str) -> None:
+    context.go("this_week", course=name, date=None, learner=None)

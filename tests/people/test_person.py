@@ -1,0 +1,145 @@
+"""One person across courses, and the lists across classes."""
+
+import io
+from dataclasses import replace
+from datetime import date
+
+import pypdf
+import pytest
+
+from analytics import api
+from analytics.errors import NotAllowed
+from analytics.people import concerns, standing
+from analytics.people.parents_evening import parents_page
+from analytics.people.person import search
+from analytics.store import database, directory, members
+from analytics.store.directory import Directory
+from tests.builders import make_course, make_view, page_text
+from tests.ingest.uploads import add, rows
+from tests.people.school import HOME, as_member
+
+FIGURES = ("course", "learner_id", "average", "missing", "flagged")
+HERS = [("History", "S1042", 25, 0, True), ("Maths", "S1042", 15, 1, True)]
+
+
+def in_several(workspace):
+    everyone = Directory(workspace)
+    standings, _ = standing.of_all(everyone.courses.values())
+    return concerns.as_table(concerns.in_several(everyone, standings))
+
+
+def test_an_id_gives_a_row_for_each_course(school, cli):
+    printed = cli("person", "s1042", "--format", "json").rows
+    assert [tuple(row[name] for name in FIGURES) for row in printed] == HERS
+    log = members.audit_log(school)
+    assert set(log["course"][log["action"] == "look up a person"]) == {"Maths", "History"}
+    assert not any(word in log.to_csv() for word in ("S1042", "Quill"))
+
+
+def test_namesakes_and_siblings_are_told_apart(school, cli, tmp_path):
+    found = api.person(school, "quill zephyrine")
+    assert sorted(found.groupby("person")["course"].agg(list)) == [["Art"], ["History", "Maths"]]
+    assert api.person(school, HOME).groupby("name")["person"].nunique().to_dict() == {
+        "Rui Quill": 1,
+        "Quill, Zephyrine": 1,
+    }
+    asked = cli("person", "Zephyrine Quill", "--out", tmp_path / "page.pdf")
+    assert asked.code == 1 and "S2007" in asked.err and not (tmp_path / "page.pdf").exists()
+    assert rows(api.person(school, "Zeph", "Art"), "learner_id") == [("S2007",)]
+    assert "No learner" in cli("person", "Nobody").err
+
+
+def test_a_register_gives_attendance_and_no_other_figure(school):
+    days = ["2025-03-03", "2025-03-04", "2025-03-05", "2025-03-06"]
+    marks = [
+        {"learner_id": "S1050", "session": day, "time": day, "status": status}
+        for day, status in zip(days, ["present", "late", "absent", "present"], strict=True)
+    ]
+    make_course(
+        school, "PE", learners=[{"learner_id": "S1050", "name": "Ben Okafor"}], attendance=marks
+    )
+    found = api.person(school, "Ben Okafor").set_index("course")
+    assert rows(found.loc[["PE"]], "attendance", "average", "missing") == [(0.75, None, None)]
+
+
+def test_a_viewer_gets_only_courses_whose_names_they_may_see(school):
+    teacher = as_member(school, "teacher", ["Maths"])
+    assert rows(api.person(teacher, "Zephyrine"), *FIGURES) == HERS[1:]
+    assert search(Directory(teacher), "Eli Stone") == [] and in_several(teacher).empty
+    head = as_member(school, "administrator", email="head@school.example", sees_names=True)
+    assert rows(api.person(head, "S1042"), *FIGURES) == HERS
+    for role in ("administrator", "researcher"):
+        courses = ["Maths"] if role == "researcher" else []
+        with pytest.raises(NotAllowed):
+            api.person(as_member(school, role, courses, f"{role}@school.example"), "S1042")
+
+
+def test_a_search_opens_only_the_course_that_changed(school, monkeypatch):
+    Directory(school)
+    add(school, "learner_id,name\nS1050,Ben Okafor\n", course="Art")
+    directory._members.cache_clear()  # as in another process
+    opened, read = [], database.read
+    monkeypatch.setattr(database, "read", lambda files: opened.append(files.name) or read(files))
+    [ben] = search(Directory(school), "Okafor")
+    assert len(ben.places) == 3 and opened == ["Art"]
+
+
+def test_flags_in_several_subjects_stay_listed_after_a_contact(school, cli):
+    maths = school.course("Maths")
+    api.follow_up(maths, "S1042", "contacted", maths.now())
+    [row] = cli("person", "--flagged", "--format", "json").rows
+    assert (row["year"], row["learner_id"], row["subjects"]) == ("Year 9", "S1042", 2)
+    found = api.person(school, "S1042")
+    assert rows(found, "flagged", "contacts") == [(True, 0), (False, 1)]
+
+
+@pytest.mark.parametrize(
+    ("given", "year"),
+    [
+        ("9A", "Year 9"),
+        ("Y10 French", "Year 10"),
+        ("11JS", "Year 11"),
+        ("Set 2", None),
+        ("2nd", None),
+    ],
+)
+def test_a_year_group_is_read_from_a_groups_name(given, year):
+    view = make_view(learners=[{"learner_id": "a", "group": given}])
+    assert standing.summarise(view)[0]["learners"]["a"]["year"] == year
+
+
+def test_the_parents_page_has_their_figures_and_nothing_private(school):
+    maths = school.course("Maths")
+    api.follow_up(maths, "S1042", "contacted", maths.now(), note="Trouble at home")
+    [her] = search(Directory(school), "S1042")
+    [page] = pypdf.PdfReader(io.BytesIO(parents_page(her))).pages
+    text = " ".join(page.extract_text().split())
+    assert all(said in text for said in ("15%", "25%", "Missing: Test 3", "6 out of 20"))
+    assert not any(word in text for word in ("Trouble", "class", "lag", "Okafor", "Art", "rank"))
+
+
+def test_my_classes_lists_each_learner_once_and_opens_a_class(school, page):
+    app = page("my_classes")
+    said = page_text(app)
+    assert "2 learners may need you this week, in 2 of your 3 running classes" in said
+    assert said.count("Zephyrine") == 1 and said.index("Zephyrine") < said.index("Cleo Marsh")
+    assert "Marks to 10 March" in said
+    app.button(f"open {school.course('Maths').course_id}").click().run()
+    assert app.title[0].value == "This week" and app.selectbox("course").value == "Maths"
+
+
+def test_a_finished_or_damaged_class_stays_off_the_list_and_stops_no_other(school, page, set_clock):
+    history = school.course("History")
+    history.save(replace(history.view().settings, teaching_end=date(2025, 3, 11)))
+    assert "Cleo Marsh" in page_text(page("my_classes"))
+    set_clock("2025-03-20 09:00")
+    school.course("Art").files.imports.write_bytes(b"damaged")
+    said = page_text(page("my_classes"))
+    assert "1 finished class" in said and "“Art” could not be read" in said
+    assert "Zephyrine" in said and "Cleo Marsh" not in said and "10 days old" in said
+
+
+def test_classes_that_take_long_are_counted_in_the_end(school, page, monkeypatch):
+    monkeypatch.setattr("pages.widgets.summing.PATIENCE", 0)
+    monkeypatch.setattr("analytics.store.results.write", lambda *_: None)  # a read-only disk
+    assert "2 of your 3 running classes" in page_text(page("my_classes"))
