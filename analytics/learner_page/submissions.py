@@ -11,11 +11,13 @@ from datetime import date, datetime, timedelta
 from analytics.course import CourseView, col
 from analytics.course.instruments import INSTRUMENTS, SATISFACTION, Instrument
 from analytics.errors import AnalyticsError
+from analytics.outline import quiz
 from analytics.store.entries import (
     Change,
     Event,
     Mark,
     PersonCorrection,
+    QuestionMark,
     SurveyAnswer,
     WrittenAnswer,
 )
@@ -57,9 +59,23 @@ def finishing(resource_id: str, now: datetime) -> Write:
     return lambda learner_id: [_ending(learner_id, resource_id, "complete", now)]
 
 
-def quiz_result(resource_id: str, right: Sequence[bool], now: datetime) -> Write:
+def quiz_result(
+    resource_id: str, questions: Sequence[quiz.Question], chosen: Sequence[int], now: datetime
+) -> Write:
+    right = quiz.mark(questions, chosen)
+    answers = [
+        (
+            place + 1,
+            one.text,
+            one.answers[chosen[place]],
+            one.answers[one.right],
+            float(right[place]),
+        )
+        for place, one in enumerate(questions)
+    ]
     return lambda learner_id: [
         Mark(learner_id, resource_id, sum(right), len(right), now),
+        *(QuestionMark(learner_id, resource_id, now, *answer) for answer in answers),
         _ending(learner_id, resource_id, "submit", now),
         _ending(learner_id, resource_id, "complete", now),
     ]

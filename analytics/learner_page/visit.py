@@ -157,8 +157,10 @@ class Visit:
         return Reply(message="Your answer is saved for your teacher to read.", write=write)
 
     def _quiz(self, resource_id: str, form: Form) -> Reply:
-        right = _marked(self.material(resource_id), form)
-        write = submissions.quiz_result(resource_id, right, self.now)
+        material = self.material(resource_id)
+        chosen = _answered(material, form)
+        write = submissions.quiz_result(resource_id, material.questions, chosen, self.now)
+        right = _marked(material, form)
         return Reply("resource", resource_id, write=write, marked=right)
 
     def _questions(self, about: str, form: Form) -> Reply:
@@ -209,10 +211,14 @@ def fingerprint(text: str) -> str:
 
 
 def _marked(material: Material, form: Form) -> tuple[bool, ...]:
+    return tuple(quiz.mark(material.questions, _answered(material, form)))
+
+
+def _answered(material: Material, form: Form) -> list[int]:
     questions = material.questions
     if not questions or form.get("edition") != edition(material):
         raise AnalyticsError("Your teacher has just changed these questions.", "Please try again.")
-    return tuple(quiz.mark(questions, _all_chosen(form, [len(q.answers) for q in questions])))
+    return _all_chosen(form, [len(q.answers) for q in questions])
 
 
 def _chosen(form: Form, sizes: list[int]) -> dict[int, int]:

@@ -299,9 +299,15 @@ def _scores(con: Connection) -> None:
         INSERT INTO scores
         SELECT learner_id, i.assessment_id, score, max_score, excused, time,
                min(imported_at) OVER (PARTITION BY learner_id, i.assessment_id, score, excused)
-        FROM import_scores s {NOT_VOIDED} JOIN assessment_ids i ON s.assessment_id = source_id
+        FROM (SELECT *, row_number() OVER (PARTITION BY import_id, person, assessment_id, {MINUTE}
+                                           ORDER BY line) AS sitting FROM import_scores) s
+        {NOT_VOIDED} JOIN assessment_ids i ON s.assessment_id = source_id
         JOIN identities USING (import_id, person) JOIN imports USING (import_id)
-        QUALIFY import_id = max(import_id) OVER (PARTITION BY learner_id, i.assessment_id)
+        WINDOW theirs AS (PARTITION BY learner_id, i.assessment_id)
+        QUALIFY (import_id = max(import_id) OVER theirs OR (
+                     kind = '{quizzes.MOODLE}' AND arg_max(kind, import_id) OVER theirs = kind
+                     AND {quizzes.LATEST} AND import_id = max(import_id) OVER (
+                         PARTITION BY learner_id, i.assessment_id, {MINUTE}, sitting)))
             -- Of two undated rows with one id, the lower is the correction.
             AND (time IS NOT NULL OR line IS NOT DISTINCT FROM
                  max(line) OVER (PARTITION BY import_id, person, i.assessment_id, time))""")

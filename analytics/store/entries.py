@@ -120,6 +120,20 @@ class Mark(Entry, frozen=True):
     time: datetime
 
 
+class QuestionMark(Entry, frozen=True):
+    """One answer in a quiz that was written here, marked 1 or 0. Positions count from 1."""
+
+    table = "question_marks"
+    learner_id: str
+    assessment_id: str
+    time: datetime
+    position: int
+    question: str
+    answer: str
+    key: str
+    score: float
+
+
 class StyleResult(Entry, frozen=True):
     """A dimension is +1 for pole a and -1 for pole b. Its size is 1 to 11, where that is known."""
 

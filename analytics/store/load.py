@@ -11,13 +11,15 @@ from analytics.course.period import teaching_period
 from analytics.course.settings import decode
 from analytics.course.view import ViewStore
 from analytics.course.vocabulary import ACTIONS
-from analytics.store import entry_tables, identities
+from analytics.store import entry_tables, identities, quizzes
 from analytics.store.engines import Connection, Tables
 from analytics.store.entries import NO_TEXT, NO_TIME
 from analytics.store.tables import frame, select
 
 # These are merged into the view's own tables; any other table of entries goes to `entries`.
-MERGED = ("people", "resources", "assessments", "events", "scores", "styles", "answers")
+MERGED = (
+    "people", "resources", "assessments", "events", "scores", "question_marks", "styles", "answers",
+)  # fmt: skip
 CLEARABLE_TEXT = ("group", "module", "lesson", "kind", "format", "url", col.RESOURCE)
 BLANKS = dict.fromkeys(CLEARABLE_TEXT, f"'{NO_TEXT}'") | dict.fromkeys(
     ("opens", "due"), f"'{NO_TIME}'"
@@ -248,7 +250,11 @@ def _marks(con: Connection, assessments: pd.DataFrame) -> pd.DataFrame:
 
 def _question_marks(con: Connection, marks: pd.DataFrame) -> pd.DataFrame:
     """An attempt with no date of its own counts from when its mark does."""
-    rows = select(con, "FROM question_marks ORDER BY assessment_id, learner_id, attempt, position")
+    rows = select(
+        con,
+        f"""FROM question_marks UNION ALL BY NAME FROM ({quizzes.ENTERED})
+            ORDER BY assessment_id, learner_id, attempt, position""",
+    )
     if rows["time"].notna().all():
         return rows
     whose = [col.LEARNER, col.ASSESSMENT]

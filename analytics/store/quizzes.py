@@ -12,7 +12,11 @@ from analytics.store.tables import select
 MOODLE = "moodle-quiz"
 KINDS = (MOODLE, "canvas-quiz", "google-forms", "microsoft-forms", "quiz")
 UNNAMED = r"quiz-\d{12}-\w\w"  # the id that a Moodle report gets from its first attempt
-FEW_SHARED = 0.2  # of the smaller report's people: fewer are those who changed group
+FEW_SHARED = 1 / 3  # of the smaller report's people: fewer are those who changed group
+# Whether a row is in the last file to give someone's attempts at an item. Two of Moodle's reports
+# that begin with different attempts may each hold only some, so neither replaces the other.
+LATEST = f"""import_id = max(import_id) OVER (
+    PARTITION BY learner_id, i.assessment_id, if(kind = '{MOODLE}', source_id, ''))"""
 _MARKS = """
     SELECT i.assessment_id, learner_id, date_trunc('minute', time) AS time, score, max_score,
            import_id, kind, digest, choices
@@ -24,6 +28,14 @@ _ITEMS = """
                       WHERE q.assessment_id = source_id AND score IS NOT NULL)) AS questions
     FROM import_assessments a JOIN assessment_ids i ON a.assessment_id = source_id
     WHERE is_total IS NOT true GROUP BY 1"""
+# Attempts at the quizzes written here. A question that was changed counts only from then on.
+ENTERED = """
+    SELECT * EXCLUDE (entered), 1.0::DOUBLE AS max_score FROM (
+        SELECT *, (count(*) FILTER (position = 1) OVER (
+                      PARTITION BY learner_id, assessment_id ORDER BY entered))::INTEGER AS attempt
+        FROM entered_question_marks)
+    QUALIFY (question, key) = arg_max((question, key), entered) OVER (
+        PARTITION BY assessment_id, position)"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +104,8 @@ def _items(con: Connection) -> tuple[list[_Item], list[_Item]]:
 
 def _same_attempts(one: _Item, other: _Item) -> bool:
     """Most who are in both finished at the same minute. One may do that as two quizzes close."""
+    if one.marks["import_id"].isin(other.marks["import_id"]).any():  # two columns of one file
+        return False
     if files := one.files.keys() & other.files.keys():
         # The very same file is another quiz only if the teacher gave it two titles.
         retitled = any(one.files[digest] != other.files[digest] for digest in files)
@@ -135,15 +149,15 @@ def question_marks(con: Connection) -> None:
         WITH said AS (
             SELECT q.* REPLACE (i.assessment_id AS assessment_id), learner_id, imported_at,
                    if(kind = '{MOODLE}', 0, import_id) AS family,
-                   date_trunc('minute', time) AS minute,
+                   date_trunc('minute', time) AS minute, {LATEST} AS latest,
                    dense_rank() OVER (PARTITION BY import_id, learner_id, i.assessment_id, minute
                                       ORDER BY attempt = 0, time, attempt, line) AS sitting
             FROM import_question_marks q JOIN assessment_ids i ON q.assessment_id = source_id
             JOIN imports USING (import_id) LEFT JOIN identities USING (import_id, person)
             WHERE person IS NULL OR learner_id IS NOT NULL),
         merged AS (
-            SELECT learner_id, assessment_id, minute, sitting, position,
-                   max(import_id) AS import_id, attempt = 0 AS unfinished,
+            SELECT learner_id, assessment_id, family, minute, sitting, position,
+                   bool_or(latest) AS latest, attempt = 0 AS unfinished,
                    -- An anonymous attempt has no mark whose date it could take.
                    coalesce(arg_max(time, import_id),
                             if(learner_id IS NULL, min(imported_at), NULL)) AS time,
@@ -152,12 +166,9 @@ def question_marks(con: Connection) -> None:
             FROM said GROUP BY learner_id, assessment_id, family, minute, sitting, position,
                                unfinished),
         current AS (
-            FROM merged QUALIFY max(import_id) OVER (PARTITION BY learner_id, assessment_id)
-                = max(import_id) OVER (PARTITION BY learner_id, assessment_id, minute, sitting,
-                                       unfinished)
-            AND (import_id = max(import_id) OVER (PARTITION BY learner_id, assessment_id)
-                 OR import_id IN (SELECT import_id FROM imports WHERE kind = '{MOODLE}')))
-        SELECT * EXCLUDE (minute, sitting, import_id, unfinished),
+            FROM merged QUALIFY bool_or(latest) OVER (
+                PARTITION BY learner_id, assessment_id, family, minute, sitting, unfinished))
+        SELECT * EXCLUDE (family, minute, sitting, latest, unfinished),
                if(unfinished, 0, dense_rank() OVER (PARTITION BY learner_id, assessment_id,
                   unfinished ORDER BY minute, sitting)) AS attempt
         FROM current""")

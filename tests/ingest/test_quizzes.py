@@ -91,6 +91,13 @@ def test_reports_of_one_quiz_are_joined(second, name, quizzes, marks):
     assert (len(view.question_marks), view.assessments["title"][0][:9]) == (2 * marks, "BIO-Cells")
 
 
+def test_reports_that_each_hold_some_of_the_attempts_add_up():
+    head, *lines = real("exports/moodle-quiz-report.csv").read_text("utf-8").splitlines(True)
+    view = stored(head + "".join(lines[:300]), file(head + "".join(lines[100:]), "b.csv")).view
+    marked = view.question_marks["score"].count()
+    assert (len(view.assessments), len(view.submissions), marked) == (1, 421, 9 * 421)
+
+
 @pytest.mark.parametrize(("mark", "titles"), [(5, ["Cells"]), (9, ["Cells", "BIO-Cells"])])
 def test_a_quiz_and_its_gradebook_column_are_one_mark(mark, titles):
     book = f"Email,Cells /10\nada@example.org,{mark}\n"
@@ -180,6 +187,15 @@ def test_a_platforms_quiz_is_read_as_its_own_whatever_the_order_of_its_columns()
     _, batch = read(backwards, kind="quiz")
     assert (batch.kind, totals(batch)) == ("microsoft-forms", [(5, 5), (0, 5)])
     assert set(cells(batch, "answer", "score")) == {("4", 2), ("5", 0), ("So", 3), ("Eh", 0)}
+
+
+def test_a_renamed_sheet_is_the_same_quiz_and_an_item_beside_it_is_not():
+    text = "id,Q1,Q2,Essay /10\ns1,1,0,7\ns2,0,0,3\n"
+    files = file(text, "Cells.csv"), file(text, "copy.csv")
+    view = stored(*files, kind="quiz", roles={"Essay /10": "item"}).view
+    assert rows(view.scores.query("learner_id == 's1'"), "title", "score", "max_score") == [
+        ("Cells", 1, 2), ("Essay", 7, 10),
+    ]  # fmt: skip
 
 
 def test_a_pupil_called_key_is_no_key():

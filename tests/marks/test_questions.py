@@ -10,10 +10,12 @@ from analytics import api
 from analytics.course.audience import Audience, sealed
 from analytics.errors import NotAllowed, NotEnoughData
 from analytics.marks import questions
+from analytics.outline.materials import Material, save_material
 from analytics.people.erasure import held_on
 from analytics.stats import item_analysis
 from tests.builders import page_text, real
 from tests.ingest.uploads import add, file, rows, stored
+from tests.learner_page.test_learner_page import QUIZ, Room
 from tests.stored import traces
 
 REPORT = "exports/moodle-quiz-report.csv"
@@ -208,3 +210,22 @@ def test_essays_that_canvas_has_at_nought_are_not_for_reteaching():
     view = view_of("quizzes/canvas-student-analysis.csv")
     assert questions.headline(questions.questions(view)) == "Check the key of questions 2 and 4."
     assert questions.key_advice(view, "canvas-student-analysis")[0].endswith("not marked yet.")
+
+
+def test_a_quiz_written_here_keeps_each_attempts_answers(workspace):
+    room = Room(workspace)
+    room.add("Check", Material(quiz=QUIZ))
+    for who, answers in (("ada", "1100"), ("bo", "1000"), ("ada", "1110")):
+        room.press(who, "send quiz", "Check", answers)
+    view = room.course.view()
+    first = api.questions(view)
+    assert first["right"].tolist() == [2, 1, 0, 0]
+    assert rows(first[3:], "quiz", "question", "key", "wrong_answer") == [
+        ("Check", "Question 3?", "Yes", "No")
+    ]
+    assert api.questions(view, attempt="last")["right"].tolist() == [2, 1, 1, 0]
+    save_material(
+        room.course, room.ids["Check"], Material(quiz=QUIZ.replace("No\n* Yes", "* No\nYes", 1))
+    )
+    room.press("cy", "send quiz", "Check", "0111")
+    assert api.questions(room.course.view())["marked"].tolist() == [1, 3, 3, 3]

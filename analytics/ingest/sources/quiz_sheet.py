@@ -19,7 +19,14 @@ from analytics.ingest.columns.identity import (
     nobody,
     who,
 )
-from analytics.ingest.columns.marks import STATES, is_numeric, is_total, mark_cells, read_marks
+from analytics.ingest.columns.marks import (
+    STATES,
+    Item,
+    is_numeric,
+    is_total,
+    mark_cells,
+    read_marks,
+)
 from analytics.ingest.columns.maxima import BONUS, ask_for_maxima, best_mark, known_maximum
 from analytics.ingest.columns.questions import (
     ROUNDING,
@@ -31,7 +38,7 @@ from analytics.ingest.columns.questions import (
 from analytics.ingest.columns.sheet_items import MAXIMUM, NOT_MARKS, PERCENT
 from analytics.ingest.reading.numbers import number_in, without
 from analytics.ingest.reading.sheet import by_value
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import MARK_ROLES, Table
 from analytics.ingest.reading.times import times
 from analytics.ingest.sources.source import Source
 from analytics.ingest.vocabulary import PRIVATE, headers_of, squash
@@ -72,7 +79,7 @@ def _key_row(table: Table) -> tuple[int, int] | None:
             continue
         sure = table.options.kind == KIND or label == "KEY"
         first = line == edges.index[0] and given >= max(2, len(keys) / 2)
-        if first or (sure and given >= min(2, len(keys))):
+        if first or (sure and any(map(_accepted, keys)) and (given or line == edges.index[0])):
             return line, column
     return None
 
@@ -108,7 +115,9 @@ def _read(table: Table) -> Batch:
         label_rows.exclude_tables_below(table)
         table.reject(nobody(people), NOBODY)
         label_rows.exclude_figures(table, people, set())
-        people = listed(table, people).assign(**roster.facts(table))
+        # With dates, a name that comes again is a second attempt and not a namesake.
+        people = listed(table, people) if table.column("time") is None else people
+        people = people.assign(**roster.facts(table), listed=True)
     elif spare and _counts_rows(table, min(spare)):
         table.skip(min(spare), ROW_NUMBERS)
         spare.remove(min(spare))
@@ -126,7 +135,9 @@ def _read(table: Table) -> Batch:
     sat, excused = _sat(table, spare)
     sums = _sums(table, asked, total)[sat | excused].assign(assessment_id=title, time=time)
     sums = sums.assign(score=sums["score"].where(sat), excused=excused)
-    chosen = read_marks(table, [], typed=True, time=time)  # the columns that the teacher made items
+    items = (column for column, role in table.chosen.items() if role in MARK_ROLES)
+    beside = [Item(column, *_title_and_worth(table, column, stated)) for column in items]
+    chosen = read_marks(table, beside, typed=True, time=time)
     own = pd.DataFrame([{col.ASSESSMENT: title, "title": title, "is_total": False}])
     marks = {
         "assessments": pd.concat([own, chosen["assessments"]]),
