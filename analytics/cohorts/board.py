@@ -9,7 +9,14 @@ import pandas as pd
 from analytics import wording
 from analytics.cohorts import charts, report
 from analytics.cohorts.cohort import Cohort, cohorts
-from analytics.cohorts.concerns import by_concern, can_be_judged, headline, is_quiet, loose_ends
+from analytics.cohorts.concerns import (
+    APART,
+    by_concern,
+    can_be_judged,
+    headline,
+    is_quiet,
+    loose_ends,
+)
 from analytics.cohorts.gap_words import clear_gaps, gap_sentence, gaps_found, gaps_in_words
 from analytics.cohorts.gaps import CAUTION, gaps
 from analytics.cohorts.results import FINAL, RESULTS, SO_FAR, one_point, per_cent
@@ -149,7 +156,7 @@ def _gaps(
 def _concerns(table: pd.DataFrame) -> list[pdf.Block]:
     worst = table[table["concern"] != ""]
     named = [
-        f"{row.course}: {'; '.join(str(row.concern).split('; ')[:2])}."
+        f"{row.course}: {APART.join(str(row.concern).split(APART)[:2])}."
         for row in worst[:MOST_LISTED].itertuples()
     ]
     if not (listed := (named + loose_ends(table))[:MOST_LISTED]):

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from analytics import wording
-from analytics.cohorts.concerns import SIGNS, can_be_judged
+from analytics.cohorts.concerns import APART, SIGNS, can_be_judged
 from analytics.cohorts.results import MARGIN, MARGINS, RESULTS, per_cent
 from analytics.cohorts.table import FIGURES, out_of
 
@@ -40,10 +40,12 @@ NO_RANKING = "Classes differ in intake, so a course's figures say nothing about 
 def in_words(table: pd.DataFrame) -> pd.DataFrame:
     """`cohort_table` with a short text for each figure, under `<name>_text`, never a false zero."""
     rows = _rows(table.assign(judged=can_be_judged(table)))
+    concerns = [_concern(row) for row in rows]
     return table.assign(
         **{f"{name}_text": [_figure(row, name) for row in rows] for name in FIGURES},
         course_text=[_course(row) for row in rows],
-        concern_text=[_concern(row) for row in rows],
+        concern_text=concerns,
+        main_concern=[_first_of(words) for words in concerns],
         data_text=[_freshness(row) for row in rows],
         learners_text=[_number(row, "learners") for row in rows],
         waiting_text=[_number(row, "waiting") for row in rows],
@@ -113,8 +115,13 @@ def _concern(row: dict) -> str:
     if words := row["concern"]:
         return str(words[0].upper() + words[1:])
     if row["as_before"]:
-        return f"As in the earlier term: {row['as_before']}"
+        return f"As before: {row['as_before']}"
     return "None" if row["judged"] else HIDDEN if row["hidden"] else BLANK
+
+
+def _first_of(concerns: str) -> str:
+    first, *rest = concerns.split(APART)
+    return f"{first}, and {len(rest)} more" if rest else first
 
 
 def _freshness(row: dict) -> str:

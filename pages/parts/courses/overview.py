@@ -13,6 +13,7 @@ from pages.parts.courses import course
 from pages.widgets import context, show
 
 TILES = (*RESULTS, "active")
+TALL = 560  # pixels: 15 rows
 
 
 def draw(every: list[Cohort], chosen: Selection, today: date, heading: DeltaGenerator) -> None:
@@ -46,6 +47,8 @@ def draw(every: list[Cohort], chosen: Selection, today: date, heading: DeltaGene
             _details(table)
     name = st.selectbox("Look closer at", table["course"], None, placeholder="A course", width=360)
     if name:
+        [concerns] = report.in_words(table[table["course"] == name])["concern_text"]
+        show.text(f"Concerns: {concerns}")
         course.draw(next(one for one in every if one.course == name), group)
 
 
@@ -67,15 +70,14 @@ def _tiles(table: pd.DataFrame) -> None:
 
 def _table(table: pd.DataFrame) -> None:
     words = report.in_words(table)
-    labels = {"learners": "Learners", **FIGURES, "waiting": "Flags waiting"}
+    figures = {name: label for name, label in FIGURES.items() if name != "completed"}
     columns = {
         "course_text": st.column_config.TextColumn("Course", pinned=True),
-        "concern_text": st.column_config.TextColumn("Concern", width=250),
-        **report.filled(words, labels),
+        "main_concern": "Main concern",
+        **report.filled(words, {"learners": "Learners", **figures, "waiting": "Flags waiting"}),
         "data_text": "Data through",
     }
-    # Two lines to a row, so that several concerns can be read without a click.
-    show.table(words, "Courses", columns, row_height=52 if table["concern"].any() else None)
+    show.table(words, "Courses", columns, height=TALL if len(table) > 15 else "content")
 
 
 def _details(table: pd.DataFrame) -> None:
