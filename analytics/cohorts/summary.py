@@ -4,6 +4,7 @@ The summary is the same for every viewer, and describes no one learner. A day's 
 what had been done by then, so that a finished term and a running one compare fairly.
 """
 
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -30,10 +31,7 @@ def summarise(view: CourseView, outsiders: Audience = OWN_TEACHER) -> list[dict[
     """
     has_log = not view.events.empty
     known_end = bool(view.settings.teaching_end or len(view.outcomes))
-    recorded = pd.concat([view.submissions["time"], view.attendance["time"]]).clip(upper=view.now)
-    first, last = (recorded.min(), recorded.max()) if recorded.count() else (None, None)
-    start = view.period.start if has_log else view.settings.teaching_start or first
-    through, limits = view.data_through or last, view.setting(AttentionSettings)
+    (start, through), limits = _span(view), view.setting(AttentionSettings)
     facts = {
         "subject": view.settings.subject,
         "term": view.settings.term,
@@ -76,6 +74,17 @@ def summarise(view: CourseView, outsiders: Audience = OWN_TEACHER) -> list[dict[
             row["stopped"] = int(stopped.isin(theirs).sum())
         rows.append(facts | dict.fromkeys(("flagged", "waiting", "stopped")) | row)
     return rows
+
+
+def _span(view: CourseView) -> tuple[date | None, date | None]:
+    """The first day and the newest record's: the log's, else the marks' and the register's."""
+    if len(view.events):
+        return view.period.start, view.data_through
+    records = pd.concat([table[["time", "dated"]] for table in (view.submissions, view.attendance)])
+    # When a sheet was imported says that it is fresh, but not which term came first.
+    taught = pd.concat([records["time"][records["dated"]], view.assessments["due"].dropna()])
+    first = view.settings.teaching_start or (taught.min() if len(taught) else None)
+    return first, min(records["time"].max(), view.now) if len(records) else None
 
 
 def _counts(flags: Flags, theirs: np.ndarray, unknown: Flags) -> list[list[int | None]]:

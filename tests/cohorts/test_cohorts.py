@@ -248,6 +248,13 @@ def test_courses_are_judged_by_their_earlier_term_or_else_by_limits(workspace):
     assert totals(table).loc["pass_rate"].tolist() == pytest.approx([0.6, 4, -15, 2])
 
 
+def test_a_sheet_imported_later_is_not_a_later_term(workspace, set_clock):
+    for term, day in (("This year", "2025-03-03"), ("Last year", "2025-03-10")):
+        set_clock(f"{day} 09:00")
+        make_course(workspace, term, **gradebook([60, 70], subject="Art", term=term))
+    assert table_of(workspace)["earlier"].isna().all()
+
+
 def test_nobody_is_on_pace_for_having_done_nothing(workspace):
     make_course(
         workspace,

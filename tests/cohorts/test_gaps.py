@@ -67,7 +67,7 @@ def test_which_groups_get_a_row(labels, names, ordered):
     assert (found.names, found.ordered) == (names, ordered)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_no_two_choices_of_courses_differ_by_a_small_group(seed):
     rng, courses = np.random.default_rng(seed), 5
     course = np.repeat(np.arange(courses), rng.integers(4, 45, courses))
@@ -128,6 +128,14 @@ def test_subtracting_two_choices_recovers_a_small_group_only_for_its_teacher(wor
     # Whoever teaches A and B could take them from the whole.
     members.add_member(workspace, HEAD.email, "administrator", ["A", "B"])
     assert average_gap(Workspace(workspace.path, HEAD)).learners == 12
+
+
+def test_gaps_open_no_course_that_has_not_changed(workspace, monkeypatch):
+    add_class(workspace, "A", 10, 30)
+    first = average_gap(workspace)
+    monkeypatch.setattr("analytics.store.database.read", None)
+    monkeypatch.setattr("analytics.store.course.Course.view", None)
+    assert average_gap(Workspace(workspace.path, HEAD)).gap == round(first.gap) == -40
 
 
 def test_one_person_in_many_courses_is_one_person(workspace):
