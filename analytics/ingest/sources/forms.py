@@ -93,7 +93,7 @@ def _is_google(table: Table) -> bool:
     others = {c for c, header in enumerate(table.headers) if header and c != stamp}
     others -= identity_columns(table)
     if stamp:  # someone has moved it, or this is no form
-        return asks_questions(table, others)
+        return asks_questions(table, others) or bool(forms_quiz.beside_questions(table))
     wordy = any("?" in table.headers[c] or len(table.headers[c].split()) > 3 for c in others)
     marked = table.has("total score") or forms_quiz.fractions(table, others) is not None
     return wordy or marked or asks_questions(table, others)

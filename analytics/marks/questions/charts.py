@@ -44,6 +44,7 @@ def facility_chart(table: pd.DataFrame) -> Chart:
             ),
         )
     )
-    tops = bars.mark_tick(thickness=3, opacity=1)  # so that a question at nought shows too
+    # A question at nought has no bar to colour.
+    noughts = bars.mark_tick(thickness=4, opacity=1).transform_filter("datum.facility === 0")
     half = alt.Chart(pd.DataFrame({"facility": [HARD]})).mark_rule(color=GREY, strokeDash=[4, 4])
-    return alt.layer(bars, tops, half.encode(y="facility:Q")).properties(height=280)
+    return alt.layer(bars, noughts, half.encode(y="facility:Q")).properties(height=280)
