@@ -125,3 +125,19 @@ def test_a_replay_says_why_nobody_can_be_followed_up_and_asks_for_no_marks(works
     make_course(workspace, learners=LEARNERS, events=log(21), scores=marks("Essay", 15))
     said = page_text(page("learner", learner="ada", date="2024-01-12"))
     assert "Clear the replay date" in said and "by this day" in said and "mark sheet" not in said
+
+
+def test_with_no_log_missed_lessons_are_steps_after_the_work_that_is_owed():
+    alone = api.plan(view_of(attendance=REGISTER))
+    assert alone[["learner_id", "rank", "title"]].to_numpy().tolist() == [
+        ["ben", 1, "The lesson of 17 January"],
+        ["ben", 2, "The lesson of 16 January"],
+    ]
+    both = api.plan(view_of(attendance=REGISTER, scores=GRADEBOOK), "ben", top=6)
+    assert list(both["title"]) == [*(f"Essay {n}" for n in range(2, 7)), alone["title"][0]]
+    assert "lesson" not in " ".join(api.plan(view_of(attendance=REGISTER, events=log(9)))["title"])
+
+
+def test_one_who_withdrew_is_asked_for_nothing():
+    [body] = api.messages(view_of(scores=GRADEBOOK), learner_ids=["jo"])["body"]
+    assert not any(words in body for words in ("next step", "Still to come", "up to date"))
