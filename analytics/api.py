@@ -12,6 +12,8 @@ from typing import Any, get_args
 
 import pandas as pd
 
+from analytics.attendance import by_lesson as attendance_by_lesson
+from analytics.attendance import rates as attendance
 from analytics.attention import attention as attention_list
 from analytics.attention.followups import follow_up
 from analytics.attention.reports import class_report as week_report
@@ -100,6 +102,8 @@ __all__ = [
     "StyleSettings",
     "Workers",
     "Workspace",
+    "attendance",
+    "attendance_by_lesson",
     "attention",
     "attention_track_record",
     "benchmark",

@@ -5,7 +5,7 @@ from functools import partial
 
 from analytics.marks import findings, gradebook, headline, require_work
 from analytics.marks.questions import quizzes
-from pages.parts.marks import learners, questions, work
+from pages.parts.marks import attendance, learners, questions, work
 from pages.widgets import context, show
 
 course, view = context.open_course("Marks")
@@ -15,6 +15,8 @@ if len(gradebook.tasks(view)):
     sections |= {"Learners": learners.draw, "Each piece of work": work.results}
 if len(quizzes(view)):
     sections["Questions"] = questions.draw
+if len(view.attendance):
+    sections["Attendance"] = attendance.draw
 if len(view.scores) and len(view.events):
     sections["Activity and marks"] = work.activity
 if len(view.assessments) and course.access.teaches:

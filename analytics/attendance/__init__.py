@@ -1,5 +1,12 @@
 """Who came to which lesson."""
 
-from analytics.attendance.rates import rates
+from analytics.attendance.register import (
+    by_lesson,
+    headline,
+    learner_sentence,
+    rates,
+    record,
+    require_register,
+)
 
-__all__ = ["rates"]
+__all__ = ["by_lesson", "headline", "learner_sentence", "rates", "record", "require_register"]

@@ -60,9 +60,18 @@ def import_(
     ask_maxima: Annotated[
         bool, _option("Do not reuse the course's maxima.", "--ask-maxima")
     ] = False,
+    code: Annotated[
+        list[str] | None,
+        _option("A register's LETTER=present, late, absent, excused, none; or likely."),
+    ] = None,
+    scale: Annotated[list[str] | None, _option("GRADE=PERCENT, GRADE=none, or likely.")] = None,
+    ask_meanings: Annotated[
+        bool, _option("Do not reuse what letters and grades meant.", "--ask-meanings")
+    ] = False,
     encoding: Annotated[str | None, _option("Of a text file, such as cp1250.")] = None,
     role: Annotated[
-        list[str] | None, _option("COLUMN=none, item, total, group, auto or a column of ours.")
+        list[str] | None,
+        _option("COLUMN=none, item, total, attendance, group, auto or a column of ours."),
     ] = None,
     ils_scores: Annotated[IlsScores | None, _option("What bare ILS scores mean.")] = None,
     ils_a: Annotated[list[str] | None, _option("ILS answer a: CODE, or ITEM=WORDS.")] = None,
@@ -74,7 +83,7 @@ def import_(
         Literal["keep", "drop"] | None, _option("Rows that may be learners or the class's figures.")
     ] = None,
     kind: Annotated[
-        str | None, _option("log, scores, marks, roster, catalogue, styles or survey.")
+        str | None, _option("log, scores, marks, register, roster, catalogue, styles or survey.")
     ] = None,
     map_: Annotated[list[str] | None, _option("OURS=THEIRS, such as time=When.", "--map")] = None,
     sheet: Annotated[str | None, _option("A sheet's name or number, or all.")] = None,
@@ -100,6 +109,9 @@ def import_(
         "decimal": decimal,
         "max_scores": _pairs(max_score, str.rpartition),
         "ask_maxima": ask_maxima,
+        "codes": _pairs(code, str.rpartition),
+        "scale": _pairs(scale, str.rpartition),
+        "ask_meanings": ask_meanings,
         "encoding": encoding,
         "roles": _pairs(role, str.rpartition),
         "ils_scores": ils_scores,

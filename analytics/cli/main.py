@@ -15,9 +15,9 @@ from analytics.errors import AnalyticsError
 from analytics.locations import WORKSPACE_VARIABLE
 
 AREAS = (
-    "serve", "demo", "imports", "sync", "courses", "progress", "marks", "questions", "recommend",
-    "paths", "styles", "stats", "benchmark", "papers", "teaching", "messages", "person", "privacy",
-    "members",
+    "serve", "demo", "imports", "sync", "courses", "progress", "marks", "questions", "attendance",
+    "recommend", "paths", "styles", "stats", "benchmark", "papers", "teaching", "messages",
+    "person", "privacy", "members",
 )  # fmt: skip
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -11,6 +11,7 @@ from analytics.course.activity import codes, learner_rows
 from analytics.course.cache import cached
 from analytics.course.period import DAY, WEEK
 from analytics.course.view import CourseView
+from analytics.course.vocabulary import LATE, PRESENT, UNFINISHED
 
 LONG_WEEKEND = 4 * DAY  # uploads no further apart than this follow on from each other
 LONG_ABSENCE = 3 * WEEK  # days
@@ -22,7 +23,7 @@ class Calendar:
 
     start: pd.Timestamp
     events: np.ndarray  # learner × day: how many in the log
-    seen: np.ndarray  # learner × day: any event, hand-in or dated mark
+    seen: np.ndarray  # learner × day: any event, hand-in, dated mark or presence
     # The class days gone by before each day, and at the end. A day counts by how busy the class
     # was beside its usual week, so holidays and gaps between uploads count for nothing.
     clock: np.ndarray
@@ -70,9 +71,9 @@ def class_calendar(view: CourseView) -> Calendar:
     events = events.reshape(-1, days).astype("float32")
     in_term = ~on_holiday(view, pd.date_range(start, periods=days))
     present = (events > 0).sum(axis=0) * in_term
-    seen, marks = events > 0, dated_marks(view)
-    marks = marks[marks["time"] < data_end(view)]
-    seen[learner_rows(view, marks), (marks["time"] - start).dt.days.clip(0, days - 1)] = True
+    seen, other = events > 0, signs(view)
+    other = other[other["time"] < data_end(view)]
+    seen[learner_rows(view, other), (other["time"] - start).dt.days.clip(0, days - 1)] = True
     weeks = np.convolve(present, np.ones(min(WEEK, days)) / min(WEEK, days), "valid")
     # The week that the middle visit falls in, so that long silences do not drag it down.
     weeks = np.sort(weeks)
@@ -111,11 +112,11 @@ def gaps(view: CourseView) -> pd.DataFrame:
 
 @cached
 def seen(view: CourseView) -> pd.DataFrame:
-    """first, last, by row of `view.learners`: when each was seen, in the log or in a dated mark."""
+    """first, last, by row of `view.learners`: when each was seen, in the log or by `signs`."""
     events = view.events.groupby(col.LEARNER, observed=False)["time"].agg(["min", "max"])
-    marks = dated_marks(view)
-    marks = marks.groupby(learner_rows(view, marks))["time"].agg(["min", "max"])
-    both = pd.concat([events.reset_index(drop=True), marks]).groupby(level=0)
+    other = signs(view)
+    other = other.groupby(learner_rows(view, other))["time"].agg(["min", "max"])
+    both = pd.concat([events.reset_index(drop=True), other]).groupby(level=0)
     return pd.DataFrame({"first": both["min"].min(), "last": both["max"].max()})
 
 
@@ -123,6 +124,14 @@ def starts(view: CourseView) -> pd.Series:
     """The day each learner joined, else was first active, but never before teaching began."""
     began = view.learners["joined"].fillna(seen(view)["first"]).dt.normalize()
     return began.fillna(view.period.start).clip(lower=view.period.start)
+
+
+def signs(view: CourseView) -> pd.DataFrame:
+    """learner_id, time: when someone was there, by a dated mark, a lesson or a quiz."""
+    register, questions = view.attendance, view.question_marks
+    came = register[register["dated"] & register["status"].isin([PRESENT, LATE])]
+    began = questions[(questions["attempt"] == UNFINISHED) & (questions["time"] < view.as_of)]
+    return pd.concat(rows[[col.LEARNER, "time"]] for rows in (dated_marks(view), came, began))
 
 
 def dated_marks(view: CourseView) -> pd.DataFrame:

@@ -21,6 +21,8 @@ YEAR_HEADERS = (
     "year level", "year of study", "jahrgang", "klassenstufe", "niveau", "ano",
 )  # fmt: skip
 
+STATUSES = PRESENT, LATE, ABSENT, EXCUSED = ("present", "late", "absent", "excused")  # at a lesson
+
 FORMATS = ("visual", "verbal", "concrete", "abstract", "group", "solo")
 
 # Moodle's user id appears in its log and nowhere else, so a student number equal to it is chance.

@@ -93,8 +93,10 @@ def add_parts(
         progress(CHECKING + (1 - CHECKING) * number / len(courses), f"Saving {name}")
         read = held.pop(name, []) or _read(workspace, name, parts)
         saved = _save(workspace, name, read, described=described)
-        for part, receipt in zip(parts, saved, strict=True):
-            made_by[id(part.found.table)] = (receipt.course_id, receipt.id or 0)
+        for part, (table, _), receipt in zip(parts, read, saved, strict=True):
+            made_by[id(part.found.table)] = this = (receipt.course_id, receipt.id or 0)
+            if table.confirmed:
+                workspace.save(remembered := remembered.confirming(table, this))
         receipts += saved
     for new in receipts:
         if new.replaced:

@@ -35,6 +35,10 @@ KINDS = {
     },
     "marks": {**_WHO, "group": "Group"},
     "quiz": {**_WHO, "group": "Group", "time": "Time"},
+    "register": {
+        **_WHO, "group": "Group", "time": "Date, if in rows", "lesson": "Lesson, if in rows",
+        "status": "Mark, if in rows",
+    },
     "roster": {
         **_WHO, "group": "Group", "role": "Role", "joined": "Joined", "withdrawn": "Withdrawn",
         "age": "Age", "gender": "Gender", "prior_score": "Earlier score",
@@ -62,8 +66,9 @@ class Mapping:
     headers: tuple[str, ...]
     kind: str  # empty if the file's kind was not chosen
     columns: dict[str, str]
-    roles: dict[str, str] = field(default_factory=dict)  # none, item or total, by header
+    roles: dict[str, str] = field(default_factory=dict)  # one of SHARED_ROLES, by header
     made_by: tuple[str, int] | None = None  # the course and the import, whose undoing forgets it
+    meanings: dict[str, str] = field(default_factory=dict)  # of letters, in any file with them
 
 
 class Recalled(NamedTuple):
@@ -86,6 +91,13 @@ class RememberedMappings:
         new = Mapping(tuple(sorted(marks)), table.options.kind or "", columns, roles, made_by)
         return replace(self, mappings=(new, *self.mappings)[:MOST_REMEMBERED])
 
+    def confirming(self, table: Table, made_by: tuple[str, int]) -> "RememberedMappings":
+        new = Mapping((), "", {}, made_by=made_by, meanings=dict(table.confirmed))
+        return replace(self, mappings=(new, *self.mappings)[:MOST_REMEMBERED])
+
+    def meanings(self) -> dict[str, str]:
+        return {word: said for m in reversed(self.mappings) for word, said in m.meanings.items()}
+
     def without(self, course_id: str, import_ids: list[int]) -> "RememberedMappings":
         undone = {(course_id, import_id) for import_id in import_ids}
         return replace(self, mappings=tuple(m for m in self.mappings if m.made_by not in undone))
@@ -107,7 +119,7 @@ class RememberedMappings:
         for mapping, (row, marks) in product(self.mappings, rows):
             known, found = set(mapping.headers), set(marks)
             # A mark sheet grows without end. Another kind must still be mostly what it was.
-            same_kind = mapping.kind in ("marks", "") or len(known) > len(found) / 2
+            same_kind = mapping.kind in ("marks", "register", "") or len(known) > len(found) / 2
             if known == found or (known < found and len(known) > 1 and same_kind):
                 roles = {marks.index(mark): ours for ours, mark in mapping.columns.items()}
                 roles |= {marks.index(mark): role for mark, role in mapping.roles.items()}

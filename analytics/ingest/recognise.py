@@ -11,7 +11,7 @@ from analytics.ingest.mappings import KINDS, RememberedMappings, marks_of, missi
 from analytics.ingest.options import ALL_SHEETS, AUTO, NONE, Options, Question
 from analytics.ingest.reading.files import File
 from analytics.ingest.reading.sheet import Sheet
-from analytics.ingest.reading.table import MARK_ROLES, Table
+from analytics.ingest.reading.table import SHARED_ROLES, Table
 from analytics.ingest.sources import SOURCES
 from analytics.ingest.sources.course_archive import as_table
 from analytics.ingest.sources.source import Source
@@ -109,9 +109,10 @@ def _recognise(file: File, sheet: Sheet, options: Options, remembered: Remembere
             table.note("It was read with the columns that were chosen for a file like it.")
     table.digest, table.encoding = file.contents.digest, file.contents.encoding
     table.sheet = sheet.name if len(file.contents.sheets) > 1 else ""
+    table.meanings = remembered.meanings()
     given = _given_roles(table)
     # One of our columns is in one place, so a new choice takes it from the old.
-    moved = set(given.values()) - {NONE, *MARK_ROLES}
+    moved = set(given.values()) - set(SHARED_ROLES)
     roles = {column: role for column, role in roles.items() if role not in moved} | given
     table.choose({column: role for column, role in roles.items() if role != AUTO})
     kind = table.options.kind
@@ -148,7 +149,7 @@ def _given_roles(table: Table) -> dict[int, str]:
             roles.setdefault(usual, NONE)
     for header, typed in table.options.roles.items():
         role = ALSO_CALLED.get(typed.lower(), typed.lower())
-        if role not in (known := (NONE, AUTO, *MARK_ROLES, *MAPPABLE)):
+        if role not in (known := (AUTO, *SHARED_ROLES, *MAPPABLE)):
             raise AnalyticsError(f"“{typed}” is not a role.", f"Give any of: {', '.join(known)}.")
         if (column := column_called(table, header)) is not None:
             names_items = role == "item" and _holds_words(table, column)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from analytics import wording
 from analytics.course import col
+from analytics.course.vocabulary import STATUSES
 from analytics.ingest.reading.delimited import encoding_name
 from analytics.ingest.reading.table import Table
 from analytics.store.batch import Batch
@@ -74,6 +75,12 @@ def _contents(batch: Batch) -> Iterator[str]:
         said += counted(items[col.ASSESSMENT].nunique(), "item") + _dated(items)
         beside = counted(scores[col.ASSESSMENT][totals].nunique(), "total")
         yield beside if totals.all() else f"{said}, and {beside}" if totals.any() else said
+    if len(register := pd.DataFrame(batch.attendance)):
+        counts = register.drop_duplicates(["person", "session"], keep="last")[
+            "status"
+        ].value_counts()
+        said = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if status in counts)
+        yield f"{counted(register['session'].nunique(), 'lesson')}{_dated(register)} ({said})"
     if len(batch.styles):
         yield counted(len(batch.styles), "learning-style result")
     if len(answers := pd.DataFrame(batch.answers)):

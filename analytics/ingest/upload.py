@@ -113,7 +113,7 @@ class Upload:
         unnamed: list[Part] = []
         for one in self.found:
             if one.source.read and len(one.table.cells):
-                for part in _parts(one):
+                for part in _parts(one, course):
                     (named.setdefault(part.own_course, []) if part.own_course else unnamed).append(
                         part
                     )
@@ -249,9 +249,11 @@ def _people(table: Table) -> set[tuple[str, ...]]:
     return set(naming.itertuples(index=False, name=None))
 
 
-def _parts(found: Found) -> list[Part]:
+def _parts(found: Found, course: Destination) -> list[Part]:
     source, table = found.source, found.table
     courses = source.courses(table)
+    if courses is not None and isinstance(course, str) and source.as_one:
+        courses = courses if course.strip().lower() in set(courses.str.lower()) else None
     if courses is None:
         return [Part(found)]
     codes, names = pd.factorize(courses, sort=True)

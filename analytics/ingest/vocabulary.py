@@ -21,7 +21,8 @@ COLUMNS = {
     "who": "student|learner|pupil|user|participant|child|alumno|estudiante|aluno|élève|étudiant|"
     "schüler",
     "name": f"{NAME_QUESTION}|full name|user full name|student name|learner name|pupil name|"
-    "display name|your name|what is your name|nombre completo del usuario|nombre completo|"
+    "name (original name)|display name|your name|what is your name|"
+    "nombre completo del usuario|nombre completo|"
     "nombre y apellidos|nome completo do utilizador|nome completo|nom complet de l’utilisateur|"
     "nom complet|vollständiger name|name|name2|nombre|nome|nom|nama|naam|фио",
     "first_name": "first name|given name|given names|forename|first|nombres|prénom|vorname|"
@@ -31,7 +32,7 @@ COLUMNS = {
     "nazwisko|efternamn|primer apellido|apellido 1|1er apellido|apellido paterno|primer cognom",
     "second_surname": "second surname|segundo apellido|apellido 2|2º apellido|apellido materno|"
     "segon cognom",
-    "email": "email|email address|mail|student email|your email|your email address|"
+    "email": "email|email address|mail|student email|user email|your email|your email address|"
     "dirección de correo|dirección de correo electrónico|correo electrónico|correo|"
     "endereço de e-mail|endereço de email|adresse de courriel|courriel|adresse e-mail|"
     "adresse de messagerie|e-mail-adresse|indirizzo email|e-mailadres|adreça electrònica|"
@@ -60,8 +61,9 @@ COLUMNS = {
     "action": "action|event|verb|event type|event name|acción|aktion",
     "count": "count|clicks|views|hits|times viewed|sum click|click count|visits",
     "duration_seconds": "duration seconds|duration s|duration sec|duration secs|seconds|"
-    "time spent seconds|duration|time spent",
-    "duration_minutes": "duration minutes|duration min|duration mins|minutes|time spent minutes",
+    "time spent seconds|duration|time spent|in-meeting duration",
+    "duration_minutes": "duration minutes|duration min|duration mins|minutes|time spent minutes|"
+    "total duration (minutes)",
     "progress": "watch percentage|percent watched|percent complete|progress",
     "score": "score|mark|grade|points|marks|result|raw score|nota|note|punkte|calificación",
     "max_score": "max score|maximum score|max mark|max marks|maximum mark|max points|max grade|"
@@ -86,6 +88,9 @@ COLUMNS = {
     "affected": "affected user|usuario afectado|utilizador afetado|usuário afetado|"
     "utilisateur concerné|utilisateur touché|betroffene/r nutzer/in",
     "origin": "origin|origen|origem|origine|herkunft",
+    # A meeting's report.
+    "join_time": "join time|first join|erster beitritt|beitrittszeit|primera entrada",
+    "leave_time": "leave time|last leave|letztes verlassen|beendigungszeit|última salida",
     "course": "course|course name|curso|disciplina|cours|kurs",
 }
 IDENTITY = (
@@ -104,6 +109,15 @@ MARK_WORDS = re.compile(
     r"\b(quiz|test|exam|homework|hw|assignment|essay|project|labs?|practical|task|marks?|score|"
     r"grade(?! level)|points|total|overall|average|midterm|final|coursework|posttest|prueba|examen|"
     r"tarea|nota|prova|teste|devoir|controle|klausur|aufgabe|tugas|nilai)\d*\b"
+)
+# Alternatives for a pattern over folded text.
+ATTENDANCE_WORDS = (
+    "attendance|attended|presences?|present|absences?|absent|asistencias?|ausencias|faltas|"
+    "presencas?|anwesenheit|fehltage|aanwezigheid|absensi|presensi|kehadiran"
+)
+LESSON_WORDS = (
+    "week|wk|session|lesson|lecture|class|seminar|tutorial|meeting|day|period|semana|sesion|clase|"
+    "aula|semaine|seance|woche|stunde|pertemuan"
 )
 # Never stored, whatever the cells look like.
 PRIVATE = re.compile(

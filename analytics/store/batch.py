@@ -8,6 +8,7 @@ from analytics.store.tables import Rows
 BY_HAND = "by-hand"  # the kind of an import of names that the teacher typed
 EARLIER_TERM = "earlier term"  # the kind with which a split fills a course
 MOODLE_BACKUP, CARTRIDGE = "moodle-backup", "cartridge"  # the kinds that are course archives
+MEETINGS = ("teams-meeting", "zoom-meeting")  # those that list only who came
 OF_PEOPLE = ("traits", "events", "scores", "question_marks", "attendance", "styles", "answers")
 TABLES = ("people", "resources", "assessments", *OF_PEOPLE)
 COUNTS = ("rows_read", "rows_new", "rows_held", "rows_excluded", "rows_rejected")

@@ -2,7 +2,7 @@
 
 from analytics.course.vocabulary import ACTIONS, STAFF_ACTIONS
 from analytics.store import identities, quizzes, tables
-from analytics.store.batch import MOODLE_BACKUP, TABLES
+from analytics.store.batch import MEETINGS, MOODLE_BACKUP, TABLES
 from analytics.store.engines import Connection, Tables
 
 DERIVED = (
@@ -315,9 +315,9 @@ def _scores(con: Connection) -> None:
 
 def _attendance(con: Connection) -> None:
     """A later register corrects an earlier one, cell by cell."""
-    con.execute("""
+    con.execute(f"""
         INSERT INTO attendance
-        SELECT learner_id, session, position, time, status,
+        SELECT learner_id, session, position, time, undated, status, kind IN {MEETINGS},
                min(imported_at) OVER (PARTITION BY session)
         FROM import_attendance JOIN identities USING (import_id, person)
         JOIN imports USING (import_id)

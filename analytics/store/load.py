@@ -12,6 +12,7 @@ from analytics.course.settings import decode
 from analytics.course.view import ViewStore
 from analytics.course.vocabulary import ACTIONS
 from analytics.store import entry_tables, identities, quizzes
+from analytics.store.attendance import register
 from analytics.store.engines import Connection, Tables
 from analytics.store.entries import NO_TEXT, NO_TIME
 from analytics.store.tables import frame, select
@@ -65,7 +66,7 @@ def load(
         "submissions": marks[~is_total],
         "totals": marks[is_total].dropna(subset="score"),
         "question_marks": _question_marks(con, marks),
-        "attendance": _attendance(con),
+        "attendance": register(con, people, present),
         "outcomes": people.dropna(subset="outcome"),
         "styles": _styles(con),
         "answers": _answers(con),
@@ -260,15 +261,6 @@ def _question_marks(con: Connection, marks: pd.DataFrame) -> pd.DataFrame:
     whose = [col.LEARNER, col.ASSESSMENT]
     known = rows[whose].join(marks.groupby(whose)["time"].max(), whose)["time"]
     return rows.assign(time=rows["time"].fillna(known))
-
-
-def _attendance(con: Connection) -> pd.DataFrame:
-    return select(
-        con,
-        """SELECT learner_id, session, coalesce(time, imported_at) AS time,
-                  time IS NOT NULL AS dated, status
-           FROM attendance ORDER BY 3, position, session, learner_id""",
-    )
 
 
 def _styles(con: Connection) -> pd.DataFrame:

@@ -31,7 +31,7 @@ def test_such_a_lists_row_numbers_split_nobody():
 @pytest.mark.parametrize("results", [("7", "9"), ("B+", "C"), ("Pass", "Fail")])
 def test_a_test_that_holds_results_names_no_item(results):
     text = "Name,Test,Score,Out of\nLi Wei,{},8,10\nUma Rao,{},5,10\n".format(*results)
-    assert (LI, "Score", 8, 10) in marks(stored(text, max_scores={"*": 10}).view)
+    assert (LI, "Score", 8, 10) in marks(stored(text, max_scores={"*": 10}, yes=True).view)
 
 
 def test_teams_grades_in_german():

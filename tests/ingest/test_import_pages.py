@@ -126,17 +126,6 @@ def test_each_file_shows_its_own_preview_problem_or_question(page):
     assert not control(app.button, "Add").disabled
 
 
-def test_a_register_is_added_as_a_class_list_only_when_the_teacher_says_so(page, workspace):
-    app = page("data")
-    content = b"Name,03/03/2025,10/03/2025\nAda Fenn,P,A\nBo Gale,A,P\n"
-    app.file_uploader[0].set_value([("9A.csv", content, "text/csv")]).run()
-    assert "looks like a register" in page_text(app)
-    assert control(app.button, "Add").disabled
-    control(app.checkbox, "Add only the people").check().run()
-    control(app.button, "Add").click().run()
-    assert len(workspace.course("9A").view().learners) == 2
-
-
 def test_a_suggested_column_can_be_taken_away_when_mapping(page, workspace):
     app = page("data")
     content = b"ID,Kid,Thing,Got\n1,Tom Baker,Map 1,70\n2,Tom Baker,Map 2,60\n"

@@ -242,7 +242,7 @@ def test_a_log_with_strange_headers_is_not_taken_for_something_else(headers):
 def test_each_template_imports_once_filled_in(name):
     header = samples.template(name).decode().strip()
     cell = {"time": "2025-03-04", "Resource Access Time": "4 March 2025", "score": "70", "Quiz 1 (out of 10)": "7",
-            "processing": "3a", "ils_1": "a", "Your first question?": "4", "Transaction Access Path": "Lesson 1 Example"}  # fmt: skip
+            "2025-09-01": "Present", "processing": "3a", "ils_1": "a", "Your first question?": "4", "Transaction Access Path": "Lesson 1 Example"}  # fmt: skip
     row = ",".join(
         cell.get(column, "x1" if column.lower().endswith("id") else "")
         for column in header.split(",")

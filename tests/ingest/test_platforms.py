@@ -177,7 +177,7 @@ def test_canvas_files_join_on_its_own_id():
         "Student Id,Student Name,Course Name,Content Type,Content Name,Times Viewed,Times Participated,Start Date\n"
         "101,Ada Example,Biology,course.quizzes.quiz,Cells,3,1,2025-03-04\n"
     )
-    held = stored(CANVAS, roster, activity)
+    held = stored(CANVAS, roster, activity, scale={"B+": "none"})
     assert rows(held.people, "learner_id", "name", "role") == [
         ("101", "Ada Example", "learner"),
         ("999", "Student, Test", "staff"),

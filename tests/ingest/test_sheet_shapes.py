@@ -138,7 +138,7 @@ def test_what_only_looks_like_a_maximum(text):
         ("Prozent", (90, 60, 50), "not used"),
         ("Attendance %", (98, 85, 91), "not used"),
         ("Target grade", (7, 5, 6), "not used"),
-        ("Attendance /10", (9, 8, 9), "item"),
+        ("Attendance /10", (9, 8, 9), "not used"),
         ("Exam %", (80, 65, 41), "item"),
         ("Oral /40", (27, 19, 15), "item"),
     ],

@@ -9,7 +9,9 @@ from datetime import datetime
 import pandas as pd
 
 from analytics.course import col
+from analytics.ingest.columns import grades, weights
 from analytics.ingest.columns.identity import repeats_people
+from analytics.ingest.columns.lessons import chosen_sessions, read_register
 from analytics.ingest.columns.maxima import (
     BONUS,
     ask_for_maxima,
@@ -19,7 +21,7 @@ from analytics.ingest.columns.maxima import (
 )
 from analytics.ingest.reading.numbers import numbers, parse_numbers, without
 from analytics.ingest.reading.table import MARK_ROLES, Table
-from analytics.ingest.vocabulary import MARK_WORDS
+from analytics.ingest.vocabulary import ATTENDANCE_WORDS, MARK_WORDS
 from analytics.names import fold
 from analytics.wording import counted
 
@@ -53,6 +55,13 @@ _BESIDE_TOTAL = re.compile(
     r"course|class|term|semester|year|unit|module|current|running|weighted|grand|raw|percent\w*|"
     r"grades|scores|quizzes|tests|exams|assignments|generale?|real|out|\w{1,3}|\d+"
 )
+# A running figure for the term. "Attendance 3" is one lesson's mark.
+_OF_ATTENDANCE = re.compile(
+    rf"((roll call|total|overall|class|number of|no of|days|lessons|times) )*"
+    rf"({ATTENDANCE_WORDS}|punctuality|lates|tardies|missed)"
+    r"( (rate|percent|percentage|grade|score|mark|points|count|total|days|to date))*"
+)
+NOT_WORK = "It is a figure for attendance, not a mark for work"
 
 
 @dataclass(frozen=True)
@@ -80,6 +89,10 @@ def is_total(title: str) -> bool:
     if not after or after[0] in ("de", "del", "du", "des", "da", "do"):
         return True
     return all(_BESIDE_TOTAL.fullmatch(w) or MARK_WORDS.match(w) for w in (*before, *after))
+
+
+def is_attendance(title: str) -> bool:
+    return bool(_OF_ATTENDANCE.fullmatch(fold(title)))
 
 
 def adds_up(total: pd.Series, worked_out: pd.Series) -> bool:
@@ -145,35 +158,71 @@ def scores_of(
 
 
 def read_marks(
-    table: Table, items: list[Item], *, typed: bool = False, time: pd.Series | None = None
+    table: Table,
+    items: list[Item],
+    *,
+    typed: bool = False,
+    time: pd.Series | None = None,
+    sessions: set[int] | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """The `assessments` and `scores` of a table with a column for each item."""
+    """The `assessments`, `scores` and `attendance` of a table with a column for each item."""
+    attendance = read_register(table, chosen_sessions(table) if sessions is None else sessions)
     items = _told_apart(_chosen(table, items))
     cells = {item: mark_cells(table, item.column, item.words) for item in items}
+    cells |= _grades(table, cells)
     for item, found in list(cells.items()):
-        if item.handed_in is not None:
+        # Moodle's key has the activity's type before its title.
+        about = (item.title, item.assessment_id.partition(":")[0])
+        if (
+            any(map(is_attendance, about))
+            and item.column not in table.chosen
+            and found["value"].count()
+        ):
+            table.skip(item.column, NOT_WORK)
+            del cells[item]
+        elif item.handed_in is not None:
             found.loc[item.handed_in.notna() & found["state"].isna(), "state"] = "handed in"
         elif not is_numeric(found) and (item.max_score is None or found["value"].isna().all()):
             table.skip(item.column, "It holds words, not marks")
             del cells[item]
     maxima = _maxima(table, cells)
+    shares = weights.of_columns(table, [item.column for item in maxima if not item.is_total])
     scores = []
     for item, maximum in maxima.items():
         out_of = numbers(table, item.max_column)
         out_of = out_of.fillna(next(iter(out_of.mode()), maximum))
         found = scores_of(table, item.column, cells[item], out_of, BONUS if typed else None)
-        _explain(table, item, cells[item], maximum)
+        _explain(table, item, cells[item], maximum, shares.get(item.column))
         if item.handed_in is not None:
             found = found.assign(time=item.handed_in.loc[found.index])
         scores.append(found.assign(assessment_id=item.assessment_id))
     assessments = [
         {col.ASSESSMENT: i.assessment_id, "title": i.title, "due": i.due, "is_total": i.is_total}
+        | ({"weight": shares.get(i.column)} if shares else {})
         for i in maxima
     ]
     marks = pd.concat(scores) if scores else pd.DataFrame()
     if time is not None:
         marks["time"] = time.loc[marks.index].to_numpy()
-    return {"assessments": pd.DataFrame(assessments), "scores": marks}
+    return {"assessments": pd.DataFrame(assessments), "scores": marks, "attendance": attendance}
+
+
+def _grades(table: Table, cells: dict[Item, pd.DataFrame]) -> dict[Item, pd.DataFrame]:
+    """The items whose marks are letters or words, with percentages in their place.
+
+    Beside marks, a total or a column of unknown words is not worth stopping for.
+    """
+    words = {item: grades.words_of(table, item.column, found) for item, found in cells.items()}
+    worded = {item: theirs for item, theirs in words.items() if theirs is not None}
+    plain = [i for i, theirs in worded.items() if grades.on_known_scale(theirs) and not i.is_total]
+    alone = not plain and not any(cells[i]["value"].count() for i in cells.keys() - worded.keys())
+    asked = {
+        item.column: theirs
+        for item, theirs in worded.items()
+        if alone or item in plain or item.column in table.chosen or grades.is_told(table, theirs)
+    }
+    found = grades.graded(table, asked, {item.column: theirs for item, theirs in cells.items()})
+    return {item: found[item.column] for item in cells if item.column in found}
 
 
 def _told_apart(items: list[Item]) -> list[Item]:
@@ -227,9 +276,12 @@ def _maxima(table: Table, cells: dict[Item, pd.DataFrame]) -> dict[Item, float]:
     return {i: likely_maximum(marks[i]) if top is None else top for i, top in found.items()}
 
 
-def _explain(table: Table, item: Item, cells: pd.DataFrame, maximum: float) -> None:
+def _explain(
+    table: Table, item: Item, cells: pd.DataFrame, maximum: float, weight: float | None
+) -> None:
     out_of = "" if item.max_column is not None else f" out of {maximum:g}"
     why = f"{counted(int(cells['value'].count()), 'mark')}{out_of}"
+    why += "" if weight is None else f", with a weight of {weight:.3g}"
     blank = table.raw(item.column).notna() & cells["value"].isna() & ~cells["unreadable"]
     if blank.any():
         example = table.raw(item.column)[blank].iloc[0][:30]

@@ -7,9 +7,19 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from analytics.ingest.columns.derived import Marks, follows_from, is_share
+from analytics.ingest.columns import grades
+from analytics.ingest.columns.derived import Marks, follows_from, is_share, is_titled_total
 from analytics.ingest.columns.identity import PROBE_ROWS
-from analytics.ingest.columns.marks import TOTAL, Item, adds_up, is_numeric, is_total, mark_cells
+from analytics.ingest.columns.lessons import session_columns, tallies
+from analytics.ingest.columns.marks import (
+    NOT_WORK,
+    TOTAL,
+    Item,
+    is_attendance,
+    is_numeric,
+    mark_cells,
+)
+from analytics.ingest.columns.roster import NOT_TRAITS
 from analytics.ingest.reading.numbers import number_in
 from analytics.ingest.reading.table import Table
 from analytics.ingest.vocabulary import MARK_WORDS, PRIVATE, headers_of, squash
@@ -33,13 +43,7 @@ NOT_MARKS = re.compile(
 )
 # A percentage or a grade that nobody earned for a piece of work.
 _NOT_EARNED = re.compile(
-    r"(attendance|absences?|present|punctuality|asistencia|presence|anwesenheit)( rate)?( percent)?"
-    r"|(\w+ )?(target|predicted|expected)( (grade|mark|score|level))?|(reading|spelling) age"
-)
-_PRESENCE = re.compile(r"(p|a|l|e|x|present|absent|late|excused|presente|ausente)( \d+ \d+)?")
-_SESSION = re.compile(
-    r"\d+( |$)|(week|wk|w|session|lesson|lecture|day|present) ?\d|.*\d \d|"
-    r"(mon|tues?|wed(nes)?|thu(rs)?|fri)(day)?\b"
+    r"(\w+ )?(target|predicted|expected)( (grade|mark|score|level))?|(reading|spelling) age"
 )
 NEARBY = 30  # columns back, among which a percentage's marks are looked for
 LAST_SCHOOL_GRADE = 13
@@ -49,8 +53,16 @@ LARGEST_MARK = 10_000  # beyond it, a number is an id or a phone's
 def items_among(table: Table, columns: set[int], *, plainly: bool) -> list[Item]:
     """The columns of marks. Where others may be numbers too, only those `plainly` so."""
     found, percents = {}, set()
-    for column in sorted(columns - register_columns(table, columns)):
+    sessions, lettered = session_columns(table, columns), _lettered(table, columns)
+    summing = tallies(table, sessions, columns)
+    for column in sorted(columns - sessions):
         words = fold(table.headers[column])
+        if column in summing:
+            table.skip(column, "It sums up the register")
+            continue
+        if is_attendance(MAXIMUM.sub("", table.headers[column])):
+            table.skip(column, NOT_WORK)
+            continue
         if not names_marks(table, column) and (
             plainly or PRIVATE.search(words.removeprefix("cell ")) or NOT_MARKS.search(words)
         ):
@@ -61,8 +73,11 @@ def items_among(table: Table, columns: set[int], *, plainly: bool) -> list[Item]
         school_year = plainly and words == "grade" and values.max() <= LAST_SCHOOL_GRADE
         title, maximum = _title_and_maximum(table.headers[column], cells)
         numeric = is_numeric(cells) or maximum is not None
-        if numeric and _NOT_EARNED.fullmatch(words):
+        graded = not is_numeric(cells) and _is_graded(table, column, cells, lettered)
+        if (numeric or graded) and _NOT_EARNED.fullmatch(words):
             table.skip(column, "It is not a mark for a piece of work")
+        elif graded:
+            found[column] = title or table.headers[column], maximum, values
         elif numeric and values.quantile(0.5, "lower") <= LARGEST_MARK and not school_year:
             found[column] = title or table.headers[column], maximum, values
             if cells["percent"].any() or _SAYS_PERCENT.search(table.headers[column]):
@@ -91,7 +106,7 @@ def items_among(table: Table, columns: set[int], *, plainly: bool) -> list[Item]
             if item := next(repeated, None):
                 table.skip(column, f"It repeats “{item.title}” as a percentage")
                 continue
-        total = is_total(title) or _sums(title, values, parts)
+        total = is_titled_total(table, marks, parts, earlier)
         total = total or follows_from(marks, items, earlier, percent=column in percents)
         items.append(Item(column, title, maximum, is_total=total))
         earlier.append(marks)
@@ -103,24 +118,7 @@ def names_marks(table: Table, column: int) -> bool:
     return bool(MAXIMUM.search(header) or PERCENT.search(header) or MARK_WORDS.search(fold(header)))
 
 
-def register_columns(table: Table, columns: set[int]) -> set[int]:
-    """Those that say who was present at a session, unless the teacher says that they are marks."""
-
-    def is_session(column: int) -> bool:
-        cells = [fold(cell) for cell in table.cells[column].head(200) if cell.strip()]
-        ticks = ("", "0", "1", "y", "n") if _SESSION.match(fold(table.headers[column])) else ()
-        said = sum(cell in ticks or bool(_PRESENCE.fullmatch(cell)) for cell in cells)
-        return said > 0.7 * len(cells) and not MARK_WORDS.search(fold(table.headers[column]))
-
-    def says_so(column: int) -> bool:
-        words = set(map(fold, table.cells[column].head(200)))
-        return {"p", "a"} <= words or "present" in words
-
-    found = set() if table.options.kind == "marks" else set(filter(is_session, columns))
-    return found if len(found) > 1 else set(filter(says_so, found))
-
-
-def letter_grades(table: Table, columns: set[int]) -> set[int]:
+def _lettered(table: Table, columns: set[int]) -> set[int]:
     """One column of A, B and C may be a set. Several are grades."""
 
     def lettered(column: int) -> bool:
@@ -129,6 +127,17 @@ def letter_grades(table: Table, columns: set[int]) -> set[int]:
 
     found = set(filter(lettered, columns))
     return found if len(found) > 1 else set()
+
+
+def _is_graded(table: Table, column: int, cells: pd.DataFrame, lettered: set[int]) -> bool:
+    with table.looking():
+        words = grades.words_of(table, column, cells)
+    if words is None or table.options.kind == "roster":
+        return False
+    if NOT_TRAITS.search(fold(table.headers[column])):
+        return False
+    sure = grades.on_known_scale(words) and table.options.kind == "marks"
+    return sure or column in lettered or names_marks(table, column)
 
 
 def in_series(table: Table, columns: set[int]) -> set[int]:
@@ -154,13 +163,6 @@ def _without_numbering(table: Table, items: list[Item]) -> list[Item]:
         replace(i, title=table.headers[i.column], max_score=None) if i.column in counting else i
         for i in items
     ]
-
-
-def _sums(title: str, values: pd.Series, parts: list[pd.Series]) -> bool:
-    if not TOTAL.search(fold(title)) or len(parts) < 2:
-        return False
-    marks = pd.concat(parts, axis=1)
-    return adds_up(values, marks.sum(axis=1)) or adds_up(values, marks.mean(axis=1))
 
 
 def _title_and_maximum(header: str, cells: pd.DataFrame) -> tuple[str, float | None]:

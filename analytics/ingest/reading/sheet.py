@@ -56,6 +56,8 @@ def header_likeness(row: Sequence[str]) -> tuple[int, int]:
     known = len(labels.keys() & headers_of(*COLUMNS)) + bool(names_people)
     if len(filled) == 1 and not labels.keys() & headers_of(*IDENTITY, col.RESOURCE):
         return -1, 1  # a title, even if it is a word such as "Marks"
+    if labels.keys() >= {"participants", "endtime"}:
+        return -1, 1  # Zoom's summary, over its list of people
     others = (cell for key, cell in labels.items() if key not in headers_of(*COLUMNS))
     known += bool(known) and any(MARK_WORDS.match(fold(cell)) for cell in others)
     return (known - any(map(_data_like.fullmatch, filled)) if filled else -2), len(filled)

@@ -25,7 +25,8 @@ _AS_TEXT = re.compile(r"""^'(?=[=+\-@]|\d+$)|^="(.*)"$|^ +"(.*)" *$""")
 _NOTHING = "[ \t\r\n\xa0\ufeff\x1a\0]*"  # spelled out: with \s, pandas tests cell by cell
 _BRACKETS = str.maketrans("（）［］", "()[]")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\ufeff"))
-MARK_ROLES = ("item", "total")
+MARK_ROLES, ATTENDANCE = ("item", "total"), "attendance"
+SHARED_ROLES = (NONE, ATTENDANCE, *MARK_ROLES)  # that any number of columns may have
 NOT_USED, BAD_CELL = "not used", "cell left out"
 
 _NO_ROWS = pd.DataFrame(columns=["line", "fate", "reason", "column", "value"])
@@ -34,7 +35,9 @@ _NO_ROWS = pd.DataFrame(columns=["line", "fate", "reason", "column", "value"])
 class Use(NamedTuple):
     """What a column was taken for, and the evidence. Where either is blank, its header says."""
 
-    role: str = ""  # who, when, item, total, mark, group, answer, style, detail or NOT_USED
+    role: str = (
+        ""  # who, when, item, total, mark, attendance, group, answer, style, detail, NOT_USED
+    )
     why: str = ""
 
 
@@ -60,6 +63,7 @@ class Table:
     encoding: str | None = None
     course: str = ""  # the one that the file itself gives these rows to
     hints: ReadingHints = field(default_factory=ReadingHints)  # from the course that it goes into
+    meanings: Mapping[str, str] = field(default_factory=dict)  # remembered: see columns/meanings.py
     beside: Mapping[str, "Table"] = field(default_factory=dict)  # its companions, by kind
     export: "Export | None" = None  # what the lines stand for, if the file is a course archive
 
@@ -67,6 +71,7 @@ class Table:
         self.keys = [squash(header) for header in self.headers]
         self.labels = [header or f"Column {at + 1}" for at, header in enumerate(self.headers)]
         self.notes: list[str] = []
+        self.confirmed: Mapping[str, str] = {}  # further `meanings`, to remember once it is saved
         self.time_zone: str | None = None  # set once a time has been converted
         self.uses: dict[int, Use] = {}  # reading a column is enough to enter it here
         self._bad: list[tuple[Reason, pd.Index]] = []  # the lines of cells that were left out
@@ -129,7 +134,7 @@ class Table:
     def choose(self, roles: Mapping[int, str]) -> None:
         """Take the teacher's word. A column set to none is emptied, so no source can read it."""
         self.chosen = roles
-        self.mapped = {role: at for at, role in roles.items() if role not in (NONE, *MARK_ROLES)}
+        self.mapped = {role: at for at, role in roles.items() if role not in SHARED_ROLES}
         for column in (at for at, role in roles.items() if role == NONE):
             self.headers[column] = self.keys[column] = ""
             self.cells = self.cells.copy(deep=False)

@@ -9,6 +9,7 @@ from analytics.ingest.sources import (
     classroom,
     course_archive,
     forms,
+    meetings,
     moodle_completion,
     moodle_log,
     moodle_quiz,
@@ -19,13 +20,14 @@ from analytics.ingest.sources import (
     plain,
     points_beside,
     quiz_sheet,
+    registers,
     xapi,
 )
 
 # The first that fits is taken, so the loosest come last.
 _IN_ORDER = (
-    oulad, oneroster, xapi, moodle_log, moodle_quiz, moodle_reports, moodle_completion, canvas_quiz,
-    canvas, blackboard, brightspace, classroom, points_beside, forms, quiz_sheet, paper_log, plain,
-    class_sheet, course_archive,
+    oulad, oneroster, xapi, meetings, registers, moodle_log, moodle_quiz, moodle_reports,
+    moodle_completion, canvas_quiz, canvas, blackboard, brightspace, classroom, points_beside,
+    forms, quiz_sheet, paper_log, plain, class_sheet, course_archive,
 )  # fmt: skip
 SOURCES = {source.kind: source for module in _IN_ORDER for source in module.SOURCES}

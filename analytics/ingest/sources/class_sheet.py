@@ -1,4 +1,4 @@
-"""Any table with a row for each person: a roster, a teacher's mark sheet, styles or a survey.
+"""Any table with a row for each person: a roster, a mark sheet, a register, styles or a survey.
 
 One sheet may be several of these at once, so they share a reader and differ in what comes first.
 """
@@ -8,9 +8,10 @@ from dataclasses import replace
 import pandas as pd
 
 from analytics.course import col
+from analytics.course.vocabulary import LOG_ONLY_SPACE
 from analytics.ingest.assemble import NOBODY, assemble
 from analytics.ingest.column_roles import is_empty, unexplained
-from analytics.ingest.columns import blocks, label_rows, roster
+from analytics.ingest.columns import blocks, label_rows, lessons, presence, roster
 from analytics.ingest.columns.answers import asks_questions, on_scale, read_answers
 from analytics.ingest.columns.identity import (
     ROW_NUMBERS,
@@ -29,15 +30,14 @@ from analytics.ingest.columns.sheet_items import (
     LAST_SCHOOL_GRADE,
     in_series,
     items_among,
-    letter_grades,
     names_marks,
-    register_columns,
 )
 from analytics.ingest.columns.styles import read_styles, style_columns
 from analytics.ingest.options import Question
 from analytics.ingest.reading.table import MARK_ROLES, NOT_USED, Table
 from analytics.ingest.reading.times import times
-from analytics.ingest.sources.source import Source
+from analytics.ingest.sources import registers
+from analytics.ingest.sources.source import Source, named_courses, use_courses
 from analytics.store.batch import Batch
 
 LISTED_COLUMNS = 5
@@ -49,6 +49,13 @@ def _spare(table: Table) -> set[int]:
     taken |= leading_codes(table).keys()
     rest = set(range(len(table.headers))) - taken
     return {column for column in rest if table.headers[column] or not is_empty(table, column)}
+
+
+def _sessions(table: Table) -> set[int]:
+    """A list for one day may have its marks under “Status”."""
+    return lessons.session_columns(
+        table, _spare(table) | {at for at in [table.column("status")] if at is not None}
+    )
 
 
 def _row_each(table: Table) -> bool:
@@ -111,9 +118,12 @@ def _only_people(
 
 def _read(table: Table, kind: str) -> Batch:
     people, spare = _people(table), _spare(table)
+    use_courses(table)
+    lessons.exclude_other_rows(table, _sessions(table))
     if kind != "roster":  # whose ids may be the true ones, and the course's mere row numbers
         people = without_row_numbers(table, people)
     maxima, groups = _only_people(table, people, spare, kind)
+    sessions = _sessions(table)
     styles = style_columns(table, spare - table.chosen.keys())
     spare -= styles.all
     found = items_among(table, spare, plainly=kind != "marks")
@@ -121,57 +131,81 @@ def _read(table: Table, kind: str) -> Batch:
     # Beside styles, numbers are as likely to count clicks: only a stated maximum makes a mark.
     items = [item for item in items if kind != "styles" or item.max_score]
     spare -= {c for item in items for c in (item.column, item.max_column)} | table.chosen.keys()
-    spare -= {column for column, use in table.uses.items() if use.role == NOT_USED}
+    spare -= {column for column, use in table.uses.items() if use.role in (NOT_USED, "detail")}
     time = times(table, table.column("time") if items or styles.all else None)
-    status = {at for at in [table.column("status")] if at is not None} - table.chosen.keys()
-    sessions = register_columns(table, spare | status)
-    graded = letter_grades(table, spare) | {c for c in spare if names_marks(table, c)}
+    graded = {column for column in spare - sessions if names_marks(table, column)}
     records = sessions | graded | in_series(table, spare)
     people = people.assign(**roster.facts(table))
+    if _from_moodle(table, sessions):
+        people = _moodle_people(table, people, sessions)
     if "group" not in people and groups.notna().any():
         people["group"] = groups
     records -= {table.find("grade")}  # on a roster, the school year
     traits = roster.traits(table, spare - records) if kind != "styles" else pd.DataFrame()
-    if kind != "styles" and table.options.kind is None and table.live.any():
+    if kind not in ("styles", "register") and table.options.kind is None and table.live.any():
         read = {c for item in items for c in (item.column, item.max_column) if c is not None}
-        _query_little_used(table, read | styles.all, sessions, records)
-    for column in records:
-        if column in sessions:
-            table.skip(column, "Registers cannot be read yet")
-        elif column in graded and kind != "styles":
-            table.skip(column, "It does not hold marks in numbers")
+        _query_little_used(table, read | styles.all | sessions, records)
+    for column in graded & records if kind != "styles" else ():
+        table.skip(column, "It does not hold marks in numbers")
+    if table.options.kind == "roster":
+        for column in sessions:
+            table.skip(column, "It is a register, and only the people were asked for")
+        sessions = set()
     return assemble(
         table,
         # Retakes give one person several rows of styles.
         listed(table, people) if kind != "styles" else people,
         traits=traits,
         styles=read_styles(table, styles, time),
-        roster=kind == "roster" or (kind == "marks" and _only_roster_has(table)),
-        **read_marks(table, items, typed=True, time=time),
+        roster=kind == "roster" or (kind in ("marks", "register") and _only_roster_has(table)),
+        **read_marks(table, items, typed=True, time=time, sessions=sessions - styles.all),
     )
 
 
-def _query_little_used(table: Table, read: set[int], sessions: set[int], records: set[int]) -> None:
+def _query_little_used(table: Table, read: set[int], records: set[int]) -> None:
     """Nearly any export names people, so a list of people may be a file that we cannot read."""
     read |= {column for column, role in table.chosen.items() if role in MARK_ROLES}
-    left = sorted({*unexplained(table), *sessions} - read)
+    left = sorted(set(unexplained(table)) - read)
     used = {c for c, use in table.uses.items() if use.role != NOT_USED} - identity_columns(table)
     if len(left) <= len(used | read) and (read or not records & set(left)):
         return
     names = ", ".join(f"“{table.labels[column][:40]}”" for column in left[:LISTED_COLUMNS])
     names += f" and {len(left) - LISTED_COLUMNS} more" if left[LISTED_COLUMNS:] else ""
-    register = len(sessions) >= len(left) / 2
-    cause = "looks like a register, which cannot be read yet"
-    cause = cause if register else "was only partly understood"
     kind, what = ("marks", "the people and their marks") if read else ("roster", "the people")
     raise Question(
-        f"{table.file} {cause}. Nothing would be kept of {names}.",
+        f"{table.file} was only partly understood. Nothing would be kept of {names}.",
         f'To add only {what}, give --kind {kind}. Or say what a column is, as in --role "'
         f'{table.labels[left[0]][:40]}=item".',
         file=table.file,
         option="kind",
         choices={kind: f"Add only {what}"},
     )
+
+
+def _from_moodle(table: Table, sessions: set[int]) -> bool:
+    top = table.cells[sorted(sessions)].head(20).to_numpy().ravel().tolist()
+    return any(map(presence.POINTS.fullmatch, top))
+
+
+def _moodle_people(table: Table, people: pd.DataFrame, sessions: set[int]) -> pd.DataFrame:
+    """Its “Student ID” is Moodle's own number, and a remark may follow each mark."""
+    for column in {at + 1 for at in sessions if table.headers[at + 1 : at + 2] == [""]} - sessions:
+        table.skip(column, "It holds remarks, which are never stored")
+    cells = table.cells[sorted(sessions)]
+    gone = cells.apply(lambda theirs: theirs.str.contains("(?i)enrol+ment (?:suspended|ends)"))
+    return people.assign(id_space=LOG_ONLY_SPACE, inactive=gone.any(axis=1))
+
+
+def _is_register(table: Table) -> bool:
+    if registers.is_long(table):
+        return True
+    if not (_row_each(table) and _sessions(table)) or set(table.chosen.values()) & set(MARK_ROLES):
+        return False
+    return not items_among(table, _spare(table), plainly=_only_roster_has(table))
+
+
+def _read_register(table: Table) -> Batch:
+    return registers.read_long(table) if registers.is_long(table) else _read(table, "register")
 
 
 def _read_survey(table: Table) -> Batch:
@@ -210,6 +244,7 @@ def _is_participants(table: Table) -> bool:
 
 SOURCES = (
     Source("styles", "list of learning styles", _is_styles, lambda t: _read(t, "styles")),
+    Source("register", "register", _is_register, _read_register, named_courses, as_one=True),
     Source("survey", "survey", lambda t: not _has_styles(t) and _is_survey(t), _read_survey),
     Source("marks", "mark sheet", _is_marks, lambda t: _read(t, "marks")),
     Source(

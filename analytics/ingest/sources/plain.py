@@ -6,6 +6,7 @@ import pandas as pd
 
 from analytics.course import col
 from analytics.ingest.assemble import assemble
+from analytics.ingest.columns import grades, weights
 from analytics.ingest.columns.identity import identity_columns, names_people, who
 from analytics.ingest.columns.marks import mark_cells, names_resources, scores_of, verdict
 from analytics.ingest.columns.maxima import (
@@ -22,7 +23,7 @@ from analytics.ingest.reading.numbers import ids, numbers, without
 from analytics.ingest.reading.sheet import by_value
 from analytics.ingest.reading.table import Table
 from analytics.ingest.reading.times import all_midnight, parse_times, times, times_together
-from analytics.ingest.sources.source import Source
+from analytics.ingest.sources.source import Source, named_courses, use_courses
 from analytics.names import fold
 from analytics.store.batch import Batch
 from analytics.wording import counted
@@ -152,16 +153,24 @@ def _read_scores(table: Table) -> Batch:
     stated = numbers(table, limit)
     stated = without(table, limit, stated, {"A maximum below zero": stated < 0})
     cells, titles = mark_cells(table, column), _titled(table, item)
+    if column is not None and (words := grades.words_of(table, column, cells)) is not None:
+        cells = grades.graded(table, {column: words}, {column: cells})[column]
     ceiling = stated.notna().map({True: EXTRA_CREDIT, False: BONUS})
     scores = scores_of(table, column, cells, _maxima(table, item, cells, stated), ceiling)
     if above := int((scores["score"] > scores["max_score"]).sum()):
         table.note(f"Kept as extra credit, above the maximum: {counted(above, 'mark')}.")
     time = times(table, table.column("time"))
+    use_courses(table)
+    assessments = titles.rename(columns={col.RESOURCE: col.ASSESSMENT})
+    if len(shares := weights.of_rows(table, item, scores["max_score"])):
+        every = item[table.live].drop_duplicates().to_frame(col.ASSESSMENT)
+        assessments = every.merge(assessments, "left") if len(assessments) else every
+        assessments["weight"] = assessments[col.ASSESSMENT].map(shares)
     batch = assemble(
         table,
         people,
         scores=scores.assign(assessment_id=item, time=time) if len(scores) else scores,
-        assessments=titles.rename(columns={col.RESOURCE: col.ASSESSMENT}),
+        assessments=assessments,
     )
     # Afterwards, so that someone with no mark is still known to be in the class.
     table.exclude(~table.at(scores.index), "Has no mark")
@@ -255,6 +264,6 @@ def _read_catalogue(table: Table) -> Batch:
 
 SOURCES = (
     Source("catalogue", "catalogue", _is_catalogue, _read_catalogue),
-    Source("scores", "list of scores", _is_scores, _read_scores),
+    Source("scores", "list of scores", _is_scores, _read_scores, named_courses, as_one=True),
     Source("log", "log", _is_log, _read_log),
 )

@@ -94,7 +94,8 @@ CREATE TABLE import_attendance (
     session TEXT,             -- the lesson's name, the same in every file that has it
     position INTEGER,         -- orders the lessons of one time, or of none
     time TIMESTAMP,
-    status TEXT               -- present, late, absent or excused
+    undated BOOLEAN,          -- so `time` is only that of the lesson next to it in the file
+    status TEXT               -- present, late, absent or excused; NULL if it is not counted
 );
 -- A dimension is +1 for pole a, -1 for pole b; its size is 1 to 11, or NULL where unknown.
 CREATE TABLE import_styles (
@@ -151,7 +152,8 @@ CREATE TABLE question_marks (
     question TEXT, answer TEXT, key TEXT, score DOUBLE, max_score DOUBLE
 );
 CREATE TABLE attendance (
-    learner_id TEXT, session TEXT, position INTEGER, time TIMESTAMP, status TEXT,
+    learner_id TEXT, session TEXT, position INTEGER, time TIMESTAMP, undated BOOLEAN, status TEXT,
+    meeting BOOLEAN,          -- from a report that lists only who came
     imported_at TIMESTAMP     -- when the lesson was first heard of
 );
 CREATE TABLE styles (

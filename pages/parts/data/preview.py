@@ -8,6 +8,7 @@ import streamlit as st
 from analytics.ingest.mappings import KINDS
 from analytics.ingest.options import AUTO, NONE
 from analytics.ingest.reading.delimited import ENCODINGS, encoding_name
+from analytics.ingest.reading.table import ATTENDANCE
 from analytics.ingest.receipt import Receipt, column_table, dropped_rows
 from analytics.ingest.upload import Upload
 from analytics.wording import counted
@@ -16,7 +17,7 @@ from pages.widgets import show
 DETAILS = "Columns and details"
 MOST_SENTENCES = 6  # of one kind, before the rest are folded away
 _ALWAYS = {AUTO: "As the file suggests", NONE: "Not used"}
-_MARKS = {"item": "Marks for an item", "total": "A total"}
+_MARKS = {"item": "Marks for an item", "total": "A total", ATTENDANCE: "Who came to a lesson"}
 _LEFT_OUT = {"line": "Line", "fate": "It was", "reason": "Why", "column": "Column", "value": "Cell"}
 
 
@@ -28,6 +29,7 @@ class Layout:
     columns: list[str]
     roles: dict[str, str]  # those that a column can be given, with a label for each
     encoding: str | None
+    has_marks: bool  # of work or in a register, which may be letters
 
 
 def layouts(upload: Upload) -> dict[str, Layout]:
@@ -43,7 +45,9 @@ def layouts(upload: Upload) -> dict[str, Layout]:
         if earlier := found.get(table.file):  # another sheet of the workbook
             columns = [*earlier.columns, *(c for c in columns if c not in earlier.columns)]
             roles = earlier.roles | roles
-        found[table.file] = Layout(one.source.title, columns, roles, table.encoding)
+        found[table.file] = Layout(
+            one.source.title, columns, roles, table.encoding, wide or kind == "scores"
+        )
     return found
 
 
@@ -127,7 +131,7 @@ def _controls(file: str, layout: Layout, changes: dict[str, dict[str, Any]]) -> 
         theirs[option] = value if column is None else theirs.get(option, {}) | {column: value}
 
     given, labels = changes.get(file, {}), layout.columns
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         at = st.selectbox(
             "Change a column",
             range(len(labels)),
@@ -150,6 +154,13 @@ def _controls(file: str, layout: Layout, changes: dict[str, dict[str, Any]]) -> 
                 key=key,
                 on_change=lambda: keep("roles", key, column) if st.session_state[key] else None,
                 width=240,
+            )
+        if layout.has_marks:
+            st.checkbox(
+                "Ask me again what letters and grades mean",
+                key=f"meanings of {file}",
+                on_change=keep,
+                args=("ask_meanings", f"meanings of {file}"),
             )
         if layout.encoding:
             st.selectbox(

@@ -6,15 +6,18 @@ import pandas as pd
 import streamlit as st
 
 from analytics.course import clock
+from analytics.course.vocabulary import STATUSES
 from analytics.errors import AnalyticsError
 from analytics.ingest.columns.maxima import BONUS
-from analytics.ingest.options import EVERY_ITEM, Question
+from analytics.ingest.options import EVERY_ITEM, LIKELY, NONE, Question
 from analytics.ingest.reading.files import File
+from analytics.wording import counted
 from pages.parts.data import mapping
 from pages.parts.data.preview import DETAILS
 from pages.widgets import show
 
 YEARS_BACK = 25
+CHECK = "The likely answers are filled in. Check them: they are remembered for your next files."
 
 
 def ask(question: Question, file: File) -> dict[str, Any] | None:
@@ -25,6 +28,7 @@ def ask(question: Question, file: File) -> dict[str, Any] | None:
     show.text(question.problem)
     key = f"{question.option} {question.file}"
     controls = {"year": _year, "yes": _yes, "max_scores": _maxima, "ils_a": _first_answers}
+    controls |= {"codes": _codes, "scale": _scale}
     answer = controls.get(question.option, _choice)(question, key)
     return {question.option: answer} if answer else None
 
@@ -109,6 +113,53 @@ def _maxima(question: Question, key: str) -> dict[str, float | str] | None:
     if edited["maximum"].isna().any():
         return None
     return dict(zip(edited["item"], edited["maximum"].tolist(), strict=True))
+
+
+def _codes(question: Question, key: str) -> dict[str, str] | None:
+    show.note(f"{CHECK} In some schools P is sport and E is excluded.")
+    labels = {status: status.capitalize() for status in STATUSES} | {NONE: "Not counted"}
+    with st.container(horizontal=True):
+        chosen = {
+            code: st.selectbox(
+                _word_label(code, cells),
+                list(labels),
+                list(labels).index(likely) if likely else None,
+                labels.__getitem__,
+                key=f"{key} {code}",
+                placeholder="Choose",
+                width=160,
+            )
+            for code, (cells, likely) in question.items.items()
+        }
+    if None in chosen.values():
+        return None
+    # Another of the file's sheets or courses may have further ones.
+    return {EVERY_ITEM: LIKELY} | {code: str(meaning) for code, meaning in chosen.items()}
+
+
+def _scale(question: Question, key: str) -> dict[str, str]:
+    show.note(f"{CHECK} Every average rests on it. A grade that is left empty is not counted.")
+    with st.container(horizontal=True):
+        chosen = {
+            grade: st.number_input(
+                f"{_word_label(grade, cells)}, in %",
+                0.0,
+                100.0,
+                None if likely in (None, NONE) else float(likely),
+                step=1.0,
+                format="%g",
+                key=f"{key} {grade}",
+                placeholder="Not counted",
+                width=160,
+            )
+            for grade, (cells, likely) in question.items.items()
+        }
+    return {EVERY_ITEM: LIKELY} | {g: NONE if n is None else f"{n:g}" for g, n in chosen.items()}
+
+
+def _word_label(word: str, cells: int) -> str:
+    """As code, in which a label's Markdown does nothing."""
+    return f"`{word.replace('`', '′')}` ({counted(cells, 'cell')})"
 
 
 def _first_answers(question: Question, key: str) -> dict[str, str] | None:

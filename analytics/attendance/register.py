@@ -1,0 +1,148 @@
+"""Counts of the register, by learner and by lesson, and what they say to do."""
+
+import pandas as pd
+
+from analytics.course import DAY, CourseView, cached, col
+from analytics.course.vocabulary import ABSENT, EXCUSED, LATE, PRESENT, STATUSES
+from analytics.errors import NotEnoughData
+from analytics.wording import counted
+
+SIGNS = {PRESENT: "✓", LATE: "L", ABSENT: "✕", EXCUSED: "E"}
+LATEST = 10  # lessons that a table shows for each learner
+MOST_NAMED = 3
+SCHOOL_YEAR = 330 * DAY  # within it, a lesson's day needs no year
+
+
+def require_register(view: CourseView) -> CourseView:
+    if view.attendance.empty:
+        remedy = "Add a register, or a Teams or Zoom report."
+        raise NotEnoughData(
+            "No register has been taken yet.",
+            "Choose a later date, or clear it." if view.replay else remedy,
+        )
+    return view
+
+
+@cached
+def rates(view: CourseView) -> pd.DataFrame:
+    """A row for each of `view.learners`: learner_id, name, sessions, a count for each status, and
+    rate, the share of lessons that they came to, late or not, of those not excused."""
+    counts = _counts(view.attendance, col.LEARNER, view.learners[col.LEARNER])
+    table = view.learners[[col.LEARNER, "name"]].join(counts.set_axis(view.learners.index))
+    return table.rename(columns={"marked": "sessions"})
+
+
+@cached
+def by_lesson(view: CourseView) -> pd.DataFrame:
+    """Oldest first: session, lesson (its name, fit to show), time (blank if it has no date),
+    learners, a count for each status, and rate."""
+    lessons = view.attendance.drop_duplicates("session").reset_index(drop=True)
+    time, session = lessons["time"].where(lessons["dated"]), lessons["session"]
+    day = time.dt.strftime("%d %b %Y" if time.max() - time.min() > SCHOOL_YEAR else "%d %b")
+    # A dated session's name begins with its date. The rest matters on a day that has several.
+    rest = session.str[len("2025-03-03") :].where(day.duplicated(keep=False), "")
+    named = pd.DataFrame(
+        {"session": session, "lesson": (day.str.lstrip("0") + rest).fillna(session)}
+    )
+    counts = _counts(view.attendance, "session", session).set_axis(lessons.index)
+    return named.assign(time=time).join(counts.rename(columns={"marked": "learners"}))
+
+
+def _counts(register: pd.DataFrame, by: str, each: pd.Series) -> pd.DataFrame:
+    counts = register.groupby([by, "status"]).size().unstack(fill_value=0)
+    counts = counts.reindex(index=each, columns=list(STATUSES), fill_value=0).astype("int64")
+    came = counts[PRESENT] + counts[LATE]
+    counts.insert(0, "marked", counts.sum(axis=1))
+    return counts.assign(rate=came / (came + counts[ABSENT])).rename_axis(columns=None)
+
+
+@cached
+def standing(view: CourseView) -> pd.DataFrame:
+    """`rates` for those still enrolled, lowest first, with `in_a_row` (how many of their last
+    lessons they have missed) and `latest` (SIGNS, oldest first)."""
+    register = view.attendance
+    whose, ids = register[col.LEARNER], view.learners[col.LEARNER]
+    away = (register["status"] == ABSENT)[::-1].groupby(whose).cummin().groupby(whose).sum()
+    last = register.groupby(col.LEARNER).tail(LATEST)
+    latest = (last["status"].map(SIGNS) + " ").groupby(last[col.LEARNER]).sum().str.strip()
+    table = rates(view).assign(
+        in_a_row=ids.map(away).fillna(0).astype("int64"), latest=ids.map(latest)
+    )
+    return table.loc[view.enrolled.index].sort_values(
+        ["rate", "in_a_row", "name"], ascending=[True, False, True]
+    )
+
+
+def headline(view: CourseView) -> str:
+    """Whom to ask after: those who have now missed two lessons running, or else the latest one."""
+    table = standing(require_register(view))
+    away = table[table["in_a_row"] > 1].sort_values("in_a_row", ascending=False, kind="stable")
+    if len(away):
+        run, more = away["in_a_row"].min(), " or more" * (away["in_a_row"].nunique() > 1)
+        return f"{_named(away['name'])} missed their last {run}{more} lessons."
+    register, last = view.attendance, by_lesson(view).iloc[-1]
+    absent = register[(register["session"] == last["session"]) & (register["status"] == ABSENT)]
+    names = table["name"][table[col.LEARNER].isin(absent[col.LEARNER])]
+    lesson = f"the latest lesson ({last['lesson']})"
+    if not view.learners["listed"].any():
+        return f"{counted(last['learners'], 'person', 'people')} joined {lesson}."
+    if len(names):
+        return f"{_named(names)} missed {lesson}."
+    return f"Nobody{' who is still enrolled' * bool(len(absent))} is marked absent from {lesson}."
+
+
+def overall(view: CourseView) -> str:
+    """The class's rate, or why there is none."""
+    lessons = by_lesson(view)
+    came, absent = int(lessons[[PRESENT, LATE]].to_numpy().sum()), int(lessons[ABSENT].sum())
+    over = counted(len(lessons), "lesson")
+    if not view.learners["listed"].any():
+        return "A meeting's report lists only those who came. Add a class list to see who did not."
+    if not came + absent:
+        return f"Every mark in {over} is an excused absence."
+    rate = _percent(came / (came + absent))
+    return f"Attendance is {rate} over {over}, with {counted(absent, 'absence')}."
+
+
+def unlisted(view: CourseView) -> str | None:
+    """People join meetings under other names, and are then absent under their own."""
+    learners = view.enrolled
+    strangers = learners[~learners["listed"] & (rates(view)["sessions"][learners.index] > 0)]
+    if strangers.empty or not learners["listed"].any():
+        return None
+    return (
+        f"{_named(strangers['name'])} joined a meeting, but could not be found on the class list. "
+        "Whoever joined under another name shows as absent until you match them on Class list."
+    )
+
+
+def record(view: CourseView, learner_id: str) -> pd.DataFrame:
+    """One learner's lessons, oldest first: session, lesson, time, dated, status."""
+    view.learner(learner_id)
+    theirs = view.attendance[view.attendance[col.LEARNER] == learner_id]
+    theirs = theirs.merge(by_lesson(view)[["session", "lesson"]], "left", "session")
+    return theirs[["session", "lesson", "time", "dated", "status"]]
+
+
+def learner_sentence(view: CourseView, learner_id: str) -> str | None:
+    """Such as “Came to 8 of 10 lessons (80%), 2 of them late.”"""
+    row = rates(view).loc[view.learner(learner_id).name]
+    came, expected = row[PRESENT] + row[LATE], row["sessions"] - row[EXCUSED]
+    if not expected:
+        return f"Excused from {counted(row[EXCUSED], 'lesson')}." if row[EXCUSED] else None
+    late = f", {row[LATE]:,} of them late" if row[LATE] else ""
+    excused = f" Excused from {row[EXCUSED]:,} more." if row[EXCUSED] else ""
+    share = _percent(row["rate"])
+    return f"Came to {came:,} of {counted(expected, 'lesson')} ({share}){late}.{excused}"
+
+
+def _percent(share: float) -> str:
+    """Only a full record is 100%."""
+    return f"{share if share == 1 else min(share, 0.99):.0%}"
+
+
+def _named(names: pd.Series) -> str:
+    shown = names.tolist()
+    if len(shown) > MOST_NAMED:
+        shown = [*shown[: MOST_NAMED - 1], f"{len(shown) - MOST_NAMED + 1:,} others"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

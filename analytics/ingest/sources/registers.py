@@ -1,0 +1,118 @@
+"""Registers with a row for each learner and lesson: our own, and Canvas's Roll Call."""
+
+import re
+
+import pandas as pd
+
+from analytics.course import col
+from analytics.ingest.assemble import assemble
+from analytics.ingest.columns import presence
+from analytics.ingest.columns.identity import PROBE_ROWS, names_people, who
+from analytics.ingest.columns.lessons import MOSTLY, lesson_rows, session_names
+from analytics.ingest.columns.roster import labels
+from analytics.ingest.reading.table import ATTENDANCE, Table, clean
+from analytics.ingest.reading.times import parse_times
+from analytics.ingest.sources.source import Source, named_courses, use_courses
+from analytics.store.batch import Batch
+from analytics.wording import counted
+
+STATUS = (
+    "attendance status|attendance mark|attendance code|attendance|attended|present|presence|absent|"
+    "asistencia|presença|anwesenheit|kehadiran"
+)
+MAYBE_STATUS = "status|mark|code|estado|statut"
+DATE = "class date|attendance date|lesson date|session date|mark date|date|fecha|data|datum|tanggal"
+SESSION = "session|am/pm|period|lesson|lecture|week|lesson number|session number"
+
+
+def _status_column(table: Table) -> int | None:
+    chosen = [at for at, role in table.chosen.items() if role in (ATTENDANCE, "status")]
+    if chosen:
+        return chosen[0] if len(chosen) == 1 else None
+    for headers in (STATUS, MAYBE_STATUS):
+        if (column := table.find(headers)) is None or column in table.chosen:
+            continue
+        cells = map(clean, table.cells[column].head(PROBE_ROWS).tolist())
+        codes = [presence.code(cell) for cell in cells if cell]
+        # Under "Status" or "Mark", a list of work has letters and noughts too.
+        plain = table.keys[column] == "status" and table.column(col.RESOURCE) is None
+        plain = plain and any(map(presence.may_be_present, codes))
+        meant = headers == STATUS or plain or presence.speak_for_themselves(set(codes))
+        coded = sum(map(presence.is_code, codes)) > MOSTLY * len(codes)
+        if (meant and coded) or table.options.kind == "register":
+            return column
+    return None
+
+
+def _date_column(table: Table) -> int | None:
+    dated = None if "time" in table.mapped else table.find(DATE)
+    return table.column("time") if dated is None else dated
+
+
+def _session_column(table: Table) -> int | None:
+    return table.mapped.get("lesson", table.find(SESSION))
+
+
+def is_long(table: Table) -> bool:
+    when = _date_column(table) is not None or _session_column(table) is not None
+    return when and names_people(table) and _status_column(table) is not None
+
+
+def read_long(table: Table, id_space: str | None = None) -> Batch:
+    people = who(table).assign(listed=True, group=labels(table, table.column("group")))
+    people = people.assign(id_space=id_space) if id_space else people
+    use_courses(table)
+    dated, named, column = _date_column(table), _session_column(table), _status_column(table)
+    time, words = _times(table, dated), table.text(named)
+    table.use(named, "when")
+    if named is not None and re.match("period|week|lecture", table.keys[named]):
+        words = words.mask(words.str.isdigit(), table.headers[named].capitalize() + " " + words)
+    table.reject(time.isna() & words.isna(), "Does not say which lesson")
+    session = session_names(table, time, words)
+    # A day's lessons may be told apart by a number or a subject.
+    several = words.groupby(session).transform("nunique") > 1
+    session = session.mask(several & time.notna() & words.notna(), session + " " + words)
+    cells = pd.DataFrame({"column": column, "code": table.text(column, presence.code)})
+    table.use(column, ATTENDANCE)
+    marked = presence.statuses(table, cells[table.live])
+    rows = lesson_rows(session, time).join(marked["status"], how="inner")
+    batch = assemble(table, people, attendance=rows)
+    # Afterwards, so that someone with no mark is still known to be in the class.
+    table.exclude(~table.at(rows.index), "Has no mark")
+    if len(rows) and (
+        repeats := pd.DataFrame(batch.attendance).duplicated(["person", "session"]).sum()
+    ):
+        table.note(
+            f"{counted(int(repeats), 'row')} gave a second mark for one learner and lesson, and "
+            "the lower row stands. For two lessons a day, add a Session column."
+        )
+    return batch
+
+
+def _times(table: Table, column: int | None) -> pd.Series:
+    """The day alone, unless the whole class shares a time: else it is when a mark was entered."""
+    cells = table.raw(column)
+    time = parse_times(table, cells)
+    table.reject(cells.notna() & time.isna(), "Not a real date", column)
+    table.use(column, "when")
+    clock = table.find("time|start time|start")
+    if clock not in (None, column):
+        time = parse_times(table, cells + " " + table.raw(clock)).fillna(time)
+    shared = time.count() >= 2 * time.nunique() and time.nunique() <= 4 * time.dt.date.nunique()
+    return time if shared else time.dt.normalize()
+
+
+def _is_roll_call(table: Table) -> bool:
+    return table.has("student id", "class date", "attendance", "student name") and is_long(table)
+
+
+SOURCES = (
+    Source(
+        "canvas-roll-call",
+        "Canvas Roll Call report",
+        _is_roll_call,
+        lambda table: read_long(table, "canvas"),
+        named_courses,
+        as_one=True,
+    ),
+)
