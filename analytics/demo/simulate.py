@@ -161,6 +161,7 @@ def plain_files(simulation: Simulation) -> dict[str, pd.DataFrame]:
         "roster.csv": roster.merge(arms, "left", col.LEARNER) if len(arms) else roster,
         "log.csv": simulation.log,
         "scores.csv": simulation.scores,
+        "register.csv": _register(simulation),
         "catalogue.csv": simulation.catalogue,
         "styles.csv": simulation.styles,
     }
@@ -169,6 +170,18 @@ def plain_files(simulation: Simulation) -> dict[str, pd.DataFrame]:
         name = str(survey).lower().replace(" ", "-")
         files[f"{name}.csv"] = wide[answers["question"].unique()].reset_index()
     return files
+
+
+def _register(simulation: Simulation) -> pd.DataFrame:
+    """A lesson each Monday, missed by whoever the log does not show that week."""
+    pupils = simulation.roster.query("role == 'learner'").set_index(col.LEARNER)
+    log = simulation.log[simulation.log[col.LEARNER].isin(pupils.index)]
+    visits = pd.crosstab(log[col.LEARNER], log["time"].dt.to_period("W").dt.start_time)
+    register = pupils[["name"]].copy()
+    for monday, theirs in visits.reindex(pupils.index, fill_value=0).items():
+        away = (pupils["joined"] > monday) | (pupils["withdrawn"] <= monday)
+        register[f"{monday:%Y-%m-%d}"] = theirs.gt(0).map({True: "Present", False: "Absent"})[~away]
+    return register.reset_index()
 
 
 def _preparation(resources: pd.DataFrame, teacher: int) -> pd.DataFrame:

@@ -47,6 +47,7 @@ def test_the_sample_files_import_unedited(cli, workspace):
     assert view.scores["score"].sum() == files["scores"]["score"].sum()
     assert view.styles["learner_id"].nunique() == len(files["styles"])
     assert view.answers["survey"].nunique() == 2
+    assert len(view.attendance) == files["register"].iloc[:, 2:].count().sum()
 
 
 def test_simulate_writes_over_nothing_unasked(cli, tmp_path):
