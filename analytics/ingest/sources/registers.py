@@ -39,7 +39,13 @@ def _status_column(table: Table) -> int | None:
         plain = plain and any(map(presence.may_be_present, codes))
         meant = headers == STATUS or plain or presence.speak_for_themselves(set(codes))
         coded = sum(map(presence.is_code, codes)) > MOSTLY * len(codes)
-        if (meant and coded) or table.options.kind == "register":
+        # Under its own header, a few words that we do not know are asked about.
+        few = len(set(codes)) <= len(codes) / 2 and not re.search(r"\d", "".join(codes))
+        if (
+            (meant and coded)
+            or (headers == STATUS and codes and few)
+            or table.options.kind == "register"
+        ):
             return column
     return None
 
