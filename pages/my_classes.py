@@ -21,6 +21,6 @@ with summing.standings(taught) as standings:
         show.answer(concerns.headline(found, len(running)))
         classes.running(running, standings)
         needs_you.draw(found)
-    else:
+    elif len(ready) == len(taught):
         show.answer("None of your classes is running.", "Add this term's files under Add data.")
     classes.finished([course for course in ready if standings[course.course_id].over], standings)

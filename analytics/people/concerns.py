@@ -100,11 +100,12 @@ def as_table(found: list[Concern]) -> pd.DataFrame:
 
 def headline(found: list[Concern], classes: int) -> str:
     """Sums up `concerns`."""
+    where = f"your {counted(classes, 'running class', 'running classes')}"
     if not found:
-        return f"Nobody needs you in your {counted(classes, 'running class', 'running classes')}."
-    where = len({flag.course.course_id for one in found for flag in one.flags})
-    said = f"{counted(len(found), 'learner')} may need you this week"
-    said += f", in {where:,} of your {classes:,} running classes." if classes > 1 else "."
+        return f"Nobody is flagged in {where}."
+    said = f"{counted(len(found), 'learner')} in {where} may need you"
+    urgent = sum(one.flags[0].standing.severity == SEVERITIES[0] for one in found)
+    said += f", {urgent:,} of them urgently." if 0 < urgent < len(found) else "."
     several = sum(len(one.flags) > 1 for one in found)
     verb = "is" if several == 1 else "are"
-    return said + (f" {several:,} {verb} flagged in more than one." if several else "")
+    return said + (f" {several:,} {verb} flagged in more than one class." if several else "")

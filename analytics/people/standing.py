@@ -1,5 +1,6 @@
 """Where a class and each of its learners stand today, kept so that lists of classes open none."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -57,11 +58,11 @@ class ClassStanding:
         return sum(theirs.flagged for theirs in self.learners.values())
 
     def freshness(self, today: date) -> str:
-        """Such as “Activity to 3 March, marks to 28 February”."""
-        said = ", ".join(
-            f"{kind} to {wording.day(day, year=day.year != today.year)}"
-            for kind, day in self.through.items()
-        )
+        """Such as “Activity and marks to 3 March, register to 28 February”."""
+        kinds = defaultdict(list)
+        for kind, day in self.through.items():
+            kinds[wording.day(day, year=day.year != today.year)].append(kind)
+        said = ", ".join(f"{' and '.join(some)} to {day}" for day, some in kinds.items())
         return said[:1].upper() + said[1:] or "No records yet"
 
 

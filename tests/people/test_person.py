@@ -6,6 +6,7 @@ from datetime import date
 
 import pypdf
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from analytics import api
 from analytics.errors import NotAllowed
@@ -14,7 +15,7 @@ from analytics.people.parents_evening import parents_page
 from analytics.people.person import search
 from analytics.store import database, directory, members
 from analytics.store.directory import Directory
-from tests.builders import make_course, make_view, page_text
+from tests.builders import ROOT, make_course, make_view, page_text
 from tests.ingest.uploads import add, rows
 from tests.people.school import HOME, as_member
 
@@ -121,7 +122,7 @@ def test_the_parents_page_has_their_figures_and_nothing_private(school):
 def test_my_classes_lists_each_learner_once_and_opens_a_class(school, page):
     app = page("my_classes")
     said = page_text(app)
-    assert "2 learners may need you this week, in 2 of your 3 running classes" in said
+    assert "2 learners in your 3 running classes may need you" in said
     assert said.count("Zephyrine") == 1 and said.index("Zephyrine") < said.index("Cleo Marsh")
     assert "Marks to 10 March" in said
     app.button(f"open {school.course('Maths').course_id}").click().run()
@@ -139,7 +140,33 @@ def test_a_finished_or_damaged_class_stays_off_the_list_and_stops_no_other(schoo
     assert "Zephyrine" in said and "Cleo Marsh" not in said and "10 days old" in said
 
 
+def test_a_register_alone_makes_a_class_until_it_falls_silent(school, page, set_clock):
+    register = [
+        {"learner_id": who, "session": day, "time": f"2025-03-0{day}", "status": status}
+        for day in "34567"
+        for who, status in (("P801", "absent"), ("P802", "present"), ("P803", "present"))
+    ]
+    make_course(school, "PE", attendance=register)
+    said = page_text(page("my_classes"))
+    assert "Register to 7 March" in said and "Attendance67%" in said and "PE. Absences" in said
+    set_clock("2025-05-04 09:00")  # 58 days after the register, and 55 after the marks
+    said = page_text(page("my_classes"))
+    assert "your 3 running classes" in said and "P801" not in said
+
+
+def test_my_classes_is_home_only_to_a_teacher_of_several(school):
+    def home(**held):
+        app = AppTest.from_file(str(ROOT / "tests" / "entry.py"), default_timeout=120)
+        app.query_params.update(held)
+        return app.run().title[0].value
+
+    assert (home(), home(course="Art")) == ("My classes", "This week")
+    for name in ("Maths", "History"):
+        school.delete_course(name)
+    assert home() == "This week"
+
+
 def test_classes_that_take_long_are_counted_in_the_end(school, page, monkeypatch):
     monkeypatch.setattr("pages.widgets.summing.PATIENCE", 0)
     monkeypatch.setattr("analytics.store.results.write", lambda *_: None)  # a read-only disk
-    assert "2 of your 3 running classes" in page_text(page("my_classes"))
+    assert "2 learners in your 3 running classes" in page_text(page("my_classes"))

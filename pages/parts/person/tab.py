@@ -77,8 +77,8 @@ def _one(who: Person) -> None:
     courses = [course.course_id for course, _ in who.places]
     _once((who.key, *courses), lambda: person.record_look(who))
     rows = person.courses_of(who)
-    running = rows["status"] == person.RUNNING
-    flagged = rows["flagged"].fillna(False) & running
+    has_reasons = rows["severity"].notna() & (rows["status"] == person.RUNNING)
+    flag = rows["severity"].str.capitalize().where(rows["flagged"].fillna(False), "Followed up")
     words, button = st.columns([3, 1], vertical_alignment="center")
     with words:
         simulated = "Simulated data: this is not a real learner." if who.simulated else None
@@ -88,7 +88,7 @@ def _one(who: Person) -> None:
         printing.offer("Parents' evening", "Parents' evening", lambda: _page(who), about)
     shown = rows.assign(
         status=rows["status"].str.capitalize(),
-        flag=rows["severity"].str.capitalize().where(flagged),
+        flag=flag.where(has_reasons),
     )
     known = {name: look for name, look in COLUMNS.items() if shown[name].notna().any()}
     picked = show.table(
@@ -98,7 +98,7 @@ def _one(who: Person) -> None:
         course, member = who.places[rows.index[at]]
         context.go("learner", course=course.name, learner=member.learner_id, date=None)
     show.note("Tick a row to open them in that class.")
-    for row in rows[flagged].itertuples():
+    for row in rows[has_reasons].itertuples():
         show.heading(str(row.course))
         show.text(str(row.reasons))
 
