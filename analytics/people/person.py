@@ -143,7 +143,8 @@ def headline(person: Person, rows: pd.DataFrame) -> str:
         return f"{person.name} is in no course that is running now."
     flagged, missing = running["course"][running["flagged"]], running["missing"].sum()
     said = f"{person.name} is in {counted(len(running), 'running course')}"
-    said += f", and flagged in {', '.join(flagged)}." if len(flagged) else ", with no flag."
+    where = " and ".join(flagged) if len(flagged) < 3 else f"{len(flagged)} of them"
+    said += f", and flagged in {where}." if len(flagged) else ", with no flag."
     return said + (f" {counted(missing, 'piece')} of work missing." if missing else "")
 
 

@@ -11,34 +11,41 @@ from analytics.store.course import Course
 from analytics.wording import counted
 from pages.widgets import show
 
+UNDER_WAY, DONE = "under way", "done"
 PATIENCE = 4  # seconds, after which the page is drawn with the classes that are ready
 
 
 @contextmanager
 def standings(courses: Sequence[Course]) -> Iterator[dict[str, ClassStanding]]:
     """Those that are ready, by course id. After the block the rest are made, and it runs again."""
-    # Where the disk takes no results, the second run must wait for all of them.
-    patient = st.session_state.pop("summed up", False)
-    bar, deadline = st.empty(), time.monotonic() + PATIENCE
+    before = st.session_state.pop("summing", None)
+    # Where the disk takes no results, the last run must wait for all of them.
+    patient = before == DONE
+    # A click meanwhile is answered at once.
+    bar, deadline = st.empty(), time.monotonic() + (0 if before == UNDER_WAY else PATIENCE)
     waiting = [course for course in courses if STANDING.kept(course) is None]
 
-    def sum_up_next() -> None:
+    def report() -> None:
         bar.progress(1 - len(waiting) / len(courses), _still(len(waiting)))
-        of_all([waiting.pop(0)])
 
     while waiting and not patient and time.monotonic() < deadline:
-        sum_up_next()
+        report()
+        of_all([waiting.pop(0)])
     later = set() if patient else {course.course_id for course in waiting}
     ready, problems = of_all(course for course in courses if course.course_id not in later)
-    if not later:
+    if later:
+        st.session_state["summing"] = UNDER_WAY
+        report()
+    else:
         bar.empty()
     if problems:
         show.problem(next(iter(problems.values())) + _more(len(problems) - 1))
     yield ready
     if later:
         while waiting:
-            sum_up_next()
-        st.session_state["summed up"] = True
+            report()
+            of_all([waiting.pop(0)])
+        st.session_state["summing"] = DONE
         show.again()
 
 
