@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
-from analytics.attention.reasons import BEHIND, NEVER_STARTED, QUIET, Reason, lessons, reasons
+from analytics.attention.reasons import BEHIND, NEVER_STARTED, QUIET, Reason, reasons
 from analytics.course import WEEK, CourseView, cached, col
 from analytics.course.activity import codes, learner_rows
-from analytics.course.calendar import dated_marks
+from analytics.course.calendar import signs
 from analytics.errors import AnalyticsError
 from analytics.store.entries import FollowUp
 
@@ -104,14 +104,14 @@ def after_contact(view: CourseView) -> pd.DataFrame:
     ]
     times = pd.Series(stands, rows.index, dtype="int64").groupby(level=0).sum()
     contacted = rows["time"][~rows.index.duplicated(keep="last")][::-1]
-    signs = _signs_of_life(view)
-    reach = signs.max()
+    seen = _times_seen(view)
+    reach = seen.max()
     # Newer records that stop short of the contact still show who has come back meanwhile.
     imports = view.imports
     uploads = imports["time"].searchsorted(contacted, "right")
     known = imports["reach"].cummax().ffill().reindex(uploads - 1).set_axis(contacted.index)
     since = contacted.mask((contacted > reach) & (known < imports["reach"].max()), known)
-    later = signs[signs.to_numpy() > since.reindex(signs.index).to_numpy()]
+    later = seen[seen.to_numpy() > since.reindex(seen.index).to_numpy()]
     table = view.learners.loc[contacted.index].assign(
         contacted=contacted,
         resumed=later.groupby(level=0).min().reindex(contacted.index),
@@ -162,9 +162,8 @@ def contacts(view: CourseView) -> pd.DataFrame:
     return rows.set_axis(learner_rows(view, rows))
 
 
-def _signs_of_life(view: CourseView) -> pd.Series:
-    """The times of events, dated marks and lessons attended, by row of `view.learners`."""
-    marks, came = dated_marks(view), lessons(view).query("came and dated")
-    rows = codes(view.events)[0], learner_rows(view, marks), came["learner"]
-    times = pd.concat([view.events["time"], marks["time"], came["time"]])
-    return times.set_axis(np.concatenate(rows))
+def _times_seen(view: CourseView) -> pd.Series:
+    """The times of events and of other signs, by row of `view.learners`."""
+    others = signs(view)
+    times = pd.concat([view.events["time"], others["time"]])
+    return times.set_axis(np.append(codes(view.events)[0], learner_rows(view, others)))

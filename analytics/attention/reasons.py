@@ -13,7 +13,7 @@ import pandas as pd
 
 from analytics import wording
 from analytics.attendance import rates
-from analytics.course import DAY, WEEK, CourseView, cached, col
+from analytics.course import DAY, WEEK, CourseView, cached, col, vocabulary
 from analytics.course.activity import learner_rows
 from analytics.course.calendar import (
     LONG_ABSENCE,
@@ -98,9 +98,9 @@ def lessons(view: CourseView) -> pd.DataFrame:
     days, status = rows["time"].dt.normalize(), rows["status"]
     return rows.assign(
         learner=learner_rows(view, rows),
-        came=status.isin(["present", "late"]),
-        absent=status == "absent",
-        counts=status != "excused",
+        came=status.isin([vocabulary.PRESENT, vocabulary.LATE]),
+        absent=status == vocabulary.ABSENT,
+        counts=status != vocabulary.EXCUSED,
         back=rows.groupby(col.LEARNER).cumcount(ascending=False),
         week=(days - days.max()).abs().dt.days // WEEK,
     )

@@ -5,6 +5,7 @@ from contextlib import suppress
 import pandas as pd
 
 from analytics import wording
+from analytics.attendance.charts import class_chart
 from analytics.attention import followups, listing
 from analytics.attention.changes import earlier, records_end, tiles
 from analytics.attention.class_news import in_words
@@ -56,6 +57,8 @@ def _marks_and_lessons(view: CourseView) -> list[pdf.Block]:
     charts = {}
     if (work := by_item(view))["mean"].notna().any():
         charts["Marks"] = spread_by_item(work)
+    if len(view.attendance):
+        charts["Attendance"] = class_chart(view).properties(height=130)
     return [
         block
         for name, chart in charts.items()

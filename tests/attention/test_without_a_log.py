@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from analytics import api
 from analytics.attention import attention
-from tests.builders import make_view
+from tests.builders import make_view, real
 from tests.weekly_class import NAMES, log, marks, on, register
 
 
@@ -54,3 +55,15 @@ def test_a_register_moves_the_order_beside_a_log_or_marks():
 def test_of_two_equal_averages_the_falling_one_comes_first():
     order = list(flagged(scores=sheet(False, ben=[20, 60], jo=[60, 20])))
     assert order == ["jo", "ben"]
+
+
+def test_the_real_classroom_file_lists_those_with_two_zeros_or_more_first(workspace):
+    path = real("exports/classroom-grades.csv")
+    rows = pd.read_csv(path, skiprows=[1, 2])
+    zeros = (
+        (rows.iloc[:, 3:] == 0).sum(axis=1).set_axis(rows["First Name"] + " " + rows["Last Name"])
+    )
+    api.import_files(workspace, [path], course="Class")
+    names = attention(workspace.course("Class").view()).query("flagged")["name"]
+    assert zeros[names.iloc[0]] == 5
+    assert set(names[:10]) == set(zeros.index[zeros >= 2]) and zeros[names].min() > 0

@@ -32,7 +32,7 @@ def as_html(view: CourseView, table: pd.DataFrame) -> str:
         parts.append(_heading("Due soon"))
         parts += [
             f"<p><b>{escape(one.title)}</b>, {view.day(one.due)}<br>"
-            f"{wording.counted(one.learners, 'learner')}: {one.lacking}</p>"
+            f"{one.lacking.capitalize()}: {wording.counted(one.learners, 'learner')}</p>"
             for one in work.itertuples()
         ]
     return f'<div class="sp-news">{"".join(parts)}</div>' if parts else ""
