@@ -108,7 +108,7 @@ def fingerprint(sent: CourseView, *, outcomes: bool = False) -> str:
         rows = pd.Index(view.learners[col.LEARNER])
         for name in (*READ, "totals", "outcomes") if outcomes else READ:
             table = getattr(view, name).drop(
-                columns=["name", "email", "imported_at"], errors="ignore"
+                columns=["name", "email", "imported_at", "hidden"], errors="ignore"
             )
             if col.LEARNER in table:
                 table = table.assign(learner_id=rows.get_indexer(table[col.LEARNER]))

@@ -28,11 +28,14 @@ IMPORTS = ["time", "reach", "roster", "register"]
 # Mark columns, by due date and then as the files order them. One has a resource once it is linked.
 ASSESSMENTS = [ASSESSMENT, "title", RESOURCE, "due", "weight"]
 # Every attempt, oldest first. `score` is blank until it is marked, and `dated` means that `time`
-# is the mark's own, not its due date or the day of its import.
+# is the mark's own, not its due date or the day of its import. The platform keeps a `hidden` one
+# from its learner.
 SUBMISSIONS = [
     LEARNER, ASSESSMENT, "score", "max_score", "excused", "time", "dated", "title", RESOURCE,
-    "percent", "imported_at",
+    "percent", "imported_at", "hidden",
 ]  # fmt: skip
+# One learner's own due date for a resource. It is blank if they have none.
+EXTENSIONS = [LEARNER, RESOURCE, "due"]
 # One question in one attempt at a quiz. `answer` and `key` are blank where a file has only marks.
 QUESTION_MARKS = [
     LEARNER, ASSESSMENT, "attempt", "time", "position", "question", "answer", "key", "score",
@@ -55,4 +58,5 @@ BY_TABLE = {
     "uploads": UPLOADS, "assessments": ASSESSMENTS, "submissions": SUBMISSIONS,
     "totals": SUBMISSIONS, "outcomes": OUTCOMES, "styles": STYLES, "answers": ANSWERS,
     "question_marks": QUESTION_MARKS, "attendance": ATTENDANCE, "imports": IMPORTS,
+    "extensions": EXTENSIONS,
 }  # fmt: skip

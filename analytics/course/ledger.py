@@ -41,6 +41,7 @@ class Ledger(Shared):
     late: np.ndarray
     missing: np.ndarray
     others: np.ndarray  # it is another group's
+    extended: np.ndarray  # they have a due date of their own, which is still to come, or none
 
     @property
     def done(self) -> np.ndarray:
@@ -56,7 +57,7 @@ def ledger(view: CourseView) -> Ledger:
     tracked = _tracked(view, table, opened, completed) & ~is_task
     state, time = np.where(np.isnat(opened), NOT_OPENED, OPENED).astype("int8"), opened
     done_at = np.where(tracked, completed, opened)
-    late, missing, others = np.zeros((3, *state.shape), dtype=bool)
+    late, missing, others, extended = np.zeros((4, *state.shape), dtype=bool)
     others[:, : len(view.resources)] = set_for_others(view)
 
     tasks = table[is_task]
@@ -64,8 +65,10 @@ def ledger(view: CourseView) -> Ledger:
     owed_from = work.owed_from()
     others[:, is_task] = work.others(others[:, is_task])
     state[:, is_task], time[:, is_task], done_at[:, is_task] = work.state, work.time, work.done_at
-    late[:, is_task] = (work.state >= UPLOADED) & (work.time >= work.deadline.to_numpy())
+    late[:, is_task] = (work.state >= UPLOADED) & (work.time >= work.own_deadline)
+    extended[:, is_task] = work.extended
     missing[:, is_task] = work.owes(owed_from) & np.isnat(work.came_at) & ~others[:, is_task]
+    missing &= ~extended
     # The records cannot tell which pieces were in what someone sent to a box for late work.
     boxed = table["late_box"][table["late_box"] >= 0]
     missing[:, boxed.index] &= np.isnat(done_at[:, boxed])
@@ -80,7 +83,7 @@ def ledger(view: CourseView) -> Ledger:
         came=work.came.reindex(table.index, fill_value=0),
         owed_from=owed_from,
     )
-    return Ledger(table, state, time, done_at, late, missing, others)
+    return Ledger(table, state, time, done_at, late, missing, others, extended)
 
 
 def meant_for_others(view: CourseView) -> np.ndarray:
@@ -107,7 +110,7 @@ def work(view: CourseView, learner_id: str | None = None) -> pd.DataFrame:
     table = table.join(about[[col.RESOURCE, "title", "unit"]]).assign(
         state=pd.array(STATES, dtype="str")[book.state[cells]],
         time=book.time[cells],
-        due=about["due"],
+        due=_own_dates(view, book.items)[1][cells],
         late=book.late[cells],
         missing=book.missing[cells],
         assessment_id=about[col.ASSESSMENT],
@@ -124,9 +127,11 @@ class _Work:
         self, view: CourseView, tasks: pd.DataFrame, opened: np.ndarray, completed: np.ndarray
     ) -> None:
         self.view, self.tasks = view, tasks
-        # A date alone means the end of that day. A hand-in at the very minute is in time.
         due = tasks["due"]
-        self.deadline = (due + DAY).where(due == due.dt.normalize(), due + pd.Timedelta(minutes=1))
+        self.deadline = pd.Series(_deadline(due.to_numpy()), tasks.index)
+        is_own, dates = _own_dates(view, tasks)
+        self.own_deadline = _deadline(dates)
+        self.extended = is_own & ~(self.own_deadline <= _reach(view).to_datetime64())
         removed = _times(view, _events(view, "retract"), tasks, latest=True)
         uploaded, handed_in = (
             _times(view, _not_taken_back(view, action), tasks, since=removed)
@@ -181,7 +186,6 @@ class _Work:
         view, tasks, due = self.view, self.tasks, self.tasks["due"]
         share = self.came / max(len(view.enrolled), 1)
         marks_reach = view.submissions["time"].max() if len(view.submissions) else pd.NaT
-        reach = pd.Series([log_reach(view), marks_reach]).max()
         deadline = self.deadline.fillna(self.by_half + WEEK * DAY)
         by_marks_alone = self.has_marks & ~self.in_log
         stop_short = by_marks_alone & ~(due.fillna(self.by_half + WEEK * DAY) <= marks_reach)
@@ -189,7 +193,7 @@ class _Work:
         # A dated task that the log watches is owed however few did it, unless it is optional.
         optional = ~tasks["required"] & view.resources["required"].any()
         is_set = self.in_log & due.notna() & ~optional & (share > 0)
-        past_due = (deadline <= reach) & (is_set | (share >= enough))
+        past_due = (deadline <= _reach(view)) & (is_set | (share >= enough))
         on_sheet = (
             self.undated & (share >= ON_A_SHEET) & ~(deadline > view.now).where(due.notna(), False)
         )
@@ -235,6 +239,29 @@ class _Work:
         for gap in gaps(self.view).itertuples():
             near |= (first < gap.last + WEEK * DAY) & (last > gap.first - WEEK * DAY)
         return near
+
+
+def _deadline(due: np.ndarray) -> np.ndarray:
+    """A date alone means the end of that day. A hand-in at the very minute is in time."""
+    whole_day = due == due.astype("datetime64[D]")
+    return due + np.where(whole_day, np.timedelta64(1, "D"), np.timedelta64(1, "m"))
+
+
+def _own_dates(view: CourseView, of: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """learner × these rows of `items`: whether they have their own due date, and their due date."""
+    dates = np.tile(of["due"].to_numpy(NEVER.dtype), (len(view.learners), 1))
+    is_own = np.zeros(dates.shape, dtype=bool)
+    if len(view.extensions):
+        columns = of[[col.RESOURCE]].assign(column=range(len(of)))
+        given = view.extensions.merge(columns, on=col.RESOURCE)
+        cells = learner_rows(view, given), given["column"].to_numpy()
+        is_own[cells], dates[cells] = True, given["due"].to_numpy(NEVER.dtype)
+    return is_own, dates
+
+
+def _reach(view: CourseView) -> pd.Timestamp:
+    """The moment up to which the log or the marks tell what was handed in."""
+    return pd.Series([log_reach(view), view.submissions["time"].max()]).max()
 
 
 def _by_half(view: CourseView, came_at: np.ndarray) -> np.ndarray:

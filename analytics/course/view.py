@@ -22,7 +22,7 @@ from analytics.errors import AnalyticsError
 
 T = TypeVar("T")
 DATED = ("submissions", "question_marks", "attendance", "styles", "answers")
-BY_LEARNER = ("learners", "traits", "totals", "outcomes", *DATED)
+BY_LEARNER = ("learners", "traits", "totals", "outcomes", "extensions", *DATED)
 NEAR = 150 * DAY  # a date this close to today needs no year
 
 
@@ -58,6 +58,7 @@ class CourseView(Shared):
     submissions: pd.DataFrame
     totals: pd.DataFrame  # not in a replay, and never for predicting
     outcomes: pd.DataFrame  # likewise
+    extensions: pd.DataFrame
     question_marks: pd.DataFrame
     attendance: pd.DataFrame
     styles: pd.DataFrame
@@ -191,7 +192,16 @@ class CourseView(Shared):
     def through_today(self) -> "CourseView":
         """With every term and straggler, and the days since the log ended: for a learner's page."""
         tomorrow = self.now.normalize() + DAY
-        return self._before(tomorrow, known=tomorrow)
+        return self._before(tomorrow, known=tomorrow).released
+
+    @cached_property
+    def released(self) -> "CourseView":
+        """For what learners and families read: a hidden mark says only that the work is in."""
+        marks = self.submissions
+        if not marks["hidden"].any():
+            return self
+        blanked = {name: marks[name].mask(marks["hidden"]) for name in ("score", "percent")}
+        return replace(self, submissions=marks.assign(**blanked), totals=self.totals[:0])
 
     def only(self, learner_ids: Iterable[str]) -> "CourseView":
         """The same course with only these learners. Anonymous answers stay."""

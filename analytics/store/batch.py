@@ -9,12 +9,16 @@ BY_HAND = "by-hand"  # the kind of an import of names that the teacher typed
 EARLIER_TERM = "earlier term"  # the kind with which a split fills a course
 MOODLE_BACKUP, CARTRIDGE = "moodle-backup", "cartridge"  # the kinds that are course archives
 MEETINGS = ("teams-meeting", "zoom-meeting")  # those that list only who came
-OF_PEOPLE = ("traits", "events", "scores", "question_marks", "attendance", "styles", "answers")
+MOODLE_DATABASE = "moodle-database"  # see standing.py
+STANDS = "as it stands"  # the label of that kind's events that come from no log
+OF_PEOPLE = (
+    "traits", "events", "scores", "extensions", "question_marks", "attendance", "styles", "answers",
+)  # fmt: skip
 TABLES = ("people", "resources", "assessments", *OF_PEOPLE)
 COUNTS = ("rows_read", "rows_new", "rows_held", "rows_excluded", "rows_rejected")
 FACTS = (
     "file_name", "kind", "digest", "roster", "time_zone", "source_course", "subject", "term",
-    "teaching_start", "teaching_end", "outline_at", "more_to_come", "voids", "choices",
+    "teaching_start", "teaching_end", "outline_at", "more_to_come", "voids", "choices", "bookmark",
 )  # fmt: skip
 
 
@@ -33,6 +37,7 @@ class Batch:
     events: Rows = ()
     assessments: Rows = ()
     scores: Rows = ()
+    extensions: Rows = ()
     question_marks: Rows = ()
     attendance: Rows = ()
     styles: Rows = ()
@@ -40,6 +45,7 @@ class Batch:
     digest: str | None = None
     sheet: str = ""  # where the file has several
     choices: str | None = None
+    bookmark: str | None = None
     roster: bool = False
     time_zone: str | None = None
     source_course: str | None = None

@@ -1,8 +1,8 @@
 """Rebuild a course's people, resources, events and marks from all of its imports."""
 
 from analytics.course.vocabulary import ACTIONS, STAFF_ACTIONS
-from analytics.store import identities, quizzes, tables
-from analytics.store.batch import MEETINGS, MOODLE_BACKUP, TABLES
+from analytics.store import identities, moodle_overlap, quizzes, tables
+from analytics.store.batch import MEETINGS, MOODLE_BACKUP, MOODLE_DATABASE, TABLES
 from analytics.store.engines import Connection, Tables
 
 DERIVED = (
@@ -31,10 +31,10 @@ IMPORTED_EVENTS = f"""
         ON source_id = e.resource_id"""
 SAME_EVENT = "learner, resource, action, label, time, daily"
 MINUTE = "date_trunc('minute', time)"  # all of a time that outlasts being saved by a spreadsheet
-OF_BACKUPS = f"""held_by IN (SELECT held_by FROM import_sets JOIN imports USING (import_id)
-                             WHERE kind = '{MOODLE_BACKUP}')"""
-REPLACED = """SELECT import_id FROM imports WHERE outline_at IS NOT NULL QUALIFY row_number() OVER (
-                  PARTITION BY kind, source_course ORDER BY outline_at DESC, import_id DESC) > 1"""
+REPLACED = f"""
+    SELECT import_id FROM imports WHERE outline_at IS NOT NULL QUALIFY row_number() OVER (
+        PARTITION BY replace(kind, '{MOODLE_DATABASE}', '{MOODLE_BACKUP}'), source_course
+        ORDER BY outline_at DESC, import_id DESC) > 1"""
 RELEASED_BY = 2  # learners. One may be a teacher who is not yet known to be
 
 
@@ -63,23 +63,7 @@ def derive(course: Tables, *, same_people: bool = False) -> None:
 
 
 def imported_events(con: Connection) -> str:
-    """IMPORTED_EVENTS, less a backup's rows that an exported log or report stands for.
-
-    The two word an event differently, and a log may lack seconds, so their rows cannot be paired.
-    Within its dates, a log speaks for each learner, resource and action that it has.
-    """
-    if not con.execute("FROM imports WHERE kind = ? LIMIT 1", [MOODLE_BACKUP]).fetchall():
-        return IMPORTED_EVENTS
-    return f"""
-        WITH every AS MATERIALIZED (SELECT *, {OF_BACKUPS} AS backup FROM ({IMPORTED_EVENTS})),
-        covered AS (
-            SELECT DISTINCT learner, resource, action, first_event, last_event
-            FROM every JOIN import_sets USING (held_by) JOIN imports USING (import_id)
-            WHERE NOT backup)
-        SELECT * EXCLUDE (backup) FROM every e ANTI JOIN covered c
-            ON backup AND e.learner = c.learner AND e.resource = c.resource AND e.action = c.action
-            AND time >= date_trunc('minute', first_event)
-            AND time < last_event + INTERVAL 1 MINUTE"""
+    return moodle_overlap.told_once(con, IMPORTED_EVENTS)
 
 
 def _latest(*columns: str, by: str = "import_id") -> str:
@@ -298,7 +282,8 @@ def _scores(con: Connection) -> None:
     con.execute(f"""
         INSERT INTO scores
         SELECT learner_id, i.assessment_id, score, max_score, excused, time,
-               min(imported_at) OVER (PARTITION BY learner_id, i.assessment_id, score, excused)
+               min(coalesce(known_at, imported_at))
+                   OVER (PARTITION BY learner_id, i.assessment_id, score, excused), hidden
         FROM (SELECT *, row_number() OVER (PARTITION BY import_id, person, assessment_id, {MINUTE}
                                            ORDER BY line) AS sitting FROM import_scores) s
         {NOT_VOIDED} JOIN assessment_ids i ON s.assessment_id = source_id

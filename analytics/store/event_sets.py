@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analytics.store import tables
+from analytics.store.batch import MOODLE_DATABASE
 from analytics.store.engines import Connection
 
 ROW = "record, step, resource_id, action, label, daily, count, duration_seconds"  # and `time`
@@ -31,7 +32,8 @@ def add(con: Connection, import_id: int, events: pd.DataFrame) -> None:
            WHERE import_id = ?""",
         [own, import_id],
     )
-    _share(con, import_id, own)
+    if kind != MOODLE_DATABASE:  # it gives each row once, and `standing` must know its own
+        _share(con, import_id, own)
 
 
 def drop_orphans(con: Connection) -> None:
@@ -64,8 +66,8 @@ def _share(con: Connection, import_id: int, own: int) -> None:
     [(earlier,)] = con.execute(
         """SELECT list(DISTINCT held_by) FROM import_sets JOIN imports USING (import_id)
            WHERE import_id < ? AND first_event <= ? AND last_event >= ?
-             AND (time_zone IS NULL) = ?""",
-        [import_id, last, first, local],
+             AND (time_zone IS NULL) = ? AND kind <> ?""",
+        [import_id, last, first, local, MOODLE_DATABASE],
     ).fetchall()
     if not earlier:
         return

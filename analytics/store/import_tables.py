@@ -71,6 +71,9 @@ def move_to_zone(con: Connection, zone: str) -> None:
             *(("imports", column) for column in ("first_event", "last_event", "outline_at")),
             ("import_resources", "opens"),
             ("import_resources", "due"),
+            ("import_extensions", "due"),
+            ("import_readings", "reach"),
+            ("import_scores", "known_at"),
         ):
             in_sets = f"held_by IN (SELECT held_by FROM import_sets WHERE {theirs})"
             con.execute(

@@ -13,6 +13,7 @@ from analytics.course.view import ViewStore
 from analytics.course.vocabulary import ACTIONS
 from analytics.store import entry_tables, identities, quizzes
 from analytics.store.attendance import register
+from analytics.store.derive import REPLACED
 from analytics.store.engines import Connection, Tables
 from analytics.store.entries import NO_TEXT, NO_TIME
 from analytics.store.tables import frame, select
@@ -65,6 +66,7 @@ def load(
         "assessments": assessments[~assessments["is_total"]],
         "submissions": marks[~is_total],
         "totals": marks[is_total].dropna(subset="score"),
+        "extensions": _extensions(con),
         "question_marks": _question_marks(con, marks),
         "attendance": register(con, people, present),
         "outcomes": people.dropna(subset="outcome"),
@@ -204,12 +206,14 @@ def _imports(con: Connection) -> pd.DataFrame:
                      LEFT JOIN import_assessments USING (import_id, assessment_id)
                      UNION ALL BY NAME SELECT import_id, time, status FROM import_attendance)
                JOIN imports USING (import_id) GROUP BY ALL)
-           SELECT imported_at AS time,
-                  max(if((SELECT count(last_event) > 0 FROM imports), last_event, latest)) AS reach,
+           SELECT coalesce(read_at, imported_at) AS time,
+                  max(if((SELECT count(last_event) > 0 FROM imports),
+                         if(read_at IS NULL, last_event, r.reach), latest)) AS reach,
                   bool_or(import_id IN (SELECT import_id FROM import_people WHERE listed))
                       AS roster,
                   bool_or(coalesce(register, false)) AS register
-           FROM imports LEFT JOIN others USING (import_id) GROUP BY 1 ORDER BY 1""",
+           FROM imports LEFT JOIN others USING (import_id)
+           LEFT JOIN import_readings r USING (import_id) GROUP BY 1 ORDER BY 1""",
     )
 
 
@@ -239,7 +243,8 @@ def _marks(con: Connection, assessments: pd.DataFrame) -> pd.DataFrame:
     marks = select(
         con,
         """SELECT learner_id, assessment_id, score, coalesce(max_score, 100) AS max_score,
-                  coalesce(excused, false) AS excused, time, time IS NOT NULL AS dated, imported_at
+                  coalesce(excused, false) AS excused, time, time IS NOT NULL AS dated, imported_at,
+                  coalesce(hidden, false) AS hidden
            FROM (FROM scores UNION ALL BY NAME FROM entered_scores)
            ORDER BY learner_id, assessment_id, time NULLS FIRST, score""",
     ).merge(assessments[[col.ASSESSMENT, "title", col.RESOURCE, "due"]], "left", col.ASSESSMENT)
@@ -247,6 +252,16 @@ def _marks(con: Connection, assessments: pd.DataFrame) -> pd.DataFrame:
     marks["time"] = marks["time"].fillna(marks[["due", "imported_at"]].min(axis=1))
     marks["percent"] = 100 * marks["score"] / marks["max_score"].where(marks["max_score"] > 0)
     return marks
+
+
+def _extensions(con: Connection) -> pd.DataFrame:
+    return select(
+        con,
+        f"""SELECT learner_id, i.resource_id, arg_max_null(due, import_id) AS due
+            FROM import_extensions e JOIN identities USING (import_id, person)
+            JOIN resource_ids i ON e.resource_id = source_id
+            WHERE import_id NOT IN ({REPLACED}) GROUP BY ALL ORDER BY ALL""",
+    )
 
 
 def _question_marks(con: Connection, marks: pd.DataFrame) -> pd.DataFrame:

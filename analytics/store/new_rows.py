@@ -4,12 +4,12 @@ from analytics.course import col
 from analytics.store.derive import (
     IMPORTED_EVENTS,
     MINUTE,
-    OF_BACKUPS,
     SAME_EVENT,
     imported_events,
     without_seconds,
 )
 from analytics.store.engines import Connection
+from analytics.store.moodle_overlap import OF_BACKUPS
 
 PEOPLE = "JOIN identities USING (import_id, person)"
 ITEMS = "JOIN assessment_ids AS ids(assessment_id, item) USING (assessment_id)"
@@ -37,13 +37,14 @@ FACTS = (
     (
         f"import_scores {ITEMS} {PEOPLE}",
         f"learner_id, item, {MINUTE}",
-        "score max_score excused",
+        "score max_score excused hidden",
     ),
     (
         f"import_question_marks {ITEMS} LEFT JOIN identities USING (import_id, person)",
         f"learner_id, item, {MINUTE}, position",
         "answer key score max_score",
     ),
+    (f"import_extensions {PEOPLE}", "learner_id, resource_id", "due"),
     (f"import_attendance {PEOPLE}", "learner_id, session", "status"),
     (
         f"import_styles {PEOPLE}",

@@ -194,6 +194,34 @@ def test_scales_exclusions_and_totals():
     assert rows(view.totals, "title", "percent") == [("Course total", 50)]
 
 
+@pytest.mark.parametrize(
+    ("inner", "expected"), [(11, [25, 15, 60]), (0, [25, 37.5, 37.5]), (6, [None] * 3)]
+)
+def test_weights_follow_the_categories_unless_one_takes_the_highest(inner, expected):
+    """A counts once and the category three times. In it, B is out of 10 and C of 40."""
+    categories = tag(
+        "grade_categories",
+        tag("grade_category", id=1, parent=None, aggregation=10),
+        tag("grade_category", id=2, parent=1, aggregation=inner),
+    )
+    items = tag(
+        "grade_items",
+        grade_item("A", {3: 1}, id=1, categoryid=1, aggregationcoef=1),
+        grade_item(None, {}, id=2, itemtype="category", iteminstance=2, aggregationcoef=3),
+        grade_item("B", {3: 1}, id=3, categoryid=2, grademax=10),
+        grade_item("C", {3: 1}, id=4, categoryid=2, grademax=40),
+    )
+    files = backup(people=CLASS) | {"gradebook.xml": tag("gradebook", categories, items)}
+    assert rows(stored(packed(files)).view.assessments, "weight") == [(w,) for w in expected]
+
+
+def test_a_backups_extension_is_that_learners_due_date():
+    flags = tag("userflags", tag("userflag", userid=5, extensionduedate=at("2025-04-01 12:00")))
+    handed_in = submissions({"userid": 3, "status": "submitted", "timemodified": at("2025-03-09")})
+    task = activity(1, "assign", "A", flags, handed_in, duedate=at("2025-03-05 12:00"))
+    assert work(stored(only(task, people=CLASS)).view)["missing"].tolist() == [False, True, False]
+
+
 def test_an_anonymised_backup_does_not_rename_anyone():
     log = MOODLE + moodle_row("2025-03-04 09:00", 3, "True Name", 11)
     learners = stored(log, only(essay(), people=CLASS, anonymize=1)).view.learners

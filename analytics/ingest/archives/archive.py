@@ -38,6 +38,12 @@ class Record(dict[str, str]):
     key: str  # in `Wanted`
     parent: "Record | None"  # the nearest record around it
 
+    @classmethod
+    def under(cls, key: str, fields: Any, parent: "Record | None" = None) -> "Record":
+        record = cls(fields)
+        record.key, record.parent = key, parent
+        return record
+
     def parents(self, name: str) -> str:
         """A field of the record around it, or blank."""
         return self.parent.get(name, "") if self.parent else ""
@@ -189,9 +195,9 @@ class _Picker:
         if name in its_fields:
             self.field = name
         elif (key := f"{above}/{name}") in self.wanted or (key := f"{above}/*") in self.wanted:
-            fields, parent = self.wanted[key], record
-            record = Record((k, v) for k, v in attributes.items() if k in fields and v)
-            record.key, record.parent = key, parent
+            fields = self.wanted[key]
+            given = [(k, v) for k, v in attributes.items() if k in fields and v]
+            record = Record.under(key, given, record)
             self.records.append(record)
             self.field = "." if "." in fields else None
         self.path.append((name, record, fields))

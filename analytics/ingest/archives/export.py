@@ -23,4 +23,5 @@ class Export:
     events: list[Row] = field(default_factory=list)
     assessments: list[Row] = field(default_factory=list)
     scores: list[Row] = field(default_factory=list)
+    extensions: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -1,25 +1,26 @@
-"""A Moodle course backup: which of its XML is read, and the outline that it gives."""
+"""A Moodle course backup: which of its XML is read, and the outline that its records give."""
 
 import html
 import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from math import inf
 from typing import Any
 
 from analytics.course import col
 from analytics.errors import AnalyticsError
-from analytics.ingest.archives import moodle_users
+from analytics.ingest.archives import moodle_marks, moodle_users
 from analytics.ingest.archives.archive import Archive, Record, Wanted, first, number, of
 from analytics.ingest.archives.export import Export, Row
-from analytics.ingest.archives.moodle_users import Activity, Files
+from analytics.ingest.archives.moodle_marks import DUE
+from analytics.ingest.archives.moodle_users import Activity, Files, counts
 from analytics.ingest.platform_words import kind_of
 from analytics.ingest.reading.table import clean
 from analytics.store.batch import MOODLE_BACKUP
 from analytics.wording import counted
 
 INDEX = "moodle_backup.xml"
-DUE = ("duedate", "timeclose", "deadline", "submissionend", "timedue")
 OPENS = ("allowsubmissionsfromdate", "timeopen", "available", "submissionstart", "timeavailable")
 RESTRICTIONS = "visible availability availabilityjson availablefrom"
 WANTED: dict[str, Wanted] = {
@@ -35,17 +36,13 @@ WANTED: dict[str, Wanted] = {
         "/section": f"id number name sequence component itemid {RESTRICTIONS}"
     },
     "activities/*/module.xml": {"/module": f"completion completionexpected {RESTRICTIONS}"},
-} | moodle_users.WANTED
+    **moodle_users.WANTED,
+    **moodle_marks.WANTED,
+}
 OWN_FILE = {
     "activity/*": " ".join(("id blindmarking revealidentities", *DUE, *OPENS)),
-    "overrides/override": "id",
-    "userflags/userflag": "extensionduedate",
+    **moodle_marks.OWN_DATES,
 }
-# What an English log or gradebook calls a module, where that is not just its name.
-CALLED = {
-    "assign": "Assignment", "resource": "File", "url": "URL", "lti": "External tool",
-    "scorm": "SCORM package", "h5pactivity": "H5P", "data": "Database",
-}  # fmt: skip
 FOR_SOME = {"group", "grouping", "profile"}  # restrictions that others can never meet
 _TRANSLATIONS = re.compile(
     r"(?:\{mlang \w+\}|<span [^<>]*multilang[^<>]*>)([^<{]*)(?:\{mlang\}|</span>)"
@@ -64,23 +61,50 @@ def read_backup(archive: Archive) -> Export:
         raise AnalyticsError(
             f"{archive.file} is a backup of one activity or section.", "Back up the whole course."
         )
-    activities = _activities(files)
-    resources = list(_outline(files, activities, about.get("original_wwwroot", "")))
-    made_at = number(about.get("backup_date")) or None
-    users = moodle_users.read(files, list(activities.values()), made_at)
+    by_id = _activities(files)
+    resources = list(outline(files, by_id, about.get("original_wwwroot", "")))
+    made_at, activities = number(about.get("backup_date")) or None, list(by_id.values())
+    logged = list(moodle_users.log(files.get("course/logstores.xml", []), None))
+    for one in activities:
+        logged += moodle_users.log(files.get(f"{one.folder}/logstores.xml", []), one.id)
+    work = list(moodle_users.work(files, activities))
+    assessments, scores = moodle_marks.marks(files, activities, work, made_at or inf)
+    in_log = {_deed(row) for row in logged if counts(row)}
+    for row in filter(counts, work):
+        row["excluded"] = "The backup's log has it too" if _deed(row) in in_log else None
+    extensions = list(moodle_marks.extensions(files, activities))
+    active = {row["source_id"] for row in logged + work + scores + extensions if counts(row)}
+    anonymised = any(
+        (setting.get("name"), setting.get("value")) == ("anonymize", "1")
+        for setting in of(files[INDEX], "settings/setting")
+    )
+    people = moodle_users.people(files, active, made_at, anonymised=anonymised)
+    notes = list(not_applied(resources))
+    if not people:
+        notes.append("The backup has no user data: no people, marks or activity.")
+    elif not logged:
+        notes.append(
+            "The backup has no log. It shows what was handed in and completed, but not who "
+            "visited or what they opened: add the log for that."
+        )
     course_id = about.get("original_course_id")
     return Export(
         MOODLE_BACKUP,
-        _title(about.get("original_course_fullname")),
+        title_of(about.get("original_course_fullname")),
         resources,
         made_at,
         f"moodle:{course_id}" if course_id else None,
-        users.people,
-        users.events,
-        users.assessments,
-        users.scores,
-        [*_not_applied(resources, activities), *users.notes],
+        people,
+        logged + work,
+        assessments,
+        scores,
+        extensions,
+        notes,
     )
+
+
+def _deed(row: Row) -> tuple[str, str, str]:
+    return row["source_id"], row[col.RESOURCE], row["action"]
 
 
 def _wanted(name: str) -> Wanted | None:
@@ -98,8 +122,7 @@ def _activities(files: Files) -> dict[str, Activity]:
         found[id_] = Activity(
             id_,
             module,
-            CALLED.get(module, module.capitalize()),
-            _title(listed.get("title")) or id_,
+            title_of(listed.get("title")) or id_,
             folder,
             listed.get("sectionid"),
             {**first(own, "activity/*"), **first(files.get(f"{folder}/module.xml"), "/module")},
@@ -108,7 +131,7 @@ def _activities(files: Files) -> dict[str, Activity]:
     return found
 
 
-def _outline(files: Files, activities: dict[str, Activity], site: str) -> Iterator[Row]:
+def outline(files: Files, activities: dict[str, Activity], site: str) -> Iterator[Row]:
     """A section is a lesson. A subsection is one too, with its section as the module."""
     course = first(files.get("course/course.xml"), "/course")
     sections = [section for records in files.values() for section in of(records, "/section")]
@@ -168,7 +191,7 @@ def _section_names(sections: list[Record], word: str) -> dict[int, str]:
     names, uses = {}, Counter[str]()
     for section in sections:
         at = int(number(section.get("number")))
-        name = _title(section.get("name")) or (f"{word} {at}" if at else "General")
+        name = title_of(section.get("name")) or (f"{word} {at}" if at else "General")
         uses[name] += "component" not in section
         is_repeat = uses[name] > 1 and "component" not in section
         names[id(section)] = f"{name} ({uses[name]})" if is_repeat else name
@@ -187,24 +210,15 @@ def _restrictions(settings: Mapping[str, str]) -> list[dict[str, Any]]:
     return rules + (conditions if is_plain or not conditions else [{}])
 
 
-def _not_applied(resources: list[Row], activities: dict[str, Activity]) -> Iterator[str]:
+def not_applied(resources: list[Row]) -> Iterator[str]:
     if restricted := sum(row["restricted"] and not row["hidden"] for row in resources):
         yield (
             f"Not applied: access restrictions, other than an opening date, on "
             f"{counted(restricted, 'item')}."
         )
-    if extensions := sum(
-        record.key == "overrides/override" or number(record.get("extensionduedate")) > 0
-        for activity in activities.values()
-        for record in activity.records
-    ):
-        yield (
-            f"Not applied: {counted(extensions, 'extension')} for a learner or group. "
-            "Everyone has the item's own due date."
-        )
 
 
-def _title(text: str | None) -> str | None:
+def title_of(text: str | None) -> str | None:
     """Of a title in several languages, the first."""
     translated = _TRANSLATIONS.search(text or "")
     return clean(html.unescape(translated[1] if translated else text or ""))

@@ -16,12 +16,13 @@ from analytics.wording import counted
 # The rows that the receipt accounts for, and the columns of each that are stored.
 PARTS = {
     "resources": "resource_id title alias module lesson kind required hidden opens due url",
-    "people": "source_id other_ids name email role group listed joined inactive",
-    "events": "source_id acts_as_staff resource_id action time",
-    "scores": "source_id assessment_id score max_score excused time",
+    "people": "source_id other_ids name email role group listed joined withdrawn inactive",
+    "events": "source_id acts_as_staff resource_id action label time",
+    "scores": "source_id assessment_id score max_score excused hidden time known_at",
+    "extensions": "source_id resource_id due",
 }
 FATES = ("excluded", "rejected", "unless_kept")
-TIMES = ("opens", "due", "joined", "time")
+TIMES = ("opens", "due", "joined", "withdrawn", "time", "known_at")
 
 
 def as_table(export: Export, file: str, options: Options) -> Table:
@@ -32,7 +33,7 @@ def as_table(export: Export, file: str, options: Options) -> Table:
     return Table(file, ["Item"], cells, [], options, export=export)
 
 
-def _read(table: Table) -> Batch:
+def read(table: Table) -> Batch:
     export = table.export
     assert export
     table.time_zone = table.hints.time_zone
@@ -45,13 +46,11 @@ def _read(table: Table) -> Batch:
         parts[part] = rows.drop(columns=list(FATES)).assign(
             **{name: _local(table, rows[name]) for name in TIMES if name in rows}
         )
-    resources, people, events, scores = (
+    resources, people, events, scores, extensions = (
         rows[table.live[rows.index - 1]] for rows in parts.values()
     )
-    # To the ledger, a due date of midnight sharp is a whole day.
-    at_midnight = resources["due"] == resources["due"].dt.normalize()
     resources = resources.assign(
-        due=resources["due"].mask(at_midnight, resources["due"] + pd.Timedelta(seconds=1)),
+        due=_sharp(resources["due"]),
         line=resources.index,
         position=range(1, len(resources) + 1),
         listed=True,
@@ -61,6 +60,7 @@ def _read(table: Table) -> Batch:
             people.assign(line=people.index),
             events[["source_id", "acts_as_staff"]],
             scores[["source_id"]],
+            extensions[["source_id"]],
         ]
     ).reindex(table.cells.index)
     whom = whom.assign(id_space=LOG_ONLY_SPACE, acts_as_staff=whom["acts_as_staff"].eq(True))
@@ -71,6 +71,7 @@ def _read(table: Table) -> Batch:
         resources=resources,
         events=events.drop(columns=["source_id", "acts_as_staff"]),
         scores=scores.drop(columns="source_id"),
+        extensions=extensions.drop(columns="source_id").assign(due=_sharp(extensions["due"])),
         assessments=pd.DataFrame(export.assessments),
     )
     for note in (*_understood(resources, people, events, scores), *export.notes):
@@ -109,6 +110,11 @@ def _local(table: Table, seconds: pd.Series) -> pd.Series:
     return utc.dt.tz_convert(table.time_zone).dt.tz_localize(None).astype("datetime64[us]")
 
 
+def _sharp(due: pd.Series) -> pd.Series:
+    """To the ledger, a due date of midnight sharp is a whole day."""
+    return due.mask(due == due.dt.normalize(), due + pd.Timedelta(seconds=1))
+
+
 def _understood(
     resources: pd.DataFrame, people: pd.DataFrame, events: pd.DataFrame, scores: pd.DataFrame
 ) -> list[str]:
@@ -137,6 +143,6 @@ def _subject(table: Table) -> str | None:
 
 
 SOURCES = tuple(
-    Source(kind, title, lambda table: False, _read, subject=_subject)
+    Source(kind, title, lambda table: False, read, subject=_subject)
     for kind, title in ((MOODLE_BACKUP, "Moodle backup"), (CARTRIDGE, "Common Cartridge"))
 )

@@ -11,6 +11,7 @@ CREATE TABLE imports (
     kind TEXT,
     digest TEXT,              -- of the file's bytes
     choices TEXT,             -- how the teacher had it read, as JSON: see ingest/choices.py
+    bookmark TEXT,            -- how far Moodle's database has been read, as JSON: see standing.py
     roster BOOLEAN,           -- it means to list the whole class
     time_zone TEXT,           -- the zone that its times were converted to, if they had their own
     first_event TIMESTAMP, last_event TIMESTAMP,
@@ -25,6 +26,8 @@ CREATE TABLE imports (
     more_to_come BOOLEAN,     -- that outline ends in a hidden lesson
     voids BIGINT[]            -- the xAPI statements that it takes back, in whichever file they are
 );
+-- Each time that Moodle's database was read, and its latest event by then.
+CREATE TABLE import_readings (import_id INTEGER, read_at TIMESTAMP, reach TIMESTAMP);
 CREATE TABLE import_people (
     import_id INTEGER, line INTEGER, person INTEGER,
     record INTEGER,           -- the same in every import that names them in the same way
@@ -79,7 +82,13 @@ CREATE TABLE import_assessments (
 CREATE TABLE import_scores (
     import_id INTEGER, line INTEGER, person INTEGER, assessment_id TEXT,
     score DOUBLE,             -- NULL for work that is excused, or handed in and not marked
-    max_score DOUBLE, excused BOOLEAN, time TIMESTAMP, statement BIGINT
+    max_score DOUBLE, excused BOOLEAN, time TIMESTAMP, statement BIGINT,
+    hidden BOOLEAN,           -- from the learner, on the platform
+    known_at TIMESTAMP        -- when it was given, where the platform says
+);
+-- One learner's own due date. NULL means that they have none.
+CREATE TABLE import_extensions (
+    import_id INTEGER, line INTEGER, person INTEGER, resource_id TEXT, due TIMESTAMP
 );
 -- One question in one attempt at a quiz. The attempt's total is in `import_scores`.
 CREATE TABLE import_question_marks (
@@ -145,7 +154,7 @@ CREATE TABLE assessments (
 );
 CREATE TABLE scores (
     learner_id TEXT, assessment_id TEXT, score DOUBLE, max_score DOUBLE, excused BOOLEAN,
-    time TIMESTAMP, imported_at TIMESTAMP
+    time TIMESTAMP, imported_at TIMESTAMP, hidden BOOLEAN
 );
 CREATE TABLE question_marks (
     learner_id TEXT, assessment_id TEXT, attempt INTEGER, time TIMESTAMP, position INTEGER,
