@@ -1,5 +1,6 @@
 """The command that a scheduler runs each night."""
 
+import os
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from analytics.cli.shared import Cores, Format, FormatOption, print_table, say, workspace
+from analytics.errors import AnalyticsError
 
 if TYPE_CHECKING:
     from analytics.jobs import Workers
@@ -19,7 +21,9 @@ IN_BRIEF = ("course", "file", "status", "rows_new", "rows_rejected", "cells_reje
 
 @commands.command()
 def sync(
-    folder: Annotated[Path, typer.Argument(help="With a subfolder or a file for each course.")],
+    folder: Annotated[
+        Path | None, typer.Argument(help="With a subfolder or a file for each course.")
+    ] = None,
     again: Annotated[
         bool, typer.Option("--again", help="Add every file that its course lacks, even if undone.")
     ] = False,
@@ -31,10 +35,19 @@ def sync(
     max_score: Annotated[
         str | None, typer.Option(help="N, likely or highest, where no maximum is known.")
     ] = None,
+    moodle: Annotated[
+        bool, typer.Option("--moodle", help="Read the database at $STUDYPATH_MOODLE_DB instead.")
+    ] = False,
+    only: Annotated[
+        list[str] | None, typer.Option(help="A Moodle course's id or short name, with any *.")
+    ] = None,
+    link: Annotated[
+        list[str] | None, typer.Option(help="ID=NAME: the course for one of Moodle's.")
+    ] = None,
     cores: Cores = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Add what is new in a folder. Exits with 1 if a file failed, or 2 if one needs an answer.
+    """Add what is new in a folder or in Moodle. Exits with 1 on a failure, or 2 on a question.
 
     Example: studypath sync /srv/exports
     """
@@ -42,14 +55,33 @@ def sync(
     from analytics.jobs import Workers
     from analytics.sync.folder import sync_folder
 
+    if moodle == bool(folder):
+        raise AnalyticsError("Name one folder, or add --moodle.")
+    if (again or year or date_format or max_score) if moodle else (only or link):
+        raise AnalyticsError("--only and --link are for Moodle, and the answers for a folder.")
+    workers = Workers(cores)
+    if not folder:
+        return _finish(_from_moodle(only or [], link or []), workers, format)
     answers: dict[str, Any] = {"year": year, "date_format": date_format}
     answers["max_scores"] = {EVERY_ITEM: max_score} if max_score else {}
     Options(**answers)  # refuses a slip before any file is read
-    workers = Workers(cores)
     outcomes = sync_folder(
         workspace(), folder, workers, again=again, still_for=still_for, answers=answers
     )
     _finish(outcomes, workers, format)
+
+
+def _from_moodle(only: list[str], links: list[str]) -> list["Outcome"]:
+    from analytics.course import clock
+    from analytics.ingest.moodle_database import URL_VARIABLE
+    from analytics.sync.moodle import sync_moodle
+
+    pairs = [link.partition("=") for link in links]
+    if not all(id_.strip().isdecimal() and name.strip() for id_, _, name in pairs):
+        raise AnalyticsError("--link needs a Moodle course's id and a name, as in 7=NAME.")
+    url, now = os.environ.get(URL_VARIABLE, ""), int(clock.instant().timestamp())
+    named = {int(id_): name for id_, _, name in pairs}
+    return sync_moodle(workspace(), url, now, only=only, links=named)
 
 
 def _finish(outcomes: list["Outcome"], workers: "Workers", format: Format) -> None:

@@ -249,10 +249,10 @@ def _deadline(due: np.ndarray) -> np.ndarray:
 
 def _own_dates(view: CourseView, of: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """learner × these rows of `items`: whether they have their own due date, and their due date."""
-    dates = np.tile(of["due"].to_numpy(NEVER.dtype), (len(view.learners), 1))
+    dates = np.broadcast_to(of["due"].to_numpy(NEVER.dtype), (len(view.learners), len(of)))
     is_own = np.zeros(dates.shape, dtype=bool)
     if len(view.extensions):
-        columns = of[[col.RESOURCE]].assign(column=range(len(of)))
+        dates, columns = dates.copy(), of[[col.RESOURCE]].assign(column=range(len(of)))
         given = view.extensions.merge(columns, on=col.RESOURCE)
         cells = learner_rows(view, given), given["column"].to_numpy()
         is_own[cells], dates[cells] = True, given["due"].to_numpy(NEVER.dtype)

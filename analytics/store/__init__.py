@@ -4,7 +4,7 @@
 |---|---|
 | `workspace`, `course`, `access` | Opening courses as one viewer, taking views, `Course.save` |
 | `entries`, `batch` | The typed rows that people enter, and those that a file brings |
-| `imports` | Adding and undoing imports |
+| `imports`, `standing` | Adding and undoing imports; renewing the one from Moodle's database |
 | `people`, `personal_data` | Who is in which file; one person's rows, to export or erase |
 | `directory` | Who is one person in several courses |
 | `members`, `links` | Staff, and learners' personal links |
