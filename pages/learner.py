@@ -8,6 +8,7 @@ from analytics.attention.reasons import reasons
 from analytics.learners import summary
 from analytics.learners.charts import charts
 from pages.parts.learner import details
+from pages.parts.marks import attendance
 from pages.parts.this_week import follow_up
 from pages.widgets import context, printing, show
 
@@ -39,6 +40,7 @@ pictures, aside = st.columns([3, 2], gap="large")
 with pictures:
     for title, chart in charts(view, learner_id).items():
         show.chart(chart, title)
+    attendance.draw_learner(view, learner_id)
 with aside:
     show.heading("Next steps")
     steps = st.container()

@@ -133,12 +133,16 @@ def column_table(receipts: Sequence[Receipt]) -> pd.DataFrame:
 def screens(held: CourseSummary) -> tuple[list[str], list[str]]:
     """The screens that a course's data supports, and what would add each of the others."""
     offers = {
-        "This week, One learner, Next steps, Progress": (held.events, "a log"),
+        "This week, Learners, Next steps": (
+            held.events or held.marks or held.register,
+            "a log, a gradebook or a register",
+        ),
+        "Progress": (held.events, "a log"),
         "Learning styles": (
             held.styles,
             "questionnaire results (a log gives only clusters of use)",
         ),
-        "Reasons from marks": (held.marks, "a gradebook or mark sheet"),
+        "Marks": (held.marks, "a gradebook or mark sheet"),
         "Compare groups": (held.groups > 1 or held.traits, "a roster with groups"),
         "Surveys": (held.answers, "a survey"),
     }

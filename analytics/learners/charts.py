@@ -1,4 +1,4 @@
-"""Charts of one learner beside the class: their weeks, their marks and their lessons."""
+"""Charts of one learner beside the class: their weeks and their marks."""
 
 import altair as alt
 import pandas as pd

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from analytics import wording
+from analytics.attendance import learner_sentence
+from analytics.attendance.charts import learner_chart
 from analytics.course import CourseView, col
 from analytics.errors import AnalyticsError, NotEnoughData
 from analytics.learners.charts import charts
@@ -45,9 +47,12 @@ def _page(view: CourseView, learner_id: str, steps: pd.DataFrame) -> list[pdf.Bl
     lead, *rest = summary(view, learner_id)
     blocks = [pdf.page_break(), pdf.title(view.learner(learner_id)["name"], dateline(view))]
     blocks += [pdf.answer(lead), *(pdf.paragraph(words) for words in rest if words)]
-    for title, chart in charts(view, learner_id).items():
-        if title != "Marks" or view.events.empty:  # the page has room for two, and a table of marks
-            blocks.append(pdf.chart(chart.properties(width=CHART_WIDTH, height=100), title))
+    # The marks are in the table too, so their chart gives way to that of the log.
+    for title, chart in list(charts(view, learner_id).items())[:1]:
+        blocks.append(pdf.chart(chart.properties(width=CHART_WIDTH, height=100), title))
+    if lessons := learner_sentence(view, learner_id):
+        chart = learner_chart(view, learner_id).properties(width=CHART_WIDTH)
+        blocks.append(pdf.chart(chart, lessons))
     blocks += _work(work_and_marks(view, learner_id))
     ahead = steps_block(view, learner_id, steps[steps[col.LEARNER] == learner_id])
     return [*blocks, pdf.heading("What to do next"), ahead]

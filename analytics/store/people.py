@@ -86,7 +86,7 @@ COUNTED = f"""
            (SELECT count(*) FROM ({LEAVING})) AS leaving,
            EXISTS (FROM events) AS events, EXISTS (FROM events WHERE NOT daily) AS timed,
            EXISTS (FROM scores) AS marks, EXISTS (FROM styles) AS styles,
-           EXISTS (FROM answers) AS answers
+           EXISTS (FROM answers) AS answers, EXISTS (FROM attendance) AS register
     FROM people p LEFT JOIN entered_people e USING (learner_id)"""
 NAMED = """
     SELECT DISTINCT learner_id, coalesce(name, source_id, learner_id) AS name, learner_id IN (
@@ -113,6 +113,7 @@ class CourseSummary:
     events: bool
     timed: bool
     marks: bool
+    register: bool
     styles: bool
     answers: bool
     gaps: tuple[tuple[date, date], ...]  # the first and last day of each silence

@@ -6,9 +6,11 @@ import pypdf
 import pytest
 
 from analytics import api
+from analytics.ingest.receipt import screens
 from analytics.learner_page import visit_now
 from analytics.learners import class_table, search, summary
 from analytics.plan.printout import class_plans
+from analytics.store import people
 from pages.parts.my_page import Asked, screen
 from tests.builders import make_course, make_view, page_text
 from tests.weekly_class import NAMES, ben_leaves, log, marks, on
@@ -86,7 +88,8 @@ def test_any_one_kind_of_record_fills_every_screen_and_page(kind, workspace, pag
         printed(api.learner_reports(course.view(), ["ben"])),
     )
     assert lead in page_text(their_screen) and lead in paper
-    assert len(their_screen.get("vega_lite_chart")) == (kind != "register")
+    assert len(their_screen.get("vega_lite_chart")) == 1
+    assert {"gradebook": "Mark (%)", "register": "Present", "log": "Days active"}[kind] in paper
     everyone, steps = page("learners"), page("next_steps")
     assert len(everyone.dataframe[0].value) == 10 and len(steps.dataframe[0].value) == 9
     said = " ".join(
@@ -100,6 +103,7 @@ def test_any_one_kind_of_record_fills_every_screen_and_page(kind, workspace, pag
         assert not any(words in said for words in (" log", "no activity", "not started"))
         own = screen(course, "ben", Asked(screen="plan"), None)["html"]
         assert lead.replace("Jonas has", "You have") in own
+    assert "This week, Learners, Next steps" in screens(people.summary(course))[0]
     assert visit_now(course, "ben").name == "Müller, Jonas"
 
 

@@ -68,7 +68,8 @@ def draw(workspace: Workspace) -> None:
 
 def _buttons(workspace: Workspace, receipts: list[Receipt], held: CourseSummary) -> None:
     with st.container(horizontal=True):
-        if held.events and st.button("See who needs you", type="primary", icon=":material/flag:"):
+        has_records = held.events or held.marks or held.register
+        if has_records and st.button("See who needs you", type="primary", icon=":material/flag:"):
             context.go("this_week", course=receipts[0].course)
         has_outline = any(r.kind in (batch.MOODLE_BACKUP, batch.CARTRIDGE) for r in receipts)
         if has_outline and st.button("Check the outline", icon=":material/list_alt:"):
