@@ -84,7 +84,9 @@ def timed_tab(browser: Browser, url: str) -> Page:
 
 
 def open_page(tab: Page, title: str) -> float:
-    return press(tab, tab.get_by_test_id("stSidebarNav").get_by_role("link", name=title))
+    return press(
+        tab, tab.get_by_test_id("stSidebarNav").get_by_role("link", name=title, exact=True)
+    )
 
 
 def press(tab: Page, target: Locator) -> float:

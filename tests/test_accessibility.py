@@ -50,7 +50,8 @@ def test_no_page_has_a_grave_fault_or_calls_another_host(workspace, browser, mon
         visit(tab, f"{url}/privacy?course={course.name}")
         for screens in SECTIONS.values():
             for screen in screens:
-                tab.get_by_test_id("stSidebarNav").get_by_role("link", name=screen.title).click()
+                menu = tab.get_by_test_id("stSidebarNav")
+                menu.get_by_role("link", name=screen.title, exact=True).click()
                 tab.get_by_role("heading", name=screen.title, level=1).wait_for()
                 settle(tab)
                 found += faults(tab)
