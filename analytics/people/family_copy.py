@@ -25,6 +25,7 @@ SECTIONS = {
     "scores": "Marks",
     "question_marks": "Answers and marks, by question",
     "attendance": "Attendance",
+    "extensions": "Due dates of their own",
     "followups": "Teachers' notes and follow-ups",
     "responses": "Written answers",
     "answers": "Survey answers",

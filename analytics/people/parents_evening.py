@@ -4,7 +4,7 @@ from analytics import wording
 from analytics.course import DAY, WEEK, CourseView, col
 from analytics.course.ledger import work
 from analytics.errors import AnalyticsError
-from analytics.marks.gradebook import in_order
+from analytics.marks.gradebook import averages, in_order
 from analytics.output import pdf
 from analytics.people.person import FINISHED, RUNNING, UNREAD, Person, courses_of
 
@@ -26,7 +26,8 @@ def parents_page(person: Person) -> bytes:
     rows = rows[(rows["status"] == RUNNING) | (rows["latest"] >= rows["latest"].max() - A_TERM)]
     if rows.empty:
         raise AnalyticsError(f"{person.name} is enrolled in no course, so there is no page.")
-    views = {at: person.places[at][0].view() for at in rows.index}
+    views = {at: person.places[at][0].view().released for at in rows.index}
+    rows = rows.assign(average=[_average(views[at], id_) for at, id_ in rows[col.LEARNER].items()])
     known = {name: label for name, label in FIGURES.items() if rows[name].notna().any()}
     cells = rows.assign(
         average=rows["average"].map("{:.0f}%".format, na_action="ignore"),
@@ -46,6 +47,10 @@ def parents_page(person: Person) -> bytes:
     blocks.append(pdf.heading("What we agreed"))
     footer = pdf.footer("For the learner and their family", simulated=person.simulated)
     return pdf.render(f"{person.name}: parents' evening", blocks, footer)
+
+
+def _average(view: CourseView, learner_id: str) -> float:
+    return float(averages(view)["average"][view.learner(learner_id).name])
 
 
 def _in_words(view: CourseView, learner_id: str) -> str:

@@ -108,10 +108,11 @@ def _next_change(view: CourseView, over_from: pd.Timestamp) -> date | None:
     """The next day on which the clock alone could change a figure."""
     if len(view.events) and view.uploads.empty:  # what learners do here is always up to date
         return (view.now + DAY).date()
+    deadlines = view.resources, view.assessments, view.extensions
     times = [
         pd.Series([over_from]),
         view.entries["followups"]["until"],
-        *(table["due"].dt.normalize() + DAY for table in (view.resources, view.assessments)),
+        *(table["due"].dt.normalize() + DAY for table in deadlines),
         *(table["time"].dt.normalize() for table in (view.submissions, view.attendance)),
     ]
     coming = [first for some in times if pd.notna(first := some[some > view.now].min())]

@@ -112,11 +112,15 @@ def test_a_year_group_is_read_from_a_groups_name(given, year):
 def test_the_parents_page_has_their_figures_and_nothing_private(school):
     maths = school.course("Maths")
     api.follow_up(maths, "S1042", "contacted", maths.now(), note="Trouble at home")
+    mock = {"learner_id": "S1042", "assessment_id": "Mock", "score": 99, "hidden": True}
+    make_course(school, "Maths", scores=[mock])
     [her] = search(Directory(school), "S1042")
     [page] = pypdf.PdfReader(io.BytesIO(parents_page(her))).pages
     text = " ".join(page.extract_text().split())
     assert all(said in text for said in ("15%", "25%", "Missing: Test 3", "6 out of 20"))
-    assert not any(word in text for word in ("Trouble", "class", "lag", "Okafor", "Art", "rank"))
+    assert not any(
+        word in text for word in ("Trouble", "99", "class", "lag", "Okafor", "Art", "rank")
+    )
 
 
 def test_my_classes_lists_each_learner_once_and_opens_a_class(school, page):
