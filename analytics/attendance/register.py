@@ -76,11 +76,15 @@ def standing(view: CourseView) -> pd.DataFrame:
 def headline(view: CourseView) -> str:
     """Whom to ask after: those who have now missed two lessons running, or else the latest one."""
     table = standing(require_register(view))
-    away = table[table["in_a_row"] > 1].sort_values("in_a_row", ascending=False, kind="stable")
+    register, lessons = view.attendance, by_lesson(view)
+    # Someone whom the register has long stopped marking has probably left.
+    lately = register[col.LEARNER][register["session"].isin(lessons["session"].tail(LATEST))]
+    away = table[(table["in_a_row"] > 1) & table[col.LEARNER].isin(lately)]
+    away = away.sort_values("in_a_row", ascending=False, kind="stable")
     if len(away):
         run, more = away["in_a_row"].min(), " or more" * (away["in_a_row"].nunique() > 1)
         return f"{_named(away['name'])} missed their last {run}{more} lessons."
-    register, last = view.attendance, by_lesson(view).iloc[-1]
+    last = lessons.iloc[-1]
     absent = register[(register["session"] == last["session"]) & (register["status"] == ABSENT)]
     names = table["name"][table[col.LEARNER].isin(absent[col.LEARNER])]
     lesson = f"the latest lesson ({last['lesson']})"

@@ -60,7 +60,8 @@ def items_among(table: Table, columns: set[int], *, plainly: bool) -> list[Item]
         if column in summing:
             table.skip(column, "It sums up the register")
             continue
-        if is_attendance(MAXIMUM.sub("", table.headers[column])):
+        figure = is_attendance(MAXIMUM.sub("", table.headers[column]))
+        if figure and table.cells[column].head(PROBE_ROWS).str.contains(r"\d").any():
             table.skip(column, NOT_WORK)
             continue
         if not names_marks(table, column) and (
