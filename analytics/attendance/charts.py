@@ -29,7 +29,7 @@ def class_chart(view: CourseView) -> theme.Chart:
     rows["place"] = rows["status"].map(list(COLOURS).index)
     rows = rows.assign(status=rows["status"].str.capitalize())[rows["count"] > 0]
     return (
-        alt.Chart(rows, height=200)
+        alt.Chart(rows, height=260)
         .mark_bar(size=WIDEST_BAR if len(lessons) < 6 else alt.Undefined)
         .encode(
             _lessons(lessons["lesson"].tolist()),

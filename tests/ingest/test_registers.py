@@ -165,6 +165,10 @@ def test_a_bad_cell_or_date_costs_only_itself():
     [
         ("Name,Week 1,Week 2,Week 3\nAda,1,7,9\nBo,0,4,8", "marks"),
         ("Name,13/03/2025,14/03/2025\nAda,A,B\nBo,C,A", "marks"),
+        ("Name,Week 1,Week 2\nAda,1,0\nBo,2,2\nCy,1,1\nDi,0,1", "marks"),
+        ("Name,Quiz /10,Absences\nAda,5,0\nBo,6,1\nCy,7,0\nDi,8,3", "marks"),
+        ("Name,Essay\nAda,A\nBo,B\nCy,P", "marks"),
+        (f"Name,Quiz /10,{'1' * 60}x\nAda,5,1\nBo,6,0", "marks"),
         ("Name,Quiz 1,Quiz 2\nAda,1,0\nBo,1,1", "marks"),
         ("Name,Date,Status,Group\nAda,13/03/2025,A,9A\nBo,13/03/2025,I,9B", "roster"),
         ("Name,Item,Date,Mark\nAda,Essay,13/03/2025,A\nBo,Essay,13/03/2025,B", "scores"),
@@ -198,6 +202,19 @@ def test_moodles_whole_export():
     table, batch = read(content)
     assert (len(batch.scores), len(batch.traits), bad_cells(table)) == (0, 0, [])
     assert batch.people["inactive"].tolist() == [False, False, True]
+
+
+def test_a_blank_in_moodles_export_is_another_groups_lesson():
+    assert cells("Name,13/03/2025,14/03/2025\nAda,P (2/2),\nBo,,P (2/2)") == (MARCH, ["p", "p"])
+
+
+def test_one_corrected_row_finds_its_lesson():
+    head = "Name,Date,Time,Status\n"
+    first = head + "Ada,13/03/2025,09:00,Absent\nBo,13/03/2025,09:00,Present"
+    assert held(first, head + "Ada,13/03/2025,09:00,Late") == [
+        ("Ada", NINE, "late"),
+        ("Bo", NINE, "present"),
+    ]
 
 
 def test_canvas_roll_call():

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 import pandas as pd
@@ -18,6 +19,7 @@ from analytics.names import fold
 from analytics.wording import counted
 
 PROBED, MOSTLY = 200, 0.7  # rows of a column, and the share of them that must be a register's marks
+SLIPS = 0.02  # the share of a register's cells that may be other numbers than 0 and 1
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
 _MONTH = (
@@ -33,7 +35,9 @@ _DATE = re.compile(
 _CLOCK = re.compile(r"(?i)(?<![\d.])\d\d?[:.]\d\d(?::\d\d)?(?: ?[ap]m\b)?")
 _HALF = re.compile(r"(?i)\b(?:(a\.?m|morning)|(p\.?m|afternoon))\b")
 _NUMBERED = re.compile(rf"(?i)\b(?:{LESSON_WORDS}|[wlsdp])[ _.#-]*\d{{1,3}}(?![\d/:-]|\.\d)")
-_LESSON = re.compile(rf"((?:{LESSON_WORDS}|{ATTENDANCE_WORDS}|[wlsdp]|{_WEEKDAY}|am|pm|\d+) ?)+")
+_LESSON = re.compile(
+    rf"((?:{LESSON_WORDS}|{ATTENDANCE_WORDS}|[wlsdp]|{_WEEKDAY}|am|pm|\d+(?!\d)) ?){{1,6}}"
+)
 _TALLY = re.compile(
     rf"((?:{ATTENDANCE_WORDS}|total|totals|sum|count|late|lates|tardy|excused|missed|taken|rate|"
     r"sessions|lessons|days|classes|times|points|percent|percentage|possible|of|no|\w)\b ?)*"
@@ -57,6 +61,7 @@ def session_columns(table: Table, columns: set[int]) -> set[int]:
     top = table.cells.head(PROBED).drop(index=_label_rows(table))
     top = top[~top.index.isin(table.cells.index[~table.live])]
     codes = {c: [presence.code(t) for t in map(clean, top[c].tolist()) if t] for c in columns}
+    codes = {column: _above_totals(its) for column, its in codes.items()}
     coded = {c for c, its in codes.items() if sum(map(presence.is_code, its)) > MOSTLY * len(its)}
     found = {column for column in coded if presence.speak_for_themselves(set(codes[column]))}
     if not coded:
@@ -66,22 +71,40 @@ def session_columns(table: Table, columns: set[int]) -> set[int]:
     for column in columns:
         words, date, _ = headed[column]
         if not MARK_WORDS.search(fold(words)) and (date or _LESSON.fullmatch(fold(words))):
-            series["dated" if date else re.sub(rf"\d+|{_WEEKDAY}|[ap]m| ", "", fold(words))].add(
-                column
-            )
+            stem = re.sub(rf"\d+|{_WEEKDAY}|[ap]m| ", "", fold(words))
+            series["dated" if date else stem].add(column)
     for stem, theirs in series.items():
         filled = {column for column in theirs if codes[column]}
-        said = {code for column in theirs & coded for code in codes[column]}
-        named = bool(re.search(ATTENDANCE_WORDS, stem))
-        lone = len(theirs) == 1 and stem != "dated" and not (named and said - {"0", "1"})
-        if kind == "register" or theirs & found:
+        said = [code for column in theirs & coded for code in codes[column]]
+        mostly = len(theirs & coded) > MOSTLY * len(filled)
+        if (
+            kind == "register"
+            or theirs & found
+            or (mostly and _are_lessons(stem, theirs, said, kind))
+        ):
             found |= theirs - _numeric(filled - coded, codes)
-        elif len(theirs & coded) > MOSTLY * len(filled) and not lone:
-            graded = all(re.fullmatch(r"[A-GU][-+*]?", code) for code in said) and said - {"A", "E"}
-            verdicts = said <= {"P", "F"} and stem != "dated"
-            if named or not (graded or verdicts or kind == "marks"):
-                found |= theirs - _numeric(filled - coded, codes)
     return chosen | found | (coded - tallies(table, found, codes) if kind == "register" else set())
+
+
+def _above_totals(codes: list[str]) -> list[str]:
+    """A column without the counts at its foot, if that is what its last numbers are."""
+    foot = sum(1 for _ in takewhile(lambda code: (number_in(code) or 0) > 1, reversed(codes)))
+    if not 0 < foot < len(codes) / 2:
+        return codes
+    above, first = codes[:-foot], number_in(codes[-foot])
+    lettered = not any(map(str.isdigit, above))
+    return above if lettered or first in (above.count("1"), above.count("0")) else codes
+
+
+def _are_lessons(stem: str, series: set[int], cells: list[str], kind: str | None) -> bool:
+    """Whether these short cells are other than counts, marks, grades, or passes and fails."""
+    said, dated, named = set(cells), stem == "dated", re.search(ATTENDANCE_WORDS, stem)
+    if sum((number_in(cell) or 0) > 1 for cell in cells) > max(1, SLIPS * len(cells)):
+        return False
+    if len(series) == 1 and not dated:
+        return bool(named) and not all(map(str.isdigit, said))
+    graded = all(re.fullmatch(r"[A-GU][-+*]?", code) for code in said) and said - {"A", "E"}
+    return bool(named) or not (graded or (said <= {"P", "F"} and not dated) or kind == "marks")
 
 
 def _numeric(columns: set[int], codes: dict[int, list[str]]) -> set[int]:

@@ -12,7 +12,7 @@ LISTED = 12
 # For each option: what its words are, its flag, and how to give one word's meaning.
 _WORDING = {
     "codes": ("the register's marks", "--code", "present, late, absent, excused or none"),
-    "scale": ("these grades", "--scale", "a percentage or none"),
+    "scale": ("the grades", "--scale", "a percentage or none"),
 }
 
 

@@ -64,15 +64,16 @@ def is_code(code: str) -> bool:
     return known or bool(POINTS.fullmatch(code) or re.fullmatch(r"\D{1,2}", code))
 
 
-def may_be_present(code: str) -> bool:
-    return PRESENT in (WORDS.get(code), TICKS.get(code), LETTERS.get(code))
+def is_telling(code: str) -> bool:
+    """A register's word, or a sign of presence. A roster's status may be A or I as well."""
+    return WORDS.get(code, NONE) != NONE or PRESENT in (TICKS.get(code), LETTERS.get(code))
 
 
 def speak_for_themselves(codes: set[str]) -> bool:
     """Whether only a register would hold these, whatever their column is called."""
     pointed = {found[1] for found in map(POINTS.fullmatch, codes) if found}
     worded = any(WORDS.get(code) == PRESENT for code in codes)
-    return worded or {"P", "A"} <= codes or "P" in pointed or "\\" in codes
+    return worded or codes & {"P", "A", "B"} == {"P", "A"} or "P" in pointed or "\\" in codes
 
 
 def statuses(table: Table, cells: pd.DataFrame, *, blanks: bool = False) -> pd.DataFrame:
@@ -86,6 +87,7 @@ def statuses(table: Table, cells: pd.DataFrame, *, blanks: bool = False) -> pd.D
     of_absence = all(map(OF_ABSENCE.search, asks))
     words = _words({str(code): count for code, count in counts.items()}, of_absence)
     sides = {word.likely for word in words.values()} & {PRESENT, ABSENT}
+    blanks = blanks and not any(map(POINTS.fullmatch, words))  # Moodle's are other groups' lessons
     if blanks and len(sides) == 1 and (empty := int(cells["code"].isna().sum())):
         [other] = {PRESENT, ABSENT} - sides
         words[BLANK] = Word(f"beside {sorted(words)}", other, empty)

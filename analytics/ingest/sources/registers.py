@@ -23,6 +23,7 @@ STATUS = (
 MAYBE_STATUS = "status|mark|code|estado|statut"
 DATE = "class date|attendance date|lesson date|session date|mark date|date|fecha|data|datum|tanggal"
 SESSION = "session|am/pm|period|lesson|lecture|week|lesson number|session number"
+LESSONS_A_DAY = 10
 
 
 def _status_column(table: Table) -> int | None:
@@ -36,7 +37,7 @@ def _status_column(table: Table) -> int | None:
         codes = [presence.code(cell) for cell in cells if cell]
         # Under "Status" or "Mark", a list of work has letters and noughts too.
         plain = table.keys[column] == "status" and table.column(col.RESOURCE) is None
-        plain = plain and any(map(presence.may_be_present, codes))
+        plain = plain and any(map(presence.is_telling, codes))
         meant = headers == STATUS or plain or presence.speak_for_themselves(set(codes))
         coded = sum(map(presence.is_code, codes)) > MOSTLY * len(codes)
         # Under its own header, a few words that we do not know are asked about.
@@ -104,8 +105,11 @@ def _times(table: Table, column: int | None) -> pd.Series:
     clock = table.find("time|start time|start")
     if clock not in (None, column):
         time = parse_times(table, cells + " " + table.raw(clock)).fillna(time)
-    shared = time.count() >= 2 * time.nunique() and time.nunique() <= 4 * time.dt.date.nunique()
-    return time if shared else time.dt.normalize()
+    times, days = time.nunique(), time.dt.normalize()
+    shared = time.count() >= 2 * times and times <= LESSONS_A_DAY * days.nunique()
+    # A correction may have only a row or two.
+    timetabled = times == days.nunique() and time.dropna().eq(time.dropna().dt.floor("5min")).all()
+    return time if shared or timetabled else days
 
 
 def _is_roll_call(table: Table) -> bool:

@@ -29,8 +29,8 @@ def draw(course: Course, view: CourseView) -> None:
     key = " · ".join(f"{sign} {status}" for status, sign in register.SIGNS.items())
     gone = len(view.learners) - len(view.enrolled)
     show.note(
-        f"{key}, with the newest on the right. Attendance counts late as there, and leaves out "
-        "excused lessons."
+        f"{key}, with the newest on the right. Late counts as attending, and excused "
+        "lessons are left out."
         + (f" The table leaves out {counted(gone, 'learner')} who withdrew." if gone else "")
     )
 
