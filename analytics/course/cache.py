@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 from collections.abc import Callable
-from dataclasses import is_dataclass, replace
+from dataclasses import fields, is_dataclass, replace
 from functools import cache, wraps
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
@@ -140,9 +140,11 @@ def _arguments(signature: inspect.Signature, args: Any, kwargs: Any) -> tuple[An
 def _lock_arrays(result: Any) -> None:
     if isinstance(result, np.ndarray):
         result.flags.writeable = False
-    elif is_dataclass(result) or isinstance(result, list | tuple):
-        for part in result if isinstance(result, list | tuple) else list(vars(result).values()):
+    elif isinstance(result, list | tuple):
+        for part in result:
             _lock_arrays(part)
+    elif is_dataclass(result):
+        _lock_arrays([vars(result)[field.name] for field in fields(result)])
 
 
 def _handed_out(result: Any) -> Any:
