@@ -120,7 +120,7 @@ def test_the_real_sites_give_their_right_answers(server, workspace, name):
     assert statuses(outcomes) == [(right["fullname"].strip(), "added") for right in answers]
     for outcome, right in zip(outcomes, answers, strict=True):
         course = workspace.course(outcome.course)
-        view, people = course.whole(), course.people().query("status == 'enrolled'")
+        view, people = course.whole(), course.people()
         outline = view.resources[view.resources["listed"]]
         theirs = view.only(view.enrolled["learner_id"]).events.query("action != 'retract'")
         # A completion that the teacher's marking caused is the learner's event too.

@@ -201,9 +201,9 @@ def _export(
     assessments, scores = moodle_marks.marks(files, activities, work, now)
     extensions = list(moodle_marks.extensions(files, activities))
     active = {row["source_id"] for row in events + work + scores if counts(row)}
-    people = _people(
-        files, held, {id_: former[id_] for id_ in former.keys() & {*active, *held}}, now
-    )
+    learners = {id_ for id_ in former.keys() & active if former[id_]["role"] != "staff"}
+    left = {id_: row for id_, row in former.items() if id_ in learners or id_ in held}
+    people = _people(files, held, left, now)
     ours = {row["source_id"] for row in people}
     for row in filter(counts, events + work + scores + extensions):
         row["excluded"] = None if row["source_id"] in ours else OUTSIDER
