@@ -24,7 +24,7 @@ MOST_MARKS = 10
 def learner_reports(view: CourseView, learner_ids: Sequence[str] | None = None) -> bytes:
     """A page for each of these learners, or for everyone enrolled, to hand to them or a parent.
 
-    It holds no rank, no teacher's note and nothing about any other child.
+    It holds no rank, no teacher's note, no hidden mark and nothing about any other child.
     """
     if learner_ids is None:
         learner_ids = list(view.enrolled.sort_values("name")[col.LEARNER])
@@ -38,7 +38,9 @@ def learner_reports(view: CourseView, learner_ids: Sequence[str] | None = None) 
             "Print the learners that you need one at a time.",
         )
     steps = plan(view, learner_ids[0] if len(learner_ids) == 1 else None)
-    blocks = [block for learner_id in learner_ids for block in _page(view, learner_id, steps)]
+    blocks = [
+        block for learner_id in learner_ids for block in _page(view.released, learner_id, steps)
+    ]
     footer = pdf.footer("Private", simulated=view.settings.simulated)
     return pdf.render(f"{view.course}: progress", blocks, footer)
 

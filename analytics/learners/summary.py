@@ -38,8 +38,8 @@ class _Fact(NamedTuple):
 
 
 def summary(view: CourseView, learner_id: str, *, to_them: bool = False) -> Summary:
-    """`to_them` is for their own page: it says "you", and nothing of their visits."""
-    learner = view.learner(learner_id)
+    """`to_them` is for their own page: it says "you", and nothing of visits or hidden marks."""
+    view, learner = view.released if to_them else view, view.learner(learner_id)
     row, name = learner.name, first_name(learner["name"], learner_id) or learner["name"]
     work = list(_work(view, row))
     activity = list(_activity(view, row)) if len(view.events) and not to_them else []
@@ -59,7 +59,7 @@ def summary(view: CourseView, learner_id: str, *, to_them: bool = False) -> Summ
 @cached
 def went_well(view: CourseView) -> pd.Series:
     """By row of `view.learners`, a few facts to be glad of, as one phrase, or else empty."""
-    facts = pd.concat(_praise(view)).groupby(level=0).head(MOST_PRAISE)
+    facts = pd.concat(_praise(view.released)).groupby(level=0).head(MOST_PRAISE)
     return facts.groupby(level=0).agg("; ".join).reindex(view.learners.index, fill_value="")
 
 

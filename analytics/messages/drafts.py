@@ -83,7 +83,11 @@ def fields(view: CourseView, group: Group) -> pd.DataFrame:
     contacts = _unanswered(view).to_dict("index")
     is_clear = (without_a_step(view, people) == UP_TO_DATE) & people["withdrawn"].isna()
     is_clear &= bool(book.items["owed_from"].notna().any())
-    titles, found, praise = book.items["title"].to_numpy(), why.reasons(view), went_well(view)
+    titles, found, praise = (
+        book.items["title"].to_numpy(),
+        why.reasons(view.released),
+        went_well(view),
+    )
 
     def theirs(row: int, learner_id: str, name: str, email: str) -> dict[str, object]:
         step, contact = steps.get(learner_id, {}), contacts.get(row, {"times": 0})

@@ -29,6 +29,7 @@ def explain(at: Standing, steps: pd.DataFrame) -> pd.DataFrame:
         state=at.state[row, column],
         since=ledger(view).time[at.rows[row], at.course.index[column]].astype("datetime64[D]"),
         missing=at.missing[row, column],
+        extended=at.extended[row, column],
         beginning=at.beginning[row, column],
         ahead=at.ahead[row, column],
         control=in_control_arm(view)[at.rows[row]],
@@ -71,6 +72,8 @@ def explain(at: Standing, steps: pd.DataFrame) -> pd.DataFrame:
 
 
 def _why_now(step: Any, item: Any, day: Callable[[Any], str]) -> str:
+    if step.extended:  # the class's date is not theirs
+        return ""
     if pd.notna(item.due):
         return f"{'Was due' if item.overdue else 'Due'} on {day(item.due)}"
     if step.missing:
@@ -88,7 +91,7 @@ def _task_behind(at: Standing, row: np.ndarray, column: np.ndarray) -> np.ndarra
     """For each step that is main material, its unit's first task that is missing or due, or -1."""
     tasks = np.flatnonzero(at.is_task)
     pressing = at.to_do[:, tasks] & (at.missing[:, tasks] | at.fact("due_soon")[tasks])
-    whose, nth = np.nonzero(pressing)
+    whose, nth = np.nonzero(pressing & ~at.extended[:, tasks])
     width = len(at.stage)
     units, first = np.unique(whose * width + at.stage[tasks[nth]], return_index=True)
     found = pd.Index(units).get_indexer(row * width + at.stage[column])

@@ -48,7 +48,7 @@ def revisits(view: CourseView, rows: np.ndarray, offered: np.ndarray) -> pd.Data
 @cached
 def _weak_marks(view: CourseView) -> pd.DataFrame:
     """A low mark that is above the class's middle says more about the test than the learner."""
-    marks = in_order(view).query("placed and not excused")
+    marks = in_order(view.released).query("placed and not excused")
     middle = marks.groupby(col.ASSESSMENT)["percent"].transform("median")
     weak = (rating(marks["percent"]) <= LOW_RATING) & (marks["percent"] <= middle)
     marks = marks[weak & ~(marks["time"] < marks["time"].max() - RECENT)]

@@ -32,7 +32,8 @@ class Standing:
         self.done[:, boxed] |= book.done[np.ix_(rows, self.fact("late_box")[boxed])]
         self.offered = self._cut(available(view), beyond=True)
         self.pinned = self._cut(pins_and_blocks(view)[0]) & self.offered & ~self.done
-        overdue = self.is_task & self.fact("overdue")
+        self.extended = self._cut(book.extended)
+        overdue = self.is_task & self.fact("overdue") & ~self.extended
         # Past its date, a task that the ledger does not call missing may well have been done.
         excused = overdue & ~self.missing & ((self.state > NOT_OPENED) | self._joined_after("due"))
         self.to_do = self.offered & ~self.done & self.fact("on_offer") & ~excused
@@ -97,7 +98,7 @@ class Standing:
         slipping = slipping & ~self._joined_after("expected")
         task = self.fact("required") & self.fact("overdue") | slipping
         passed = self.fact("passed") & np.where(self.is_task, task, required | usual)
-        passed &= ~self.fact("untold")
+        passed &= ~self.fact("untold") & ~self.extended
         return self.with_material(self.to_do & passed) | self.missing_work | self.beginning
 
     @cached_property

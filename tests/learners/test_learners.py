@@ -13,6 +13,8 @@ from analytics.plan.printout import class_plans
 from analytics.store import people
 from pages.parts.my_page import Asked, screen
 from tests.builders import make_course, make_view, page_text
+from tests.ingest.archives import activity, at, backup, packed, submissions, tag
+from tests.ingest.uploads import stored
 from tests.weekly_class import NAMES, ben_leaves, log, marks, on
 
 PEOPLE = {"ben": {"name": "Müller, Jonas", "group": "Red"}, "jo": {"withdrawn": on(8)}}
@@ -145,3 +147,27 @@ def test_with_no_log_missed_lessons_are_steps_after_the_work_that_is_owed():
 def test_one_who_withdrew_is_asked_for_nothing():
     [body] = api.messages(view_of(scores=GRADEBOOK), learner_ids=["jo"])["body"]
     assert not any(words in body for words in ("next step", "Still to come", "up to date"))
+
+
+def test_a_hidden_mark_reaches_only_the_teacher():
+    scores = [row | {"hidden": True} for row in marks("Exam", 3, 60, ada=93, ben=17)]
+    view = view_of(scores=scores)
+    assert "17%" in summary(view, "ben").lead
+    theirs = [
+        *printed(api.learner_reports(view, ["ada", "ben"])),
+        *api.messages(view, learner_ids=["ada", "ben"], template="{opening}\n{went_well}\n{why}")[
+            "body"
+        ],
+        *summary(view, "ben", to_them=True),
+    ]
+    assert not any(words in " ".join(theirs) for words in ("93", "17", "hard going"))
+
+
+def test_work_with_an_extension_is_a_step_and_no_debt():
+    flags = tag("userflags", tag("userflag", userid=5, extensionduedate=at("2099-04-01 12:00")))
+    handed_in = submissions({"userid": 3, "status": "submitted", "timemodified": at("2025-03-09")})
+    task = activity(1, "assign", "A", flags, handed_in, duedate=at("2025-03-05 12:00"))
+    course = backup(({"name": "Cells"}, [task]), people=dict.fromkeys((3, 4, 5), "student"))
+    steps = api.plan(stored(packed(course)).view).set_index("learner_id")
+    assert steps["section"].to_dict() == {"4": "catch-up", "5": "next"}
+    assert "5 March" in steps["reason"]["4"] and "March" not in steps["reason"]["5"]
