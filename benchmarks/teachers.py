@@ -62,7 +62,7 @@ def main() -> None:
                     if number < UPLOADERS and turn == 0:
                         tab.get_by_test_id("stBaseButton-primary").dispatch_event("click")
                     else:
-                        tab.get_by_role("link", name=title).dispatch_event("click")
+                        tab.get_by_role("link", name=title, exact=True).dispatch_event("click")
                 for tab in tabs:
                     settle(tab)
                     errors += tab.locator('[data-testid="stException"], .sp-problem').count()

@@ -58,7 +58,8 @@ def test_the_table_has_each_figure_and_can_be_searched():
         view_of(scores=GRADEBOOK, attendance=REGISTER, events=log(21, ben_leaves(10)))
     )
     jonas = table.set_index("learner_id").loc["ben"]
-    assert jonas[["days_active", "average", "missing"]].tolist() == [8, 80, 5]
+    # Eight weekdays in the log, and a Saturday's lesson.
+    assert jonas[["days_active", "average", "missing"]].tolist() == [9, 80, 5]
     assert jonas["attendance"] == pytest.approx(6 / 9)
     assert table[["learner_id", "next_step"]].iloc[-1].tolist() == ["jo", "Withdrew"]
     for typed, found in {"jon MULL": ["ben"], "red": ["ben"], "(": NAMES, "zed": []}.items():

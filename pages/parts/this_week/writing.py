@@ -70,7 +70,9 @@ def to_many(course: Course, view: CourseView) -> None:
         _for_all(table, template())
         with st.container(horizontal=True, gap="xsmall"):
             _downloads(latest)
-            if not recorded and st.button(f"Record {len(table):,} as contacted", type="primary"):
+            # The key drops a click that was meant for others, if the group has changed meanwhile.
+            label, whom = f"Record {len(table):,} as contacted", hash(tuple(table[col.LEARNER]))
+            if not recorded and st.button(label, f"record {whom}", type="primary"):
                 time = messages.record(course, list(table[col.LEARNER]))
                 theirs = values.loc[table.index]
                 st.session_state[key] = Recorded(view.fingerprint, time, group, theirs)
