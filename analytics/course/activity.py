@@ -98,7 +98,7 @@ def announced(view: CourseView) -> np.ndarray:
     released only once somebody has opened them.
     """
     resources = view.resources
-    pairs = zip(resources["title"], resources[col.RESOURCE], strict=True)
+    pairs = zip(resources["title"].tolist(), resources[col.RESOURCE].tolist(), strict=True)
     bare = pd.Series([title.endswith(id_) for title, id_ in pairs], resources.index, dtype=bool)
     placed = resources[["position", "lesson", "opens", "url"]].notna().any(axis=1)
     return (resources["listed"] & (placed | resources["required"] | ~bare)).to_numpy(dtype=bool)

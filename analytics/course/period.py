@@ -1,6 +1,7 @@
 """When a course is taught: its first and last day, whether it is over, and who belongs to it."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -87,21 +88,22 @@ def new_term(events: pd.DataFrame, settings: CourseSettings) -> pd.Timestamp | N
     times = events["time"]
     if events.empty or times.iloc[-1] - times.iloc[0] < SILENT_DAYS * DAY:
         return None
-    day, learner = _visits(events)
-    spans = pd.Series(day).groupby(learner).agg(["min", "max"])
-    first, last = spans["min"].to_numpy(), spans["max"].to_numpy()
-    began = 0
+    origin = times.iloc[0].normalize()
+    first, last = (((times.iloc[rows] - origin) // DAY).to_numpy() for rows in _end_rows(events))
+    began, long_ago = 0, last.max() - SILENT_DAYS
+    visits = cache(lambda: _visits(events))  # slow, and most courses never need them
     for arrival in np.unique(first):
         before = (first < arrival) & (last >= began)
-        gone = (before & (last < min(arrival, day[-1] - SILENT_DAYS))).sum()
+        gone = (before & (last < min(arrival, long_ago))).sum()
         newcomers = ((first >= arrival) & (first < arrival + INTAKE_DAYS)).sum()
         stayed, trickle = before.sum() - gone, (before & (first >= arrival - INTAKE_DAYS)).sum()
         is_intake = newcomers >= max(SMALLEST_INTAKE, gone / 10, stayed, RUSH * trickle)
         if is_intake and gone > stayed and arrival - began >= INTAKE_DAYS:
+            day, learner = visits()
             theirs = (day >= began) & (day < arrival)
             if _learners_each_week(day[theirs], learner[theirs]).max() > before.sum() / 2:
                 began = int(arrival)
-    found = times.iloc[0].normalize() + began * DAY
+    found = origin + began * DAY
     one_class = pd.Timestamp(settings.teaching_start) < found - SILENT_DAYS * DAY
     return None if not began or one_class or pd.Timestamp(settings.teaching_end) < found else found
 
@@ -128,6 +130,15 @@ def _busy_span(events: pd.DataFrame) -> tuple[pd.Timestamp, pd.Timestamp]:
         last = day[-1]
     origin = events["time"].iloc[0].normalize()
     return origin + int(np.argmax(opens)) * DAY, origin + int(last) * DAY
+
+
+def _end_rows(events: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The row numbers of each learner's first event and of their last, for those who have any."""
+    ids, rows = events[col.LEARNER].cat, np.arange(len(events))
+    first, last = np.full(len(ids.categories), len(events)), np.full(len(ids.categories), -1)
+    np.minimum.at(first, ids.codes.to_numpy(), rows)
+    np.maximum.at(last, ids.codes.to_numpy(), rows)
+    return first[last >= 0], last[last >= 0]
 
 
 def _visits(events: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from analytics.course import WEEK, CourseView
 from analytics.course.activity import days_since_opened, opened
+from analytics.recommend.matrices import ease
 from analytics.recommend.opens import class_transitions, divide, latest_step, place_in_course
 
 Rows = np.ndarray | slice
@@ -58,7 +59,7 @@ class Markov(Method):
 
     def scores(self, rows: Rows = EVERYONE) -> np.ndarray:
         days, counts = days_since_opened(self.view), class_transitions(self.view)
-        return latest_step(days[rows]) @ divide(counts, counts.sum(axis=1, keepdims=True))
+        return divide(latest_step(days[rows]), counts.sum(axis=1, dtype="float64")) @ counts
 
 
 @dataclass
@@ -72,7 +73,7 @@ class Ease(Method):
         # A resource that nobody has opened gets no weight, so it is spared the inversion.
         used, scores = links.any(axis=0), np.zeros(links[rows].shape)
         links = links[:, used].astype("float32")
-        scores[:, used] = links[rows] @ ease_weights(links, self.l2)
+        scores[:, used] = ease(links, self.l2)(links[rows].astype("float64"))
         return scores
 
 
@@ -80,14 +81,6 @@ class Ease(Method):
 STAND_INS: dict[str, type[Trending | Popular | Markov | Ease]] = {
     "trending": Trending, "popular": Popular, "markov": Markov, "ease": Ease,
 }  # fmt: skip
-
-
-def ease_weights(links: np.ndarray, l2: float) -> np.ndarray:
-    """Resources × resources: how much having opened the first speaks for opening the second."""
-    inverse = np.linalg.inv(links.T @ links + l2 * np.eye(links.shape[1]))
-    weights = -inverse / inverse.diagonal()
-    np.fill_diagonal(weights, 0)
-    return weights
 
 
 def _same_for(view: CourseView, rows: Rows, scores: np.ndarray) -> np.ndarray:

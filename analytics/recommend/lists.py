@@ -81,17 +81,18 @@ def in_control_arm(view: CourseView) -> np.ndarray:
 
 
 def scores_of(view: CourseView, rows: np.ndarray, method: str = DEFAULT) -> np.ndarray:
-    """These rows of `view.learners` × `view.resources`, higher first."""
+    """These enrolled rows of `view.learners` × `view.resources`, higher first."""
     recommender = method_named(method)()
     if not len(rows):
         return np.empty((0, len(view.resources)))
     if not isinstance(recommender, Adaptive):
         return recommender.fit(view).scores()[rows]
     if len(rows) == 1:
-        return recommender.fit(view).scores(only=rows[0])[rows]
+        return recommender.fit(view).scores(only=rows)[rows]
     return class_scores(view)["score"].to_numpy().reshape(opened(view).shape)[rows]
 
 
 @kept
 def class_scores(view: CourseView) -> pd.DataFrame:
-    return pd.DataFrame({"score": Adaptive().fit(view).scores().ravel()})
+    """`view.learners` × `view.resources` in one column. Only the enrolled are sure to be scored."""
+    return pd.DataFrame({"score": Adaptive().fit(view).scores(enrolled_rows(view)).ravel()})

@@ -5,6 +5,7 @@ import pandas as pd
 
 from analytics.course import DAY, WEEK, CourseView, cached
 from analytics.course.activity import codes, course_order, days_since_opened, opened, rows_in
+from analytics.recommend.matrices import Square, from_pairs
 
 
 @cached
@@ -32,7 +33,7 @@ def latest_step(days: np.ndarray) -> np.ndarray:
     return days == np.fmin.reduce(days, axis=1, keepdims=True, initial=np.inf)
 
 
-def transitions(days: np.ndarray) -> np.ndarray:
+def transitions(days: np.ndarray) -> Square:
     """Resources × resources: how many learners had the second in the step after the first's."""
     learner, resource = np.nonzero(days > 0)
     age = days[learner, resource].astype("float64")
@@ -46,13 +47,11 @@ def transitions(days: np.ndarray) -> np.ndarray:
     sizes = np.where(begins[starts], 0, np.diff(starts, prepend=0))[step]
     later = np.repeat(np.arange(len(step)), sizes)
     earlier = np.arange(len(later)) + np.repeat(starts[step] - sizes.cumsum(), sizes)
-    width = days.shape[1]
-    pairs = resource[earlier] * width + resource[later]
-    return np.bincount(pairs, minlength=width**2).reshape(width, width)
+    return from_pairs(resource[earlier], resource[later], days.shape[1])
 
 
 @cached
-def class_transitions(view: CourseView) -> np.ndarray:
+def class_transitions(view: CourseView) -> Square:
     """`transitions` of the whole class, over all of `view.resources`."""
     return transitions(days_since_opened(view))
 

@@ -11,6 +11,7 @@ import pandas as pd
 from analytics.course import DAY, WEEK, CourseView, cached
 from analytics.course.activity import codes, days_since_opened, is_material, opened
 from analytics.recommend.choices import pins_and_blocks
+from analytics.recommend.matrices import Square
 from analytics.recommend.opens import latest_step, opened_then, place_in_course, transitions
 from analytics.recommend.picks import Evidence, Picks, classmates, some_of, still_enrolled
 from analytics.styles.groupings import WHOLE_CLASS
@@ -70,11 +71,11 @@ def follows(picks: Picks) -> Evidence:
     """What classmates opened next after one of the learner's latest resources."""
     view = picks.view
     moves, others = _moves(view), opened(view)[still_enrolled(view)].sum(axis=0) - 1
-    telling = (moves > 1) & is_material(view.resources).to_numpy(dtype=bool)[:, None]
-    shares = np.where(telling, moves / (others.clip(min=0)[:, None] + 2), 0)
     # A row for each pick with each resource of its learner's latest step, the best share last.
     pick, source = np.nonzero(latest_step(days_since_opened(view))[picks.learner])
-    share = shares[source, picks.resource[pick]]
+    moved = moves[source, picks.resource[pick]] if len(pick) else pick
+    telling = (moved > 1) & is_material(view.resources).to_numpy(dtype=bool)[source]
+    share = np.where(telling, moved / (others.clip(min=0)[source] + 2), 0)
     strength, before = np.zeros(len(picks.learner)), np.zeros(len(picks.learner), dtype="int64")
     np.maximum.at(strength, pick, share)
     best = share == strength[pick]
@@ -82,7 +83,7 @@ def follows(picks: Picks) -> Evidence:
     titles = view.resources["title"].tolist()
 
     def words(at: int) -> str:
-        count = some_of(moves[before[at], picks.resource[at]], others[before[at]])
+        count = some_of(int(moves[before[at], picks.resource[at]]), others[before[at]])
         return f"{count} who opened “{titles[before[at]]}” opened this next"
 
     return Evidence(strength, words, WHOLE_CLASS)
@@ -129,5 +130,5 @@ def _visitors(view: CourseView) -> np.ndarray:
 
 
 @cached
-def _moves(view: CourseView) -> np.ndarray:
+def _moves(view: CourseView) -> Square:
     return transitions(days_since_opened(view)[still_enrolled(view)])

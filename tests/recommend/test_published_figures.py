@@ -12,7 +12,7 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import ndcg_score
 
 from analytics.recommend import ranking, ratings
-from analytics.recommend.baselines import ease_weights
+from analytics.recommend.matrices import WIDEST_DENSE, ease
 from analytics.recommend.methods import pearson
 from analytics.recommend.methods.diffusion import Diffusion
 from analytics.recommend.opens import transitions
@@ -83,10 +83,11 @@ def test_diffusion_on_a_graph_worked_by_hand(mix, expected, ranking_score):
     assert ranking.ranking_scores(scores, ~links[:1], truth) == pytest.approx([ranking_score])
 
 
-def test_ease_is_a_ridge_regression_of_each_resource_on_the_others():
-    links = (np.random.default_rng(0).random((30, 5)) < 0.5).astype(float)
+@pytest.mark.parametrize("shape", [(30, 5), (5, 30)])
+def test_ease_is_a_ridge_regression_of_each_resource_on_the_others(shape):
+    links = (np.random.default_rng(0).random(shape) < 0.5).astype(float)
     ridge = Ridge(alpha=7, fit_intercept=False).fit(links[:, 1:], links[:, 0])
-    assert ease_weights(links, 7)[:, 0] == pytest.approx([0, *ridge.coef_])
+    assert ease(links, 7)(np.eye(shape[1]))[:, 0] == pytest.approx([0, *ridge.coef_])
 
 
 @given(arrays(float, shapes, elements=st.sampled_from([NAN, 1, 2, 3.5, 9]), fill=st.nothing()))
@@ -95,6 +96,8 @@ def test_transitions_count_only_the_next_step_and_invent_no_order_within_one(day
     for row, a, b in product(days, range(days.shape[1]), range(days.shape[1])):
         expected[a, b] += row[a] > row[b] and not any(row[a] > day > row[b] for day in row)
     np.testing.assert_equal(transitions(days), expected)
+    wide = transitions(np.pad(days, ((0, 0), (0, WIDEST_DENSE)), constant_values=NAN))
+    np.testing.assert_equal(wide[: len(expected), : len(expected)].toarray(), expected)
 
 
 def test_metrics_with_a_tie():

@@ -11,6 +11,7 @@ from analytics.course.cache import keep
 from analytics.recommend import ratings
 from analytics.recommend.baselines import STAND_INS, CourseOrder, Method
 from analytics.recommend.opens import has_events, place_in_course
+from analytics.recommend.picks import still_enrolled
 from analytics.recommend.ranker.fitting import LEARNED, Fit, fit, fit_table, without_last_day
 from analytics.recommend.ranker.moment import Moment
 from analytics.recommend.ranker.network import softmax
@@ -18,7 +19,7 @@ from analytics.recommend.ranker.signals import Signals
 from analytics.recommend.ratings import predict_percents
 from analytics.styles.groupings import STATED
 
-LEARNERS_AT_ONCE = 128
+LEARNERS_AT_ONCE, CELLS_AT_ONCE = 128, 100_000
 
 
 @dataclass
@@ -46,10 +47,10 @@ class Adaptive(Method):
             keep(made_elsewhere, fit_table, *arguments)
         return fit_table(*arguments)
 
-    def scores(self, only: int | None = None) -> np.ndarray:
+    def scores(self, only: np.ndarray | None = None) -> np.ndarray:
         """From the ranker, each resource's expected share of what the learner opens next week.
 
-        To be quick for one learner, give their row as `only`; other rows may then be left at 0.
+        To be quick for some learners, give their rows as `only`; other rows may then be left at 0.
         """
         if (serving := self.serving()) == LEARNED:
             scores = self._ranked(only)
@@ -64,17 +65,19 @@ class Adaptive(Method):
     def predicted_ratings(self) -> np.ndarray:
         return ratings.rating(predict_percents(ratings.percents(self.view)))
 
-    def _ranked(self, only: int | None) -> np.ndarray:
+    def _ranked(self, only: np.ndarray | None) -> np.ndarray:
         moment, network = Moment(self.view), self.fitted().network
         signals = Signals(moment, self.by, self.shuffle)
         scores = np.zeros(opened(self.view).shape, dtype="float32")
-        unfinished = np.flatnonzero(~moment.opened.all(axis=1))
-        for start in range(0, len(unfinished), LEARNERS_AT_ONCE):
-            # Always the same batches, so that one learner's scores match the class's to the bit.
-            rows = unfinished[start : start + LEARNERS_AT_ONCE]
-            if only is None or only in rows:
-                found = signals.of(rows).scored(network.scores, ~moment.opened[rows])
-                scores[np.ix_(rows, moment.columns)] = softmax(found)
+        # Always the same batches, so that one learner's scores match the class's to the bit.
+        rows = np.argsort(~still_enrolled(self.view), kind="stable")
+        unfinished = rows[~moment.opened[rows].all(axis=1)]
+        at_once = min(LEARNERS_AT_ONCE, CELLS_AT_ONCE // len(moment.columns) + 1)
+        wanted = np.isin(unfinished, unfinished if only is None else only)
+        for start in np.unique(np.flatnonzero(wanted) // at_once) * at_once:
+            rows = unfinished[start : start + at_once]
+            found = signals.of(rows).scored(network.scores, ~moment.opened[rows])
+            scores[np.ix_(rows, moment.columns)] = softmax(found)
         return scores
 
 

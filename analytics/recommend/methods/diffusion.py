@@ -8,6 +8,7 @@ import pandas as pd
 from analytics.course import CourseView
 from analytics.course.activity import days_since_opened, opened
 from analytics.recommend.baselines import Method
+from analytics.recommend.matrices import product
 from analytics.recommend.opens import divide
 from analytics.recommend.ranking import ranking_scores
 from analytics.styles.dimensions import DIMENSIONS
@@ -34,11 +35,11 @@ class Diffusion:
 
     def __init__(self, links: np.ndarray) -> None:
         self.links = links.astype("float64")
-        self.shared = self.links.T @ divide(self.links, self.links.sum(axis=1, keepdims=True))
+        self.spread = product(self.links.T, divide(self.links, self.links.sum(axis=1)[:, None]))
 
     def scores(self, mix: float, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         reach = self.links.sum(axis=0)
-        return self.links[rows] @ divide(self.shared, np.outer(reach**mix, reach ** (1 - mix)))
+        return divide(self.spread(divide(self.links[rows], reach**mix)), reach ** (1 - mix))
 
 
 @dataclass

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from analytics.course import WEEK
+from analytics.recommend.matrices import Square, from_pairs
 from analytics.recommend.opens import divide, opened_then
 from analytics.recommend.ranker.moment import ACTIVE_DAYS, Moment
 
@@ -42,11 +43,11 @@ def mean_by(keys: np.ndarray, values: np.ndarray, weights: np.ndarray, size: int
     return divide(np.bincount(keys, values * weights, size), np.bincount(keys, weights, size))
 
 
-def listed_after(width: int, fade: float) -> np.ndarray:
-    """Resources × resources: a weight where the second is listed after the first, fading."""
-    weights = np.zeros(2 * width, dtype="float32")
-    weights[width : width + NEAR] = (fade ** np.arange(1, NEAR + 1))[:width]
-    return np.lib.stride_tricks.sliding_window_view(weights, width)[width - 1 :: -1].copy()
+def listed_after(kind: np.ndarray, fade: float) -> Square:
+    """Resources × resources: a fading weight where the second is listed later and of one kind."""
+    first, gap = np.nonzero(np.arange(len(kind))[:, None] + np.arange(1, NEAR + 1) < len(kind))
+    second = first + gap + 1
+    return from_pairs(first, second, len(kind), fade ** (gap + 1) * (kind[first] == kind[second]))
 
 
 class ClassSignals:
@@ -63,6 +64,7 @@ class ClassSignals:
         # How many of the class got to a resource before this learner did, on average of late.
         self.lateness = mean_by(self.row, self._share_before(), self.recency, self.learners)
         self.usual_age = mean_by(self.column, self.age, np.ones(len(self.age)), self.width)
+        self.after = listed_after(np.zeros(self.width), 0.6)
 
     def first_opens(self, days: float) -> np.ndarray:
         return np.bincount(self.column[self.age <= days], minlength=self.width)
@@ -155,9 +157,7 @@ class ClassSignals:
         """What is happening just before it and just after it in the list, and to its kind."""
         kind, found = self.moment.kind, {}
         facts = np.array([self.rate(0, WEEK), self.reach, np.ones(self.width)], dtype="float32")
-        any_kind = listed_after(self.width, 0.6)
-        same_kind = listed_after(self.width, 0.85) * (kind[:, None] == kind)
-        for which, weights in (("", any_kind), (" of its kind", same_kind)):
+        for which, weights in (("", self.after), (" of its kind", listed_after(kind, 0.85))):
             for side, near in (("before", weights), ("after", weights.T)):
                 rate, reach, total = facts @ near
                 found[f"rate {side}{which}"] = log_share(divide(rate, total))

@@ -21,7 +21,7 @@ from analytics.recommend.ranking import TOP, best, link_matrix, ndcg, opened_in_
 LEARNED = "learned"
 MOST_WEEKS = 8
 CASES_A_WEEK, ENOUGH_CASES = 200, 800
-MOST_WORK = 6_000_000  # cells of the weeks' matrices, so that a huge catalogue gets fewer weeks
+MOST_WORK = 6_000_000  # the weeks' resources, squared, so that a huge catalogue gets fewer weeks
 BATCH, PASSES, MOST_STEPS, RATE = 48, 2, 25, 0.0005
 CLEARLY = 1.65  # standard errors by which a simpler method must lead, to serve instead
 FEWEST_CASES = 10

@@ -12,6 +12,7 @@ from analytics.course.activity import announced, codes, days_since_opened, first
 
 NEVER = np.float32(1e6)  # the age, in days, of what has not happened
 ACTIVE_DAYS = 21
+NUMBER = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,5 +92,7 @@ class Moment:
 
 def _listed_order(view: CourseView) -> np.ndarray:
     """By position, else by id, since platforms number resources as they are added."""
-    ids = [re.sub(r"\d+", lambda n: n[0].zfill(12), id_) for id_ in view.resources[col.RESOURCE]]
+    ids = [
+        NUMBER.sub(lambda n: n[0].zfill(12), id_) for id_ in view.resources[col.RESOURCE].tolist()
+    ]
     return np.lexsort((np.array(ids, dtype="str"), view.resources["position"].to_numpy("float64")))

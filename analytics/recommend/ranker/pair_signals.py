@@ -3,16 +3,9 @@
 import numpy as np
 
 from analytics.course import WEEK
-from analytics.recommend.baselines import ease_weights
+from analytics.recommend.matrices import ease, product
 from analytics.recommend.opens import class_transitions, divide
-from analytics.recommend.ranker.class_signals import (
-    NEAR,
-    ClassSignals,
-    Named,
-    listed_after,
-    log_share,
-    of_best,
-)
+from analytics.recommend.ranker.class_signals import NEAR, ClassSignals, Named, log_share, of_best
 from analytics.recommend.ranker.moment import NEVER
 
 MOST_PEERS = 600  # to compare each learner with, so that time grows only in step with the class
@@ -31,11 +24,11 @@ class PairSignals:
         seen = _floats(
             moment.opened[evenly_spaced(np.flatnonzero(common.breadth > 1), MOST_HISTORIES)]
         )
-        moves = _floats(class_transitions(moment.view)[np.ix_(moment.columns, moment.columns)])
-        movers = _floats(moment.opened[common.breadth > 1].sum(axis=0))[:, None] + 3
-        self.onward, self.backward = moves / movers, moves.T / movers
-        self.ease = _floats(ease_weights(seen, 10 + len(seen) / 10))
-        self.together = seen.T @ _shares(seen) / (seen.sum(axis=0)[:, None] + 3)
+        moves = class_transitions(moment.view)[moment.columns][:, moment.columns]
+        per_mover = 1 / (_floats(moment.opened[common.breadth > 1].sum(axis=0))[:, None] + 3)
+        self.onward, self.backward = moves * per_mover, moves.T * per_mover
+        self.ease = ease(seen, 10 + len(seen) / 10)
+        self.together = product((seen / (seen.sum(axis=0) + 3)).T, _shares(seen))
 
         self.peers = evenly_spaced(np.flatnonzero(moment.active & (common.breadth > 0)), MOST_PEERS)
         ages = moment.age[self.peers]
@@ -45,12 +38,13 @@ class PairSignals:
         self.peers_taste = self._taste(self.peers_opened)
         # Each peer again, as they stood in earlier weeks, with what they opened in the next.
         then = np.concatenate([np.where(ages < NEVER, ages - lag, NEVER) for lag in LAGS])
-        self.next_opened = _floats((then <= 0) & (then > -WEEK))
+        next_opened = (then <= 0) & (then > -WEEK)
+        moved = next_opened.any(axis=1)
+        then, self.forerunners = then[moved], np.tile(self.peers, len(LAGS))[moved]
+        self.next_opened = _floats(next_opened[moved])
         self.next_open = _floats((then <= 0) | (then >= NEVER))
         self.then_place = _unit(recency_weights(np.where(then > 0, then, NEVER), WEEK))
-        self.then_place *= self.next_opened.any(axis=1, keepdims=True)
 
-        self.after = listed_after(common.width, 0.6)
         self.kinds = _floats(moment.kind[:, None] == np.unique(moment.kind))
 
     def of_resources(self) -> Named:
@@ -63,8 +57,8 @@ class PairSignals:
         seen = _floats(age < NEVER)
         recent = recency_weights(age, WEEK)
         found = self._paths(rows, age, recent) | self._peers(rows, seen, _unit(recent))
-        found["opened with"] = 10 * _shares(seen) @ self.together
-        found["ease"] = (seen @ self.ease).clip(min=0)
+        found["opened with"] = 10 * self.together(_shares(seen))
+        found["ease"] = self.ease(seen).clip(min=0)
         relative = {f"{name}, of best": of_best(found[name] * (1 - seen)) for name in RELATIVE}
         logs = {name: log_share(values) for name, values in found.items()}
         return logs | relative | self._habits(seen, recent)
@@ -79,16 +73,16 @@ class PairSignals:
             "after recent": recent @ self.onward,
             "after revisited": revisited @ self.onward,
             "before recent": recent @ self.backward,
-            "listed after latest": latest @ self.after,
-            "listed after recent": recent @ self.after,
-            "listed before recent": recent @ self.after.T,
+            "listed after latest": latest @ self.common.after,
+            "listed after recent": recent @ self.common.after,
+            "listed before recent": recent @ self.common.after.T,
         }
 
     def _peers(self, rows: np.ndarray, seen: np.ndarray, place: np.ndarray) -> Named:
         others = rows[:, None] != self.peers
         near = _sharpened(place @ self.peers_place.T * others)
         alike = _sharpened(self._taste(seen) @ self.peers_taste.T * others)
-        ahead = _sharpened(place @ self.then_place.T * np.tile(others, len(LAGS)))
+        ahead = _sharpened(place @ self.then_place.T * (rows[:, None] != self.forerunners))
         found = {"forerunners": ahead @ self.next_opened / (ahead @ self.next_open + 0.5)}
         for name, weights in (("peers", near), ("alike", alike)):
             total, have = weights.sum(axis=1, keepdims=True), weights @ self.peers_opened
@@ -108,8 +102,8 @@ class PairSignals:
             "its kind lately": np.sqrt(lately)[:, self.moment.kind],
             "left behind": np.arcsinh(behind / WEEK),
             "unopened before": np.log1p((1 - seen).cumsum(axis=1).clip(max=NEAR)),
-            "opened just before": seen @ self.after,
-            "opened just after": seen @ self.after.T,
+            "opened just before": seen @ self.common.after,
+            "opened just after": seen @ self.common.after.T,
         }
 
     def _taste(self, seen: np.ndarray) -> np.ndarray:

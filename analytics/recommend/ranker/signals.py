@@ -101,9 +101,9 @@ class PaperSignals:
             counts = opened[group.members].sum(axis=0)
             expected = breadth[group.members].sum() * taste
             favoured[group.served] = np.log((counts + PRIOR_OPENS) / (expected + PRIOR_OPENS))
-            moves = transitions(days[group.members]) / (counts[:, None] + PRIOR_OPENS)
             latest = latest_step(days[group.served])
-            onward[group.served] = np.sqrt(divide(latest @ moves, latest.sum(axis=1)[:, None]))
+            moves = latest / (counts + PRIOR_OPENS) @ transitions(days[group.members])
+            onward[group.served] = np.sqrt(divide(moves, latest.sum(axis=1)[:, None]))
         return favoured, onward
 
     def _suits(self) -> np.ndarray:
