@@ -12,6 +12,7 @@ import cachetools
 import numpy as np
 import pandas as pd
 
+from analytics.course.memo import Source, own_copy
 from analytics.locations import PACKAGE
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 R = TypeVar("R")
-MOST_CACHED = 200
+S = TypeVar("S", bound=Source)
 
 
 class Shared:
@@ -28,27 +29,22 @@ class Shared:
     if not TYPE_CHECKING:  # or mypy would accept any attribute
 
         def __getattribute__(self, name: str) -> Any:
-            value = object.__getattribute__(self, name)
-            return value.copy(deep=False) if isinstance(value, pd.DataFrame | pd.Series) else value
+            return own_copy(object.__getattribute__(self, name))
 
 
-def cached(
-    analysis: "Callable[Concatenate[CourseView, P], R]",
-) -> "Callable[Concatenate[CourseView, P], R]":
-    """Remember results for as long as the view lives. Other arguments must be hashable."""
+def cached(analysis: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P], R]:
+    """Remember a result until something that it read changes. Other arguments must be hashable."""
     signature = inspect.signature(analysis)
 
     @wraps(analysis)
-    def remembered(view: "CourseView", /, *args: P.args, **kwargs: P.kwargs) -> R:
-        key = (analysis, _arguments(signature, args, kwargs))
-        result: Any = view.memo.get(key, view)
-        if result is view:
-            result = analysis(view, *args, **kwargs)
+    def remembered(source: S, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        def compute(twin: S) -> R:
+            result = analysis(twin, *args, **kwargs)
             _lock_arrays(result)
-            if len(view.memo) >= MOST_CACHED:
-                view.memo.clear()
-            view.memo[key] = result
-        return _handed_out(result)
+            return result
+
+        key = (analysis, _arguments(signature, args, kwargs))
+        return _handed_out(source.remember(key, compute))
 
     return remembered
 
@@ -132,6 +128,8 @@ def _inputs(analysis: Callable[..., Any], view: "CourseView", args: Any, kwargs:
 
 
 def _arguments(signature: inspect.Signature, args: Any, kwargs: Any) -> tuple[Any, ...]:
+    if len(signature.parameters) == 1 and not (args or kwargs):
+        return ()
     bound = signature.bind(None, *args, **kwargs)
     bound.apply_defaults()
     return tuple(bound.arguments.values())
@@ -143,12 +141,9 @@ def _lock_arrays(result: Any) -> None:
     elif isinstance(result, list | tuple):
         for part in result:
             _lock_arrays(part)
-    elif is_dataclass(result):
+    elif is_dataclass(result) and not isinstance(result, Source):
         _lock_arrays([vars(result)[field.name] for field in fields(result)])
 
 
 def _handed_out(result: Any) -> Any:
-    """pandas copies the data of a table only when it is written to, so this costs little."""
-    if isinstance(result, pd.DataFrame | pd.Series):
-        return result.copy(deep=False)
-    return result.copy() if isinstance(result, list | dict) else result
+    return result.copy() if isinstance(result, list | dict) else own_copy(result)

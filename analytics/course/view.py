@@ -1,11 +1,10 @@
 """The view alone decides who counts and what day it is, and it hides whatever came later."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from functools import cached_property
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,8 @@ import pyarrow.compute as pc
 from analytics import wording
 from analytics.course import columns as col
 from analytics.course.audience import OWN_TEACHER, Audience
-from analytics.course.cache import Shared
+from analytics.course.cache import cached
+from analytics.course.memo import Source
 from analytics.course.period import DAY, LeftOut, Period, new_term, teaching_period
 from analytics.course.settings import CourseSettings, decode, linked_ids
 from analytics.errors import AnalyticsError
@@ -40,7 +40,7 @@ class HeadCount(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CourseView(Shared):
+class CourseView(Source):
     """A course before `as_of`, without its staff. `columns` says what each table holds."""
 
     course: str
@@ -69,7 +69,6 @@ class CourseView(Shared):
     left_out: LeftOut = field(default_factory=LeftOut)
     replay: bool = False  # a date was asked for, so this is not the present
     store: ViewStore | None = None
-    memo: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"<CourseView {self.course!r} as of {self.as_of:%Y-%m-%d}>"
@@ -78,39 +77,46 @@ class CourseView(Shared):
     def today(self) -> date:
         return self.now.date()
 
-    @cached_property
+    @property
+    @cached
     def enrolled(self) -> pd.DataFrame:
         """The learners who have not withdrawn: the ones on every working list."""
         return self.learners[self.learners["withdrawn"].isna()]
 
-    @cached_property
+    @property
+    @cached
     def head_count(self) -> HeadCount:
         return HeadCount(len(self.learners), len(self.enrolled))
 
-    @cached_property
+    @property
+    @cached
     def scores(self) -> pd.DataFrame:
         """Each learner's latest marked attempt at each assessment."""
         marked = self.submissions.dropna(subset="score")
         return marked.drop_duplicates([col.LEARNER, col.ASSESSMENT], keep="last")
 
-    @cached_property
+    @property
+    @cached
     def data_through(self) -> pd.Timestamp | None:
         return self.events["time"].iloc[-1] if len(self.events) else None
 
-    @cached_property
+    @property
+    @cached
     def good_until(self) -> pd.Timestamp:
         """The next moment at which the clock alone could change an answer."""
         coming = pd.concat([self.resources["opens"], self.resources["due"]])
         return min([self.now.normalize() + DAY, *coming[coming > self.now]])
 
-    @cached_property
+    @property
+    @cached
     def linked(self) -> dict[str, "CourseView"]:
         """By id, and without names, the other courses that this one's analyses read."""
         ids = linked_ids(self.settings, self.saved_settings)
         found = {id_: self.store.other_course(id_) for id_ in ids} if self.store else {}
         return {id_: other for id_, other in found.items() if other is not None}
 
-    @cached_property
+    @property
+    @cached
     def earlier(self) -> "CourseView | None":
         """The linked earlier run of this course, as it stood by now."""
         run = self.linked.get(self.settings.earlier_run or "")
@@ -119,7 +125,8 @@ class CourseView(Shared):
         run = replace(run, audience=self.audience) if run.audience != self.audience else run
         return run.at(self.as_of) if run.as_of > self.as_of else run
 
-    @cached_property
+    @property
+    @cached
     def fingerprint(self) -> str:
         """A hash of the data and settings, leaving out `entries`, `now` and linked courses."""
         taught = self.period.start, self.period.end, self.period.over
@@ -131,6 +138,12 @@ class CourseView(Shared):
         for name in (*BY_LEARNER, "resources", "assessments", "uploads"):
             digest.update(pd.util.hash_pandas_object(getattr(self, name), index=False).to_numpy())
         return digest.hexdigest()
+
+    def changed_since(self, before: Source) -> set[Hashable]:
+        """The clock counts only from `good_until`, and then for the linked courses too."""
+        changed = super().changed_since(before)
+        in_time = isinstance(before, CourseView) and before.now <= self.now < before.good_until
+        return changed - {"now"} if in_time else changed | {"store"}
 
     def setting(self, kind: type[T]) -> T:
         """The saved settings of any settings dataclass, or its defaults."""
@@ -194,7 +207,8 @@ class CourseView(Shared):
         tomorrow = self.now.normalize() + DAY
         return self._before(tomorrow, known=tomorrow).released
 
-    @cached_property
+    @property
+    @cached
     def released(self) -> "CourseView":
         """For what learners and families read: a hidden mark says only that the work is in."""
         marks = self.submissions
@@ -205,21 +219,13 @@ class CourseView(Shared):
 
     def only(self, learner_ids: Iterable[str]) -> "CourseView":
         """The same course with only these learners. Anonymous answers stay."""
-        chosen = pa.array(pd.Series(list(learner_ids), dtype="str"))
-
-        def theirs(table: pd.DataFrame) -> pd.DataFrame:
-            if col.LEARNER in table and len(table):
-                ids = pa.array(table[col.LEARNER])
-                keep = pc.or_(pc.is_in(ids, chosen), ids.is_null())
-                table = table if pc.all(keep).as_py() else table[np.asarray(keep)]
-            return table.reset_index(drop=True)
-
-        tables = {name: theirs(getattr(self, name)) for name in BY_LEARNER}
+        chosen = pd.Series(list(learner_ids), dtype="str")
+        tables = {name: of_learners(getattr(self, name), chosen) for name in BY_LEARNER}
         events = self.events
         if len(tables["learners"]) < len(self.learners):
             ids = events[col.LEARNER].cat.set_categories(tables["learners"][col.LEARNER].array)
             events = events.assign(learner_id=ids)[ids.notna()].reset_index(drop=True)
-        entries = {name: theirs(table) for name, table in self.entries.items()}
+        entries = {name: of_learners(table, chosen) for name, table in self.entries.items()}
         return replace(self, **tables, events=events, entries=entries)
 
     def with_period(self) -> "CourseView":
@@ -228,9 +234,13 @@ class CourseView(Shared):
         period = teaching_period(self.events, self.settings, self.now, with_outcome)
         return replace(self, period=period)
 
+    @cached
+    def _new_term(self) -> pd.Timestamp | None:
+        return new_term(self.events, self.settings)
+
     def _this_term(self) -> "CourseView":
         """Without the earlier classes of a course that was used again."""
-        began = new_term(self.events, self.settings)
+        began = self._new_term()
         if began is None:
             return self.with_period() if self.replay else self
         first, learners = self.events["time"].searchsorted(began), self.learners
@@ -273,6 +283,15 @@ class CourseView(Shared):
             events=events,
             uploads=uploads.assign(last=last),
         ).only(learners[col.LEARNER][present])
+
+
+def of_learners(table: pd.DataFrame, learner_ids: pd.Series) -> pd.DataFrame:
+    """The rows that are these learners', or nobody's, numbered anew."""
+    if col.LEARNER in table and len(table):
+        ids = pa.array(table[col.LEARNER])
+        keep = pc.or_(pc.is_in(ids, pa.array(learner_ids)), ids.is_null())
+        table = table if pc.all(keep).as_py() else table[np.asarray(keep)]
+    return table.reset_index(drop=True)
 
 
 def midnight(day: date | str) -> pd.Timestamp:

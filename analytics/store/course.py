@@ -128,19 +128,25 @@ class Course:
         audience = self.workspace.audience(teaches=self.access.teaches)
         audience = replace(audience, individuals=self.access.individuals)
 
-        def build() -> CourseView:
+        def build(before: CourseView | None) -> CourseView:
             contents = self._contents()
-            view = cut(replace(contents.view, audience=audience))
-            return view if self.access.names else pseudonymous(view, contents.keys)
+            view = replace(cut(contents.view), audience=audience)
+            view = view if self.access.names else pseudonymous(view, contents.keys)
+            if before is not None:
+                view.inherit(before)
+            return view
 
         view = self._remembered((which, audience, self.access.names), build)
         return view if self.access.individuals else sealed(view)
 
     def _contents(self) -> Contents:
-        def read() -> Contents:
+        def read(before: Contents | None) -> Contents:
             with database.read(self.files) as stored:
-                store = CourseStore(self.files, self.files.revision, self._other)
-                return load(stored, self.name, store)
+                if before is None:
+                    store = CourseStore(self.files, self.files.revision, self._other)
+                else:
+                    store = _view_in(before).store.renewed()
+                return load(stored, self.name, store, before=before)
 
         return self._remembered(("contents",), read)
 
@@ -150,7 +156,8 @@ class Course:
         other = Course(self.workspace, course_id, names.get(course_id, ""), ANONYMOUS)
         return other.files, other.files.revision, other.view() if course_id in names else None
 
-    def _remembered(self, what: tuple[Any, ...], compute: Callable[[], Any]) -> Any:
+    def _remembered(self, what: tuple[Any, ...], compute: Callable[[Any], Any]) -> Any:
+        """`compute` is handed the copy that is out of date, if there is one."""
         key = (self.files, self.name, *what)
         with _recent_lock:
             loading = _loading[self.files.imports]
@@ -158,7 +165,7 @@ class Course:
             with _recent_lock:
                 held = _recent.get(key)
             if held is None or not _is_current(_view_in(held)):
-                held = compute()
+                held = compute(held)
                 with _recent_lock:
                     _recent[key] = held
         return held

@@ -13,7 +13,7 @@ import pyarrow as pa
 from analytics.course import col
 from analytics.errors import AnalyticsError
 from analytics.store import entries
-from analytics.store.engines import Tables
+from analytics.store.engines import Connection, Tables
 from analytics.store.entries import Change, Correction, Entry, Removal
 
 KEY = "person_key"
@@ -105,9 +105,12 @@ def read(db: sqlite3.Connection, kind: type[Entry], whose: str | None = None) ->
 def expose(tables: Tables, *names: str) -> None:
     """Let DuckDB's queries read these tables of entries, as `entered_people` and so on."""
     for name in names:
-        rows = read(tables.db, KINDS[name])
-        place = pa.array(range(len(rows)), "int32")
-        tables.con.register(f"entered_{name}", rows.append_column("entered", place))
+        register(tables.con, name, read(tables.db, KINDS[name]))
+
+
+def register(con: Connection, name: str, rows: pa.Table) -> None:
+    place = pa.array(range(len(rows)), "int32")
+    con.register(f"entered_{name}", rows.append_column("entered", place))
 
 
 def settings(db: sqlite3.Connection) -> dict[str, str]:

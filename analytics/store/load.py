@@ -1,21 +1,26 @@
 """Read all that a course holds, with what people entered laid over what was imported."""
 
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from analytics.course import DAY, CourseSettings, CourseView, clock, col
+from analytics.course import DAY, CourseSettings, CourseView, cached, clock, col
+from analytics.course.memo import Source
 from analytics.course.period import teaching_period
 from analytics.course.settings import decode
-from analytics.course.view import ViewStore
+from analytics.course.view import ViewStore, of_learners
 from analytics.course.vocabulary import ACTIONS
 from analytics.store import entry_tables, identities, quizzes
 from analytics.store.attendance import register
 from analytics.store.derive import REPLACED
-from analytics.store.engines import Connection, Tables
+from analytics.store.engines import Tables
 from analytics.store.entries import NO_TEXT, NO_TIME
+from analytics.store.entry_tables import KINDS
 from analytics.store.tables import frame, select
 
 # These are merged into the view's own tables; any other table of entries goes to `entries`.
@@ -28,73 +33,126 @@ BLANKS = dict.fromkeys(CLEARABLE_TEXT, f"'{NO_TEXT}'") | dict.fromkeys(
 )
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Stored(Source):
+    """An open course. The functions below are `cached` on it, so an entry reruns few of them."""
+
+    generation: str  # changes with every import, undo and erasure
+    entries: Mapping[str, pa.Table]
+    saved_settings: Mapping[str, str]
+    today: pd.Timestamp
+    _open: Tables = field(compare=False)
+
+    @property
+    def tables(self) -> Tables:
+        """For all but the entries and settings: `generation` stands for the rest."""
+        self._note({"generation"})
+        return self._open
+
+    def select(self, query: str) -> pd.DataFrame:
+        """The query may name any table of entries, as `entered_people` and so on."""
+        con, names = self.tables.con, set(re.findall(r"\bentered_(\w+)", query))
+        for name in names:
+            entry_tables.register(con, name, self.entries[name])
+        return select(con, query)
+
+
 @dataclass(frozen=True)
 class Contents:
     people: pd.DataFrame  # staff too, with their role, events and last event
     view: CourseView  # nothing hidden by date yet
     keys: dict[str, str]  # by learner id, the key that each person has had from the first
     last_active: pd.Timestamp  # the latest event, mark or entry
+    stored: Stored
 
 
 def load(
-    course: Tables, name: str, store: ViewStore | None = None, now: datetime | None = None
+    course: Tables,
+    name: str,
+    store: ViewStore | None = None,
+    now: datetime | None = None,
+    before: Contents | None = None,
 ) -> Contents:
-    """`now` is by default the present, in the course's zone."""
-    con = course.con
-    entry_tables.expose(course, *MERGED)
-    people, resources = _people(con), _resources(con)
-    events = _events(con, people, resources)
+    """`now` is by default the present, in the course's zone. `before` is an earlier load of it."""
+    saved = entry_tables.settings(course.db)
+    present = pd.Timestamp(now or clock.now(decode(CourseSettings, saved).time_zone))
+    query = "SELECT generation, entered_at, created_at FROM course"
+    generation, entered, created = course.db.execute(query).fetchone()
+    entries = {table: entry_tables.read(course.db, kind) for table, kind in KINDS.items()}
+    stored = Stored(generation, entries, saved, present.normalize(), course)
+    if before:
+        stored.inherit(before.stored)
+    people, records = _records(stored)
+    decisions = {table: _entries(stored, table) for table in KINDS if table not in MERGED}
+    view = replace(records, course=name, now=present, entries=decisions, store=store)
+    if before:
+        view.inherit(before.view)
+    times = [pd.Timestamp(time) for time in (_last_imported(stored), entered) if time]
+    return Contents(people, view, _keys(stored), max(times, default=pd.Timestamp(created)), stored)
+
+
+@cached
+def _records(stored: Stored) -> tuple[pd.DataFrame, CourseView]:
+    """Everyone with their activity, and the learners' view but for its name, hour and `entries`."""
+    people, resources, events = _people(stored), _resources(stored), _events(stored)
     whose, last = events[col.LEARNER].cat.codes.to_numpy(), np.full(len(people), -1)
     np.maximum.at(last, whose, np.arange(len(events)))
     people = people.assign(
         events=np.bincount(whose, events["count"], len(people)).astype("int64"),
         last_event=events["time"].reindex(last).to_numpy(),
     )
-    saved = entry_tables.settings(course.db)
-    assessments = _assessments(con)
-    marks = _marks(con, assessments)
+    assessments, marks = _assessments(stored), _marks(stored)
     is_total = marks[col.ASSESSMENT].isin(assessments[col.ASSESSMENT][assessments["is_total"]])
-    settings = _settings(con, saved)
-    present = pd.Timestamp(now or clock.now(settings.time_zone))
-    stored = {
+    settings, today = _settings(stored), stored.today
+    tables = {
         "learners": people.assign(name=_told_apart(people["name"], people[col.LEARNER])),
-        "traits": _traits(con),
+        "traits": _traits(stored),
         "resources": resources,
         "events": events,
-        "uploads": _uploads(con),
-        "imports": _imports(con),
+        "uploads": _uploads(stored),
+        "imports": _imports(stored),
         "assessments": assessments[~assessments["is_total"]],
         "submissions": marks[~is_total],
         "totals": marks[is_total].dropna(subset="score"),
-        "extensions": _extensions(con),
-        "question_marks": _question_marks(con, marks),
-        "attendance": register(con, people, present),
+        "extensions": _extensions(stored),
+        "question_marks": _question_marks(stored),
+        "attendance": _register(stored),
         "outcomes": people.dropna(subset="outcome"),
-        "styles": _styles(con),
-        "answers": _answers(con),
+        "styles": _styles(stored),
+        "answers": _answers(stored),
     }
     view = CourseView(
-        course=name,
-        now=present,
-        as_of=(events["time"].iloc[-1] if len(events) else present).normalize() + DAY,
-        period=teaching_period(events[:0], settings, present),  # a stand-in: see the last line
+        course="",
+        now=today,
+        as_of=(events["time"].iloc[-1] if len(events) else today).normalize() + DAY,
+        period=teaching_period(events[:0], settings, today),  # a stand-in: see the last line
         settings=settings,
-        **{table: rows[col.BY_TABLE[table]] for table, rows in stored.items()},
-        entries={
-            table: frame(entry_tables.read(course.db, kind))
-            for table, kind in entry_tables.KINDS.items()
-            if table not in MERGED
-        },
-        saved_settings=saved,
-        store=store,
+        **{table: rows[col.BY_TABLE[table]] for table, rows in tables.items()},
+        entries={},
+        saved_settings=stored.saved_settings,
     )
-    learners = people[col.LEARNER][people["role"] == "learner"]
-    return Contents(
-        people.drop(columns="learner"),
-        view.only(learners).with_period(),
-        identities.first_keys(course.db),
-        _last_active(course),
-    )
+    return people.drop(columns="learner"), view.only(_learner_ids(stored)).with_period()
+
+
+@cached
+def _learner_ids(stored: Stored) -> pd.Series:
+    people = _people(stored)
+    return people[col.LEARNER][people["role"] == "learner"]
+
+
+@cached
+def _entries(stored: Stored, table: str) -> pd.DataFrame:
+    return of_learners(frame(stored.entries[table]), _learner_ids(stored))
+
+
+@cached
+def _keys(stored: Stored) -> dict[str, str]:
+    return identities.first_keys(stored.tables.db)
+
+
+@cached
+def _register(stored: Stored) -> pd.DataFrame:
+    return register(stored.tables.con, _people(stored), stored.today)
 
 
 def _corrected(*columns: str) -> str:
@@ -121,6 +179,8 @@ def _told_apart(labels: pd.Series, ids: pd.Series) -> pd.Series:
     """Labels fit to show: never blank, and with the id added where two are the same."""
     labels = labels.fillna(ids)
     same = labels.duplicated(keep=False)
+    if not same.any():
+        return labels
     full = labels.mask(same, labels + " (" + ids + ")")
     # Where the label is the id too, “Emma Brown~2” needs only its number.
     brief = full.str.replace(r"^(.+) \(\1\)$", r"\1", regex=True)
@@ -128,9 +188,9 @@ def _told_apart(labels: pd.Series, ids: pd.Series) -> pd.Series:
     return full.mask(same & ~brief.duplicated(keep=False), brief)
 
 
-def _people(con: Connection) -> pd.DataFrame:
-    return select(
-        con,
+@cached
+def _people(stored: Stored) -> pd.DataFrame:
+    return stored.select(
         f"""
         SELECT learner, learner_id, {_corrected("name")}, email,
                coalesce(e.role, i.role, 'learner') AS role,
@@ -143,10 +203,10 @@ def _people(con: Connection) -> pd.DataFrame:
     )
 
 
-def _resources(con: Connection) -> pd.DataFrame:
+@cached
+def _resources(stored: Stored) -> pd.DataFrame:
     facts = _corrected("title", "module", "lesson", "kind", "format", "position", "opens", "due")
-    resources = select(
-        con,
+    resources = stored.select(
         f"""
         SELECT resource, resource_id, {facts}, {_corrected("url")},
                coalesce(e.required, i.required, false) AS required,
@@ -161,13 +221,20 @@ def _resources(con: Connection) -> pd.DataFrame:
     return resources.assign(lesson_title=lesson.fillna(resources["title"]))
 
 
-def _events(con: Connection, people: pd.DataFrame, resources: pd.DataFrame) -> pd.DataFrame:
-    stored = select(con, "FROM events")
-    learner_ids, resource_ids = pd.Index(people[col.LEARNER]), pd.Index(resources[col.RESOURCE])
+@cached
+def _imported_events(stored: Stored) -> pd.DataFrame:
+    return stored.select("FROM events")
+
+
+@cached
+def _events(stored: Stored) -> pd.DataFrame:
+    events, resources = _imported_events(stored), _resources(stored)
+    learner_ids = pd.Index(_people(stored)[col.LEARNER])
+    resource_ids = pd.Index(resources[col.RESOURCE])
     if resources["resource"].isna().any():  # entered ones have no number, and push the rest along
         places = np.append(np.flatnonzero(resources["resource"].notna()), -1)
-        stored["resource"] = places[stored["resource"]]
-    entered = select(con, "FROM entered_events ORDER BY time, learner_id, resource_id")
+        events["resource"] = places[events["resource"]]
+    entered = stored.select("FROM entered_events ORDER BY time, learner_id, resource_id")
     entered = entered[entered[col.LEARNER].isin(learner_ids)]
     if len(entered):
         entered = entered.assign(
@@ -176,27 +243,27 @@ def _events(con: Connection, people: pd.DataFrame, resources: pd.DataFrame) -> p
             action=pd.Index(ACTIONS).get_indexer(entered["action"]),
             daily=False,
             count=1,
-        )[stored.columns].astype(stored.dtypes)
-        stored = pd.concat([stored, entered]).sort_values("time", kind="stable", ignore_index=True)
-    return stored.assign(
-        learner=pd.Categorical.from_codes(stored["learner"], learner_ids.rename(None)),
-        resource=pd.Categorical.from_codes(stored["resource"], resource_ids.rename(None)),
-        action=pd.Categorical.from_codes(stored["action"], ACTIONS),
+        )[events.columns].astype(events.dtypes)
+        events = pd.concat([events, entered]).sort_values("time", kind="stable", ignore_index=True)
+    return events.assign(
+        learner=pd.Categorical.from_codes(events["learner"], learner_ids.rename(None)),
+        resource=pd.Categorical.from_codes(events["resource"], resource_ids.rename(None)),
+        action=pd.Categorical.from_codes(events["action"], ACTIONS),
     ).rename(columns={"learner": col.LEARNER, "resource": col.RESOURCE})
 
 
-def _uploads(con: Connection) -> pd.DataFrame:
-    return select(
-        con,
+@cached
+def _uploads(stored: Stored) -> pd.DataFrame:
+    return stored.select(
         """SELECT DISTINCT first_event AS "first", last_event AS "last" FROM imports
            WHERE first_event IS NOT NULL ORDER BY ALL""",
     )
 
 
-def _imports(con: Connection) -> pd.DataFrame:
+@cached
+def _imports(stored: Stored) -> pd.DataFrame:
     """Where there is a log, it alone says how far the records reach."""
-    return select(
-        con,
+    return stored.select(
         """WITH others AS (
                SELECT import_id,
                       coalesce(max(coalesce(time, if(due < imported_at, due, NULL))),
@@ -217,18 +284,18 @@ def _imports(con: Connection) -> pd.DataFrame:
     )
 
 
-def _traits(con: Connection) -> pd.DataFrame:
-    return select(
-        con,
+@cached
+def _traits(stored: Stored) -> pd.DataFrame:
+    return stored.select(
         """SELECT learner_id, trait, arg_max(value, import_id) AS value
            FROM import_traits JOIN identities USING (import_id, person)
            GROUP BY ALL ORDER BY ALL""",
     )
 
 
-def _assessments(con: Connection) -> pd.DataFrame:
-    assessments = select(
-        con,
+@cached
+def _assessments(stored: Stored) -> pd.DataFrame:
+    assessments = stored.select(
         f"""
         SELECT assessment_id, {_corrected("title", "resource_id", "due", "weight")},
                coalesce(e.is_total, i.is_total, false) AS is_total
@@ -239,24 +306,25 @@ def _assessments(con: Connection) -> pd.DataFrame:
     return assessments.assign(title=_told_apart(assessments["title"], assessments[col.ASSESSMENT]))
 
 
-def _marks(con: Connection, assessments: pd.DataFrame) -> pd.DataFrame:
-    marks = select(
-        con,
+@cached
+def _marks(stored: Stored) -> pd.DataFrame:
+    about = _assessments(stored)[[col.ASSESSMENT, "title", col.RESOURCE, "due"]]
+    marks = stored.select(
         """SELECT learner_id, assessment_id, score, coalesce(max_score, 100) AS max_score,
                   coalesce(excused, false) AS excused, time, time IS NOT NULL AS dated, imported_at,
                   coalesce(hidden, false) AS hidden
            FROM (FROM scores UNION ALL BY NAME FROM entered_scores)
            ORDER BY learner_id, assessment_id, time NULLS FIRST, score""",
-    ).merge(assessments[[col.ASSESSMENT, "title", col.RESOURCE, "due"]], "left", col.ASSESSMENT)
+    ).merge(about, "left", col.ASSESSMENT)
     # A mark counts from its own date, else from the item's due date or its import, if earlier.
     marks["time"] = marks["time"].fillna(marks[["due", "imported_at"]].min(axis=1))
     marks["percent"] = 100 * marks["score"] / marks["max_score"].where(marks["max_score"] > 0)
     return marks
 
 
-def _extensions(con: Connection) -> pd.DataFrame:
-    return select(
-        con,
+@cached
+def _extensions(stored: Stored) -> pd.DataFrame:
+    return stored.select(
         f"""SELECT learner_id, i.resource_id, arg_max_null(due, import_id) AS due
             FROM import_extensions e JOIN identities USING (import_id, person)
             JOIN resource_ids i ON e.resource_id = source_id
@@ -264,32 +332,32 @@ def _extensions(con: Connection) -> pd.DataFrame:
     )
 
 
-def _question_marks(con: Connection, marks: pd.DataFrame) -> pd.DataFrame:
+@cached
+def _question_marks(stored: Stored) -> pd.DataFrame:
     """An attempt with no date of its own counts from when its mark does."""
-    rows = select(
-        con,
+    rows = stored.select(
         f"""FROM question_marks UNION ALL BY NAME FROM ({quizzes.ENTERED})
             ORDER BY assessment_id, learner_id, attempt, position""",
     )
     if rows["time"].notna().all():
         return rows
     whose = [col.LEARNER, col.ASSESSMENT]
-    known = rows[whose].join(marks.groupby(whose)["time"].max(), whose)["time"]
+    known = rows[whose].join(_marks(stored).groupby(whose)["time"].max(), whose)["time"]
     return rows.assign(time=rows["time"].fillna(known))
 
 
-def _styles(con: Connection) -> pd.DataFrame:
-    return select(
-        con,
+@cached
+def _styles(stored: Stored) -> pd.DataFrame:
+    return stored.select(
         """SELECT * EXCLUDE (place, imported_at, entered)
            FROM (FROM styles UNION ALL BY NAME FROM entered_styles)
            ORDER BY coalesce(time, imported_at), place NULLS LAST, entered""",
     )
 
 
-def _answers(con: Connection) -> pd.DataFrame:
-    return select(
-        con,
+@cached
+def _answers(stored: Stored) -> pd.DataFrame:
+    return stored.select(
         """FROM answers UNION ALL BY NAME
            SELECT * EXCLUDE (entered),
                   'page-' || dense_rank() OVER (ORDER BY time, learner_id) AS response
@@ -298,21 +366,22 @@ def _answers(con: Connection) -> pd.DataFrame:
     )
 
 
-def _last_active(course: Tables) -> pd.Timestamp:
+@cached
+def _last_imported(stored: Stored) -> datetime | None:
     """A file without times of its own, such as a mark sheet, counts from its import."""
-    [(imported,)] = course.con.execute("""
+    [(imported,)] = stored.tables.con.execute("""
         SELECT max(time) FROM (SELECT coalesce(last_event, imported_at) AS time FROM imports
                                UNION ALL SELECT time FROM scores)""").fetchall()
-    entered, created = course.db.execute("SELECT entered_at, created_at FROM course").fetchone()
-    return max(map(pd.Timestamp, [time for time in (imported, entered) if time] or [created]))
+    return imported
 
 
-def _settings(con: Connection, saved: dict[str, str]) -> CourseSettings:
+@cached
+def _settings(stored: Stored) -> CourseSettings:
     """The teacher's settings, with gaps filled by what the files said of their course."""
-    facts = ("subject", "term", "teaching_start", "teaching_end")
+    con, facts = stored.tables.con, ("subject", "term", "teaching_start", "teaching_end")
     latest = ", ".join(f"arg_max({fact}, import_id)" for fact in facts)
     [values] = con.execute(f"SELECT {latest} FROM imports").fetchall()
-    chosen = decode(CourseSettings, saved)
+    chosen = decode(CourseSettings, stored.saved_settings)
     if chosen.more_to_come is None:
         query = "SELECT arg_max(more_to_come, (outline_at, import_id)) FROM imports"
         chosen = replace(chosen, more_to_come=con.execute(query).fetchall()[0][0] or None)

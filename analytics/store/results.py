@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
@@ -38,20 +38,33 @@ def write(files: CourseFiles, revision: str, name: str, content: bytes) -> None:
                 draft.unlink(missing_ok=True)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class CourseStore:
-    """A view's way back into the store: to the results kept for it, and to linked courses."""
+    """A view's way back into the store: to the results kept for it, and to linked courses.
+
+    Two are equal if they lead to the same linked courses, so that results can pass between them.
+    """
 
     files: CourseFiles
-    revision: str
-    open_other: Callable[[str], tuple[CourseFiles, str, CourseView | None]]
-    consulted: dict[CourseFiles, str] = field(default_factory=dict)
+    revision: str = field(compare=False)
+    open_other: Callable[[str], tuple[CourseFiles, str, CourseView | None]] = field(compare=False)
+    consulted: dict[CourseFiles, str] = field(default_factory=dict, compare=False)
+    lineage: object = field(default_factory=object)
 
     @property
     def is_current(self) -> bool:
         """False once this course has changed, or another that its results drew on."""
-        seen = {self.files: self.revision} | self.consulted
-        return all(files.revision == revision for files, revision in seen.items())
+        return self.files.revision == self.revision and self._others_stand
+
+    @property
+    def _others_stand(self) -> bool:
+        return all(files.revision == seen for files, seen in self.consulted.copy().items())
+
+    def renewed(self) -> "CourseStore":
+        """For the course as it is now. Call it under the course's lock."""
+        if self._others_stand:
+            return replace(self, revision=self.files.revision)
+        return CourseStore(self.files, self.files.revision, self.open_other)
 
     def other_course(self, course_id: str) -> CourseView | None:
         files, revision, view = self.open_other(course_id)
