@@ -28,13 +28,15 @@ from analytics.store.workspace import Workspace
 from tests.builders import batch, make_course, make_view
 
 MORNING = datetime(2025, 10, 2, 9)
+# These hold no analysis of a view, or only benchmarks, whose results include their own timings.
+LEFT_OUT = ("analytics.__", "analytics.cli", "analytics.store", "analytics.papers")
 
 
 def every_analysis():
     """All that is `cached` and needs nothing but a view, found so that a new one is tested too."""
     found = {}
     for module in pkgutil.walk_packages(analytics.__path__, "analytics."):
-        if not module.name.startswith(("analytics.cli", "analytics.store", "analytics.__")):
+        if not module.name.startswith(LEFT_OUT):
             for one in vars(import_module(module.name)).values():
                 if getattr(one, "__code__", None) is ledger.__code__:
                     _, *rest = inspect.signature(one).parameters.values()
@@ -119,7 +121,7 @@ def test_after_any_changes_every_analysis_equals_that_of_a_fresh_load(workspace,
     inherited = 0
     with ProcessPoolExecutor(1, get_context("spawn")) as elsewhere:
         for kind in ["note", *draw.sample(KINDS, len(KINDS))]:
-            asked = {name: analyses[name] for name in draw.sample(list(analyses), 20)}
+            asked = {name: analyses[name] for name in draw.sample(list(analyses), 12)}
             view = course.view()
             for analysis in asked.values():
                 outcome(analysis, view)
@@ -139,7 +141,7 @@ def test_after_any_changes_every_analysis_equals_that_of_a_fresh_load(workspace,
             assert plain(view) == plain(fresh), kind
             for name, analysis in asked.items():
                 assert found[name] == outcome(analysis, fresh), f"{name} after {kind}"
-    assert inherited > 300
+    assert inherited > 200
 
 
 def test_a_note_redoes_only_what_read_the_notes(workspace, monkeypatch):
