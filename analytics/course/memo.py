@@ -68,6 +68,9 @@ class Source:
             elif isinstance(old.result, Source):
                 self._outdated[key] = old.result
 
+    def is_same_as(self, other: "Source") -> bool:
+        return self.changed_since(other) == {EVERYTHING}
+
     def changed_since(self, before: "Source") -> set[Hashable]:
         now, then = _parts(self), _parts(before)
         return {EVERYTHING} | {

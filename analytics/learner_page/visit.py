@@ -190,10 +190,12 @@ def visit_now(course: Course, learner_id: str, pretended: frozenset[str] = froze
     if whole.setting(Trial).is_running(now.date()) and not (drawn == learner_id).any():
         assign_late_joiners(course)
         whole = course.whole()
-    view = _through_today(whole)
+    view, teachers_view = _through_today(whole), course.view()
+    if view.is_same_as(teachers_view):  # as it is after a click, so all is worked out once
+        view = teachers_view
     if learner_id not in set(view.enrolled[col.LEARNER]):
         raise NotEnoughData("This page opens on the day that its learner joins the course.")
-    return Visit(view, course.view(), learner_id, now, pretended)
+    return Visit(view, teachers_view, learner_id, now, pretended)
 
 
 @cached

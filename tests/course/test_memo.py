@@ -94,7 +94,7 @@ def change(path, kind, now, who, what):
         if kind == "import":
             imports.add(course, [batch(events=[(who, what, str(now))], file_name=f"{now}.csv")])
         elif kind == "undo":
-            imports.undo(course, imports.past_imports(course)["import_id"].max())
+            imports.undo(course, imports.past_imports(course).iloc[-1, 0])
         elif kind == "erase":
             personal_data.erase(course, who, None)
         elif kind != "midnight":
