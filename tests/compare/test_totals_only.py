@@ -10,6 +10,8 @@ import pytest
 import streamlit_app
 from analytics import api, compare, surveys, trial
 from analytics.compare.charts import spread_picture
+from analytics.compare.courses import _after
+from analytics.course import aggregate
 from analytics.errors import NotAllowed, NotEnoughData
 from analytics.output import theme
 from analytics.sign_in import SignIn
@@ -95,6 +97,27 @@ def test_no_result_holds_a_learners_value_or_a_small_group(school):
     assert [one.sample.name for one in heads[0].spreads["Mark: exam"]] == ["large", "larger"]
     assert heads[0].pairs[0].a.mean == pytest.approx(MARKS[:21].mean())
     assert [study.pairs for study in heads[1:]] == [study.pairs for study in own[1:]]
+
+
+def test_cuts_at_two_days_never_differ_by_a_few_joiners(workspace, set_clock):
+    """Twelve start the course and then one joins each day, so a day's cut could single one out."""
+    set_clock("2025-03-01 12:00")
+    days = [0] * 12 + list(range(1, 24))
+    joined = {f"p{n}": str(date(2025, 1, 6) + timedelta(day)) for n, day in enumerate(days)}
+    make_course(
+        workspace,
+        "9A",
+        learners=[{"learner_id": who, "joined": day} for who, day in joined.items()],
+        events=[(who, "x", day) for who, first in joined.items() for day in (first, "2025-02-28")],
+    )
+
+    def counted(view):
+        cut = aggregate(lambda view, day: len(_after(view, day).learners))
+        return [cut(view, day) for day in (1, 10, 11, 12, 30)]
+
+    assert counted(workspace.course("9A").view()) == [12, 21, 22, 23, 35]
+    # The joiners of days 1 to 10 count from day 1, and the other thirteen from day 11.
+    assert counted(view_for_head(workspace)) == [12, 22, 22, 35, 35]
 
 
 def test_the_api_gives_the_teachers_totals(school):
