@@ -59,6 +59,12 @@ def alike(one: str, other: str) -> bool:
     return name_key(one) == name_key(other) or likeness(one, other) >= ALIKE
 
 
+def is_whole_name(name: str) -> bool:
+    """More than a first name and an initial, and no code such as “Pupil 12”."""
+    parts = max(sum(len(word) > 1 for word in words(name)), len(re.findall(f"[{_UNSPACED}]", name)))
+    return parts > 1 and not any(map(str.isdigit, name))
+
+
 def bare_id(id_: str) -> str:
     """Without its case, and without the leading zeros that a spreadsheet drops."""
     return id_.casefold().lstrip("0")

@@ -107,7 +107,7 @@ def _unreal(clues: Clues) -> Clues:
         tuple((f"simulated {space}", id_) for space, id_ in some)
         for some in (clues.ids, clues.counted)
     )
-    return replace(clues, ids=ids, counted=counted, addresses=())
+    return replace(clues, ids=ids, counted=counted, addresses=(), numbers=())
 
 
 def _joined(courses: Sequence[Course]) -> tuple[People, dict[str, dict[str, int]]]:

@@ -38,6 +38,12 @@ SAME = {
     "Brightspace's org id": [[one("S1042", ANA)], [one("S1042", ANA, space="brightspace")]],
     "one platform's id": [[one("17", ANA, space="moodle")], [one("17", ANA, space="moodle")]],
     "S01 in lists that agree": [sheet(*CLASS, ids="S{:02}"), sheet(*CLASS[:2], ids="S{:02}")],
+    "1, 2, 3 in lists that agree": [sheet(*CLASS, "Eli Stone"), sheet(*CLASS, "Fay Wong")],
+    "1, 2, 3 and Chinese names": [sheet("王伟", "李娜", "张 敏", "刘洋")] * 2,
+    "a number that is low in only one class": [
+        sheet(*CLASS, start=12),
+        [*sheet(*CLASS, start=12), *sheet(*OTHERS)],
+    ],
     "a nickname in lists that agree": [
         sheet("Kate Jones", *CLASS, start=5001),
         sheet("Katherine Jones", *CLASS, start=5001),
@@ -67,7 +73,25 @@ APART = {
         [one("1717", ANA, space="moodle")],
         [one("1717", "Ben Okafor", space="moodle")],
     ],
-    "row numbers": [sheet(*CLASS), sheet(*CLASS)],
+    "1, 2, 3 and too few classmates": [sheet(*CLASS[:3])] * 2,
+    "1, 2, 3 and as many who differ": [
+        sheet(*CLASS, *OTHERS, "Hal Reid"),
+        sheet(*CLASS, "Hal Reid", *OTHERS),
+    ],
+    "1, 2, 3 and a name that is only alike": [
+        sheet("Daniel Silva", *CLASS),
+        sheet("Daniela Silva", *CLASS),
+    ],
+    "1, 2, 3 and a namesake in the class": [sheet(ANA, *CLASS, *OTHERS)] * 2,
+    "1, 2, 3 and a first name": [sheet("Ana S", *CLASS)] * 2,
+    "1, 2, 3 and another school id": [
+        [one("1", "Hal Reid", other=id_), *sheet(*CLASS, start=2)] for id_ in ("S1042", "S1077")
+    ],
+    "1, 2, 3 and another address": [
+        [one("1", "Hal Reid", to), *sheet(*CLASS, start=2)] for to in (HOME, "hal@s.example")
+    ],
+    "1, 2, 3 and codes": [sheet("Old Boy 1", "New Girl 2", "Old Boy 3", "New Girl 4")] * 2,
+    "1, 2, 3 and stand-ins": [sheet("Pupil One", "Pupil Two", "Pupil Three", "Pupil Four")] * 2,
     "S001 and no names": [sheet(None, None, ids="S{:03}"), sheet(None, None, ids="S{:03}")],
     "a namesake at the same place in another numbering": [
         sheet(*CLASS, start=1001),

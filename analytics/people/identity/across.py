@@ -2,7 +2,7 @@
 
 A wrong join shows one child's marks to another's parents, and lets an erasure take the wrong child.
 So only an id or an address joins, a name can only speak against it, and any doubt leaves people
-apart. docs/privacy.md has the rules in words.
+apart. docs/across-courses.md has the rules in words.
 """
 
 import re
@@ -13,13 +13,13 @@ from functools import cache, partial
 from itertools import combinations, product
 from typing import Any
 
-from analytics.names import alike, bare_id, name_key, words
+from analytics.names import alike, bare_id, is_whole_name, name_key, words
 from analytics.people.identity.records import Record
 
 # The school's own numbering. These two gradebooks give the school's ids, not the platform's.
 SCHOOL, SCHOOLS_OWN = "own", ("own", "blackboard", "brightspace")
 LARGEST_FAMILY = 4  # an address under more names than this is an office's
-FEWEST_TO_VOUCH = 3  # classmates whose ids and names agree, for a nickname to be let through
+FEWEST_TO_VOUCH = 3  # classmates whose ids and names agree, to let a nickname or a 17 through
 PLACEHOLDER = re.compile(
     r"(no|none|null|n.?a|x+|unknown|missing|blank|tb[acd]|test|dummy|placeholder|nobody|example"
     r"|(no.?)?e?.?mail|(no|do.?not).?reply|admin|office|info|reception|school|student|pupil"
@@ -28,6 +28,7 @@ PLACEHOLDER = re.compile(
 _NUMBERED = re.compile(r"(.*?)(\d{1,18})")
 
 Id = tuple[str, str]  # whose numbering it is, and the id without case or leading zeros
+Entry = tuple[str, str]  # a plain number, and the key of a whole name beside it
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Clues:
     addresses: tuple[str, ...]
     ids: tuple[Id, ...]
     counted: tuple[Id, ...]  # those of `ids` that count from the start, as S01, S02 do
+    numbers: tuple[str, ...]  # plain ones such as 17, which may be only a sheet's row numbers
 
 
 def clues_in(
@@ -49,11 +51,12 @@ def clues_in(
         learner_id: {id_ for r in records if set(r.imports) - set(copied) for id_ in _ids(r)}
         for learner_id, records in people.items()
     }
-    counted = _counting({id_ for theirs in given.values() for id_ in theirs})
-    rows = {(space, id_) for space, id_ in counted if space == SCHOOL and _is_row_number(id_)}
+    every = {id_ for theirs in given.values() for id_ in theirs}
+    counted = _counting(every)
+    plain = {id_ for id_ in every if id_[0] == SCHOOL and _is_row_number(id_[1])}
 
     def bare(ids: set[Id]) -> tuple[Id, ...]:
-        return tuple(sorted({(space, bare_id(id_)) for space, id_ in ids - rows}))
+        return tuple(sorted({(space, bare_id(id_)) for space, id_ in ids - (plain & counted)}))
 
     return {
         learner_id: Clues(
@@ -62,6 +65,7 @@ def clues_in(
             tuple(sorted({r.address for r in records if r.address})),
             bare(given[learner_id]),
             bare(given[learner_id] & counted),
+            tuple(sorted(bare_id(id_) for _, id_ in given[learner_id] & plain)),
         )
         for learner_id, records in people.items()
     }
@@ -70,7 +74,9 @@ def clues_in(
 def link(courses: Sequence[Sequence[Clues]]) -> list[list[int]]:
     """A number for everyone in every course, which is the same where they are one person."""
     people = _People(courses)
-    by_key, by_both, by_address, by_id = (defaultdict[Any, list[int]](list) for _ in range(4))
+    by_key, by_both, by_address, by_id, by_entry = (
+        defaultdict[Any, list[int]](list) for _ in range(5)
+    )
     for at, clues in enumerate(people.clues):
         addresses = [one for one in clues.addresses if not PLACEHOLDER.fullmatch(one)]
         by_key[clues.key].append(at)
@@ -81,6 +87,8 @@ def link(courses: Sequence[Sequence[Clues]]) -> list[list[int]]:
                 by_id[id_].append(at)
         for both in product(addresses, (id_ for id_ in clues.ids if _is_telling(id_, clues))):
             by_both[both].append(at)
+        for entry in _entries(clues):
+            by_entry[entry].append(at)
 
     for holders in by_key.values():
         people.join(holders, lambda *_: True)
@@ -93,6 +101,8 @@ def link(courses: Sequence[Sequence[Clues]]) -> list[list[int]]:
         names = people.by_name(holders)
         for group in names if len(names) > LARGEST_FAMILY else [people.named(holders)]:
             people.join(group, partial(people.own_one_id, id_))
+    for entry, holders in by_entry.items():
+        people.join(holders, partial(people.on_one_list, entry))
     # Last, so that someone without a name can never be the bridge between two who have one.
     for holders in (*by_id.values(), *by_address.values()):
         people.join_nameless(holders)
@@ -112,6 +122,8 @@ class _People:
             lambda course: {id_: c.names for c in courses[course] if c.names for id_ in c.ids}
         )
         self.votes = cache(self._votes)
+        self.list_of = cache(lambda course: _numbered_list(courses[course]))
+        self.vouched = cache(self._vouched)
 
     def named(self, holders: list[int]) -> list[int]:
         return [at for at in holders if self.clues[at].names]
@@ -176,6 +188,26 @@ class _People:
         agree, differ = self.votes(self.course[one], self.course[other], id_[0])
         return differ <= agree + 1
 
+    def on_one_list(self, entry: Entry, one: int, other: int) -> bool:
+        """Under one plain number and one whole name, which nothing else that they have belies."""
+        first, second = (set(self.clues[at].addresses) for at in (one, other))
+        return (
+            entry in self.vouched(self.course[one], self.course[other])
+            and not (first and second and first.isdisjoint(second))
+            and not _rivals(self._telling(one), self._telling(other))
+        )
+
+    def _vouched(self, one: int, other: int) -> set[Entry]:
+        """The entries that two courses share, if there are enough to show a single numbering."""
+        first, second = self.list_of(one), self.list_of(other)
+        agreed = first & second
+        numbers = {number for number, _ in agreed}
+        differ = ({number for number, _ in first} & {number for number, _ in second}) - numbers
+        if len(numbers) <= max(FEWEST_TO_VOUCH, len(differ)):
+            return set()
+        # Any two classes may be written as Student One, Student Two and so on.
+        return set() if set.intersection(*(set(name.split()) for _, name in agreed)) else agreed
+
     def _votes(self, one: int, other: int, space: str) -> tuple[int, int]:
         """Of the ids that two courses both give a name, how many agree in it, and how many not."""
         first, second = self.names_by_id(one), self.names_by_id(other)
@@ -197,6 +229,17 @@ class _People:
             for at in self.places[gone].values():
                 self.number[at] = kept
         return self.number[one] == self.number[other]
+
+
+def _entries(clues: Clues) -> set[Entry]:
+    names = (name_key(name) for name in clues.names if is_whole_name(name))
+    return set(product(clues.numbers, names))
+
+
+def _numbered_list(course: Sequence[Clues]) -> set[Entry]:
+    """Without namesakes, who may be in either order on two copies of one list."""
+    bearers = Counter(name for clues in course for name in set(map(name_key, clues.names)))
+    return {entry for clues in course for entry in _entries(clues) if bearers[entry[1]] == 1}
 
 
 def _ids(record: Record) -> Iterator[Id]:
