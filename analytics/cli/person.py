@@ -45,6 +45,8 @@ def person(
         say(f"{len(found)} people fit “{who}”, and no id or address shows them to be one:")
         for number, one in enumerate(found, 1):
             say(f"{number}. {one.name} · {one.particulars}")
+    elif caution := people.left_out(directory, found[0]):
+        say(caution)
     if out:
         from analytics.people.parents_evening import parents_page
 

@@ -84,7 +84,7 @@ def as_table(found: list[Concern]) -> pd.DataFrame:
         (
             one.year,
             one.person.name,
-            one.flags[0].learner_id,
+            next(iter(one.person.ids), one.flags[0].learner_id),
             one.subjects,
             ", ".join(flag.course.name for flag in one.flags),
             one.flags[0].standing.severity,

@@ -8,6 +8,7 @@ import pandas as pd
 from analytics.course import col
 from analytics.errors import AnalyticsError
 from analytics.people.identity.erased import Mention
+from analytics.people.person import Person, left_out
 from analytics.store import personal_data
 from analytics.store.course import Course
 from analytics.store.directory import Directory, Place
@@ -70,6 +71,8 @@ def elsewhere(course: Course, learner_id: str) -> Elsewhere:
     if sharing:
         listed = ", ".join(sharing[:MOST_LISTED]) + (", …" if len(sharing) > MOST_LISTED else "")
         cautions.append(f"Left out, with the same e-mail address but taken for others: {listed}.")
+    if namesakes := left_out(directory, Person(places)):
+        cautions.append(namesakes)
     return Elsewhere(places[0][1].clues.key, places[1:], cautions)
 
 

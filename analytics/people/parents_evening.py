@@ -36,8 +36,10 @@ def parents_page(person: Person) -> bytes:
     )
     columns = {"course": "Course", **known, "latest": "Latest record"}
     today = max(view.today for view in views.values())
+    # The group and id keep two namesakes' pages from being swapped.
+    about = ["Parents' evening", wording.day(today), *rows["group"].dropna()[:1], *person.ids[:1]]
     blocks = [
-        pdf.title(person.name, f"Parents' evening · {wording.day(today)}"),
+        pdf.title(person.name, " · ".join(about)),
         pdf.table(cells, columns, [2, *[1] * len(known), 1.4]),
         pdf.note(" ".join(said for name, said in MEANINGS.items() if name in known)),
     ]
@@ -55,7 +57,7 @@ def _average(view: CourseView, learner_id: str) -> float:
 
 def _in_words(view: CourseView, learner_id: str) -> str:
     marks = in_order(view).loc[lambda rows: rows[col.LEARNER] == learner_id].tail(LATEST_MARKS)
-    latest = [f"{m.title}, {m.score:g} out of {m.max_score:g}" for m in marks.itertuples()]
+    latest = [f"{m.title} ({m.score:g} out of {m.max_score:g})" for m in marks.itertuples()]
     missing = work(view, learner_id).loc[lambda rows: rows["missing"], "title"].tolist()
     if len(missing) > MOST_MISSING:
         missing[MOST_MISSING:] = [f"and {len(missing) - MOST_MISSING} more"]

@@ -8,10 +8,11 @@ import pandas as pd
 from analytics.course import col
 from analytics.errors import AnalyticsError, NotAllowed
 from analytics.names import bare_id, name_key, words
+from analytics.people.identity.across import could_be_one
 from analytics.people.standing import standing
 from analytics.store.directory import Directory, Member, Place
 from analytics.store.workspace import Workspace
-from analytics.wording import counted, in_order
+from analytics.wording import counted, in_order, with_id
 
 RUNNING, FINISHED, WITHDRAWN, EARLIER, UNREAD = (
     "running", "finished", "withdrawn", "earlier term", "cannot be read",
@@ -25,6 +26,7 @@ TYPES = {
     "contacts": "Int64", "last_contact": "datetime64[us]", "severity": "str",
     "latest": "datetime64[us]",
 }  # fmt: skip
+MOST_NAMESAKES = 10
 MOST_AT_ONCE = 30  # people; each may need a dozen courses summed up
 
 
@@ -53,13 +55,19 @@ class Person:
         return any(member.simulated for _, member in self.places)
 
     @property
+    def ids(self) -> list[str]:
+        """The commonest first, and no name or address that only stands in for one."""
+        ids = [m.learner_id for _, m in self.places if m.learner_id not in (m.name, m.email)]
+        return sorted(in_order(set(ids)), key=ids.count, reverse=True)
+
+    @property
     def particulars(self) -> str:
         """What tells them from a namesake."""
         members = [member for _, member in self.places]
         said = [
             _some(m.group for m in members),
-            _some(m.learner_id for m in members if m.learner_id != m.name),
-            _some((m.email for m in members if m.email != m.learner_id), 1),
+            _some(self.ids),
+            _some((m.email for m in members), 1),
             _some(course.name for course, _ in self.places),
         ]
         return " · ".join(filter(None, said))
@@ -104,7 +112,23 @@ def search(directory: Directory, text: str, *, only_exact: bool = False) -> list
         elif parts and any(map(begins, {n for m in members for n in (m.name, *m.clues.names)})):
             begun.append(Person.of(directory, number))
     tiers = [exact] if exact and only_exact else [exact, begun]
-    return [one for tier in tiers for one in sorted(tier, key=lambda one: words(one.name))]
+    return [one for tier in tiers for one in sorted(tier, key=_fullest_first)]
+
+
+def left_out(directory: Directory, person: Person) -> str:
+    """A caution about whoever has their name and may be them, though nothing joins the two."""
+    courses = {course.course_id for course, _ in person.places}
+    clues = [member.clues for _, member in person.places]
+    found = in_order(
+        f"{with_id(member.name, member.learner_id)} in “{directory.courses[course_id].name}”"
+        for places in directory.people.values()
+        if courses.isdisjoint(course_id for course_id, _ in places)
+        and could_be_one(clues, [member.clues for _, member in places])
+        for course_id, member in places
+        if not member.staff and member.simulated == person.simulated
+    )
+    said = "Left out, with the same name but no id or address in common"
+    return f"{said}: {_some(found, MOST_NAMESAKES)}." if found else ""
 
 
 def courses_of(person: Person) -> pd.DataFrame:
@@ -185,6 +209,10 @@ def record_look(person: Person) -> None:
     """The audit log names each course, and never the learner."""
     for course, _ in person.places:
         course.workspace.log("look up a person", course.name)
+
+
+def _fullest_first(person: Person) -> tuple[tuple[str, ...], int]:
+    return words(person.name), -len(person.places)
 
 
 def _some(values: Iterable[str | None], most: int = 3) -> str:

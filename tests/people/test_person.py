@@ -117,7 +117,8 @@ def test_the_parents_page_has_their_figures_and_nothing_private(school):
     [her] = search(Directory(school), "S1042")
     [page] = pypdf.PdfReader(io.BytesIO(parents_page(her))).pages
     text = " ".join(page.extract_text().split())
-    assert all(said in text for said in ("15%", "25%", "Missing: Test 3", "6 out of 20"))
+    assert all(said in text for said in ("15%", "25%", "Missing: Test 3", "2 (6 out of 20)"))
+    assert "10 March 2025 · S1042" in text
     assert not any(
         word in text for word in ("Trouble", "99", "class", "lag", "Okafor", "Art", "rank")
     )

@@ -8,6 +8,7 @@ from analytics.store.directory import Directory, person_numbers
 from analytics.store.imports import undo
 from tests import stored
 from tests.builders import make_course, page_text
+from tests.ingest.uploads import add
 from tests.people.school import as_member
 
 HERS = ("--course", "Maths", "--learner", "S1042")
@@ -25,6 +26,14 @@ def test_erasure_says_where_it_reaches_and_spares_a_brother_and_a_namesake(schoo
     assert "Erased from 2 courses" in cli("erase", *HERS, "--everywhere", "--yes").err
     assert stored.traces(school.path, ["S1042"]) == []
     assert holding(school, "S2007") == holding(school, "S2011") == {"Art"}
+
+
+def test_someone_who_may_be_them_is_named_and_left_alone(school, cli):
+    add(school, "learner_id,name,Song (10)\n1,Zephyrine Quill,5\n2,Gus Berg,6\n", course="Music")
+    caution = "no id or address in common: Zephyrine Quill (1) in “Music”."  # and not S2007
+    assert caution in cli("person", "S1042").err
+    assert caution in cli("erase", *HERS, "--everywhere", "--yes").err
+    assert holding(school, "1") == {"Music"}
 
 
 def test_without_everywhere_only_one_course_is_reached(school, cli, tmp_path):

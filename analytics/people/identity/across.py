@@ -82,12 +82,12 @@ def link(courses: Sequence[Sequence[Clues]]) -> list[list[int]]:
         by_key[clues.key].append(at)
         for address in addresses:
             by_address[address].append(at)
-        for id_ in clues.ids:
-            if clues.names or _is_telling(id_, clues):
-                by_id[id_].append(at)
-        for both in product(addresses, (id_ for id_ in clues.ids if _is_telling(id_, clues))):
+        telling = sorted(_telling(clues))
+        for id_ in clues.ids if clues.names else telling:
+            by_id[id_].append(at)
+        for both in product(addresses, telling):
             by_both[both].append(at)
-        for entry in _entries(clues):
+        for entry in sorted(_entries(clues)):
             by_entry[entry].append(at)
 
     for holders in by_key.values():
@@ -108,6 +108,12 @@ def link(courses: Sequence[Sequence[Clues]]) -> list[list[int]]:
         people.join_nameless(holders)
     numbers = iter(people.number)
     return [[next(numbers) for _ in course] for course in courses]
+
+
+def could_be_one(one: Sequence[Clues], other: Sequence[Clues]) -> bool:
+    """Of two people who are not joined: they have one name, and no ids that tell them apart."""
+    first, second = ({name_key(n) for c in theirs for n in c.names} for theirs in (one, other))
+    return not first.isdisjoint(second) and not _rivals(_telling(*one), _telling(*other))
 
 
 class _People:
@@ -161,13 +167,13 @@ class _People:
         if len(people) < 2 or sum(any(self.clues[at].names for at in one) for one in people) > 1:
             return
         # Two students' numbers under one address are likelier a brother's and a sister's.
-        ids = {frozenset(id_ for at in one for id_ in self._telling(at)) for one in people}
+        ids = {_telling(*(self.clues[at] for at in one)) for one in people}
         if not any(_rivals(*two) for two in combinations(ids, 2)):
             self.join(holders, lambda *_: True)
 
     def are_one_child(self, shared: bool, one: int, other: int) -> bool:
         """Under one address. `alike` would take Daniel for his sister Daniela."""
-        if shared and _rivals(self._telling(one), self._telling(other)):
+        if shared and self._have_rival_ids(one, other):
             return False
         return any(
             name_key(a) == name_key(b) or _adds_a_middle_name(a, b)
@@ -194,7 +200,7 @@ class _People:
         return (
             entry in self.vouched(self.course[one], self.course[other])
             and not (first and second and first.isdisjoint(second))
-            and not _rivals(self._telling(one), self._telling(other))
+            and not self._have_rival_ids(one, other)
         )
 
     def _vouched(self, one: int, other: int) -> set[Entry]:
@@ -218,8 +224,8 @@ class _People:
         )
         return said[True], said[False]
 
-    def _telling(self, at: int) -> set[Id]:
-        return {id_ for id_ in self.clues[at].ids if _is_telling(id_, self.clues[at])}
+    def _have_rival_ids(self, one: int, other: int) -> bool:
+        return _rivals(_telling(self.clues[one]), _telling(self.clues[other]))
 
     def _merge(self, one: int, other: int) -> bool:
         """Whether they are one now. Two people whom a course tells apart never are."""
@@ -274,9 +280,14 @@ def _is_row_number(id_: str) -> bool:
     return id_.isdigit() and not (len(id_) > 3 and id_.startswith("0"))
 
 
-def _is_telling(id_: Id, clues: Clues) -> bool:
-    """Whether two lists would hardly both have this id by chance."""
-    return id_ not in clues.counted and len(id_[1]) > 3 and any(map(str.isdigit, id_[1]))
+def _telling(*places: Clues) -> frozenset[Id]:
+    """The ids that two lists would hardly both have by chance."""
+    return frozenset(
+        id_
+        for clues in places
+        for id_ in clues.ids
+        if id_ not in clues.counted and len(id_[1]) > 3 and any(map(str.isdigit, id_[1]))
+    )
 
 
 def _is_named(record: Record) -> bool:

@@ -51,7 +51,7 @@ def _found(directory: Directory, text: str) -> None:
         return
     chosen = [one for one in found if (text, one.key) == st.session_state.get("person chosen")]
     if len(found) == 1 or chosen:
-        _one((chosen or found)[0])
+        _one(directory, (chosen or found)[0])
         if len(found) > 1:
             st.button(f"Back to the {len(found):,} who fit", on_click=_choose, args=(None,))
         return
@@ -73,7 +73,7 @@ def _choose(whom: tuple[str, str] | None) -> None:
     st.session_state["person chosen"] = whom
 
 
-def _one(who: Person) -> None:
+def _one(directory: Directory, who: Person) -> None:
     courses = [course.course_id for course, _ in who.places]
     _once((who.key, *courses), lambda: person.record_look(who))
     rows = person.courses_of(who)
@@ -97,7 +97,7 @@ def _one(who: Person) -> None:
     for at in picked.selection.rows:
         course, member = who.places[rows.index[at]]
         context.go("learner", course=course.name, learner=member.learner_id, date=None)
-    show.note("Tick a row to open them in that class.")
+    show.note(f"Tick a row to open them in that class. {person.left_out(directory, who)}")
     for row in rows[has_reasons].itertuples():
         show.heading(str(row.course))
         show.text(str(row.reasons))
@@ -150,7 +150,7 @@ def _in_several(directory: Directory) -> None:
             f"Tick a row to see that learner. Someone just contacted still counts. {years.NOTE}"
         )
         for at in picked.selection.rows:
-            _one(found[table.index[at]].person)
+            _one(directory, found[table.index[at]].person)
 
 
 def _once(what: object, record: Callable[[], None]) -> None:
