@@ -93,7 +93,8 @@ def gaps(
     every = courses.cohorts(school)
     among = courses.select(every, courses.Selection(term, subject), clock.today())
     found = pooled.gaps(school, every, pooled.named_courses(school, among, course or ()), by or ())
-    for sentence in (gaps_headline(found.table), *found.notes):
+    units = "A gap in `average` is in points. The others are shares: 0.05 is 5 points."
+    for sentence in (gaps_headline(found.table), *found.notes, units):
         say(sentence)
     print_table(found.table.loc[:, :"against"] if format is Format.table else found.table, format)
 

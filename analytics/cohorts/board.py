@@ -53,6 +53,8 @@ def board_report(
     courses = [one for one in select(every, chosen, today) if one.course in names]
     school = school or workspace.setting(WorkspaceSettings).school_name
     about = [TITLE if school else "", wording.day(today), _scope(chosen)]
+    if not workspace.viewer.manages:
+        about.append("one member of staff's courses only")
     if left := len(whole) - len(table):
         about.append(f"{wording.counted(left, 'simulated course')} left out")
     gaps_in_brief, gaps_in_full = _gaps(workspace, every, courses)
@@ -170,9 +172,8 @@ def _courses(table: pd.DataFrame) -> pdf.Block:
     shown = {name: FIGURES[name] for name in (*RESULTS, "on_pace", "withdrawn")}
     figures = report.filled(words, {"learners": "Learners", **shown})
     columns = {"about": "Course", "concern_text": "Concern", **figures}
-    return pdf.table(
-        words, columns, [4, 4, *(0.5 + len(label.split()[0]) / 7 for label in figures.values())]
-    )
+    longest = (max(map(len, [*label.split(), report.HIDDEN])) for label in figures.values())
+    return pdf.table(words, columns, [3.6, 3.6, *(0.5 + letters / 7 for letters in longest)])
 
 
 def _scope(chosen: Selection) -> str:

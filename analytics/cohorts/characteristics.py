@@ -21,6 +21,8 @@ from analytics.styles.groupings import roster_groupings
 EVERYONE_ELSE = "everyone else"
 NEITHER = -1
 SMALLEST_END = 0.05  # the lowest or highest band takes in its neighbours until it has this share
+MOSTLY = 0.8  # of a class must be known from other courses, for their column to serve it
+OF_THE_CLASS = ("group", "age")  # these mean nothing in another course
 LEVELS = ("very low", "low", "medium", "middle", "high", "very high")
 SYNONYMS = {"y": "yes", "true": "yes", "n": "no", "false": "no"}
 AGES = {True: "older than the class's average", False: "no older than the class's average"}
@@ -83,6 +85,10 @@ def school_records(courses: Sequence[Course]) -> tuple[pd.DataFrame, pd.DataFram
         parts = (theirs.get(name, [None] * size) for theirs, size in zip(given, sizes, strict=True))
         cells = pd.Series(list(chain(*parts)), dtype="str")
         labels[name] = cells.map(_commonest(cells.value_counts().to_dict()))
+    # Else a course whose learners the viewer may see would give away labels that they may not.
+    is_open = np.repeat([course.access.individuals for course in courses], sizes)
+    for name in labels.keys() - OF_THE_CLASS:
+        labels[name] = _carried(labels[name], results["course"], [results["person"], is_open])
     return results, pd.DataFrame(labels, results.index)
 
 
@@ -107,6 +113,14 @@ def plain(name: str) -> str:
     """What two spellings of one column or label have in common."""
     words = " ".join(name.casefold().replace("_", " ").split())
     return SYNONYMS.get(words, words)
+
+
+def _carried(labels: pd.Series, course: pd.Series, person: list[Any]) -> pd.Series:
+    """A course that lacks the column takes each person's label from others, where those agree."""
+    theirs = labels.groupby(person)
+    agreed = theirs.transform("first").where(theirs.transform("nunique") == 1)
+    lacks = ~labels.notna().groupby(course).transform("any")
+    return labels.mask(lacks & (agreed.notna().groupby(course).transform("mean") >= MOSTLY), agreed)
 
 
 def _commonest(uses: dict[Any, int]) -> dict[str, str]:

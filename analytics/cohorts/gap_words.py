@@ -7,7 +7,7 @@ import pandas as pd
 
 from analytics import wording
 from analytics.cohorts.characteristics import EVERYONE_ELSE, plain
-from analytics.cohorts.gaps import HIDDEN
+from analytics.cohorts.gaps import HIDDEN, as_shown
 from analytics.cohorts.results import MARGINS, RESULTS, one_point, per_cent
 
 MEASURES = RESULTS | {"pass_rate": "Pass rate"}
@@ -38,6 +38,8 @@ def gaps_found(table: pd.DataFrame) -> str:
             "The groups are too small, or their results too alike, to tell whether there is a gap."
         )
     unsure = tested - int((table["verdict"] == "equivalent").sum())
+    if unsure == tested:
+        return f"There are too few learners to tell whether there is a gap, in {comparisons}."
     doubt = f" In {unsure:,} there are too few learners to rule one out." if unsure else ""
     return f"No clear gap in {comparisons}.{doubt}"
 
@@ -60,7 +62,8 @@ def gap_sentence(row: Any) -> str:
 
 def gaps_in_words(table: pd.DataFrame) -> pd.DataFrame:
     """With who, what, figure_text, gap_text, interval and verdict_text, the clear gaps first."""
-    table = table.loc[clear_gaps(table).index.append(table.index).unique()]
+    order = clear_gaps(table).index.append([table.index[table["gap"].notna()], table.index])
+    table = table.loc[order.unique()]
     rows: list[Any] = list(table.itertuples())
 
     def signed(gap: float, measure: str) -> str:
@@ -80,9 +83,7 @@ def gaps_in_words(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _points(gap: float, measure: str) -> str:
-    """Whole points, but for a gap so small that it would read as none."""
-    size = gap / one_point(measure)
-    return f"{round(size, 1 if abs(size) < 1 else 0) + 0:g}".replace("-", "−")
+    return f"{as_shown(gap / one_point(measure)):g}".replace("-", "−")
 
 
 def _who(row: Any) -> str:

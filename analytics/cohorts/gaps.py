@@ -66,8 +66,6 @@ def gaps(
     hiding = next(
         (one.audience.note for one in pooled if one.course in used and one.audience.note), ""
     )
-    # What is hidden must not depend on the choice, so then every course has a say in it.
-    pooled = [one for one in pooled if hiding or one.course in used]
     courses = [workspace.course(one.course) for one in pooled]
     places = [
         Place(
@@ -79,13 +77,21 @@ def gaps(
         for one, course in zip(pooled, courses, strict=True)
     ]
     results, labels = school_records(courses)
-    table = gap_table(results, labels[_characteristics(labels, by)], places)
+    is_chosen = results["course"].map(lambda at: places[at].chosen).astype("bool")
+    if not hiding:  # what is hidden must not depend on the choice, so then every course has a say
+        results, labels = results[is_chosen], labels[is_chosen].dropna(axis=1, how="all")
+    labels = labels[_characteristics(labels, by)]
+    table = gap_table(results, labels, places)
     if table.empty:
         raise NotEnoughData(
             "No course here has both results and two groups to compare.",
             "Add marks, a register or final results, and a class list with a column such as "
             "gender or free meals.",
         )
+    known = {pooled[at].course for at in results["course"][labels.notna().any(axis=1)].unique()}
+    if unknown := wording.in_order(used - known):
+        lacking = ", ".join(unknown[:3])
+        notes.append(f"Left out, for want of a class list with such a column: {lacking}.")
     notes += [pass_meaning([one for one in pooled if one.course in used]), CAUTION]
     return Gaps(table, list(filter(None, [*notes, hiding and f"{hiding} {POOLING}"])))
 
@@ -103,7 +109,8 @@ def gap_table(results: pd.DataFrame, labels: pd.DataFrame, places: Sequence[Plac
         return table[~empty].reset_index(drop=True)[COLUMNS]
     # Many digits of a standard error could tell how a block's total is shared among its courses.
     table = table.assign(
-        **{name: (table[name] / point).round(1) * point for name in ("gap", "figure")},
+        gap=(table["gap"] / point).map(as_shown) * point,
+        figure=(table["figure"] / point).round() * point,
         low=np.floor(table["low"] / point) * point,
         high=np.ceil(table["high"] / point) * point,
         **dict.fromkeys(("se", "p", "p_holm"), np.nan),
@@ -111,6 +118,11 @@ def gap_table(results: pd.DataFrame, labels: pd.DataFrame, places: Sequence[Plac
         verdict=table["verdict"].mask(empty, HIDDEN),
     )
     return table[COLUMNS].round(3)
+
+
+def as_shown(points: float) -> float:
+    """Whole points, but for a gap so small that it would read as none."""
+    return round(points, 1 if abs(points) < 1 else 0) + 0.0
 
 
 def _characteristics(labels: pd.DataFrame, by: Sequence[str]) -> list[str]:
@@ -127,6 +139,8 @@ def _characteristics(labels: pd.DataFrame, by: Sequence[str]) -> list[str]:
 
 def _rows(results: pd.DataFrame, labels: pd.Series, places: Sequence[Place]) -> Iterator[tuple]:
     found, courses = sides(labels), results["course"].to_numpy()
+    if not (pd.Series(found.cells).groupby(courses).nunique() > 1).any():
+        return  # such as the year group, which classmates share
     recorded = np.isin(courses, courses[found.cells > 0])
     is_chosen = np.array([place.chosen for place in places])[courses]
     fewest = max(place.audience.min_group for place in places if place.chosen)

@@ -97,7 +97,7 @@ def moved(points: float, compared: float, courses: float) -> str:
     """From a row of `totals`, such as “Down 3 points on the earlier term”."""
     size = wording.counted(round(abs(points)), "point")
     change = f"{'Up' if points > 0 else 'Down'} {size}" if round(points) else "No change"
-    among = f", in the {compared:,.0f} with one" if compared < courses else ""
+    among = f", in {compared:,.0f} of them" if compared < courses else ""
     return f"{change} on the earlier term{among}"
 
 

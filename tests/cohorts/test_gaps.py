@@ -124,7 +124,7 @@ def test_subtracting_two_choices_recovers_a_small_group_only_for_its_teacher(wor
     assert average_gap(head, "A", "B").verdict == average_gap(head, "C").verdict == "hidden"
     # Each class has its own gap, weighted by its two groups' sizes: 6 × 14 / 20 and 2 × 18 / 20.
     whole, by_hand = average_gap(head), np.average([-30, -30, -58], weights=[4.2, 4.2, 1.8])
-    assert (whole.learners, whole.gap, whole.verdict) == (14, round(by_hand, 1), "different")
+    assert (whole.learners, whole.gap, whole.verdict) == (14, round(by_hand), "different")
     # Whoever teaches A and B could take them from the whole.
     members.add_member(workspace, HEAD.email, "administrator", ["A", "B"])
     assert average_gap(Workspace(workspace.path, HEAD)).learners == 12
@@ -147,6 +147,38 @@ def test_one_person_in_many_courses_is_one_person(workspace):
         api.gaps(Workspace(workspace.path, HEAD))
 
 
+def add_marks(workspace, name, first=0):
+    """Twenty learners and no class list's column. The first ten have 20, and the rest 60 or 80."""
+    ids = [f"p{n}" for n in range(first, first + 20)]
+    marks = [
+        {"learner_id": who, "assessment_id": "Test", "max_score": 100}
+        | {"score": 20 if n < 10 else (60, 80)[n % 2]}
+        for n, who in enumerate(ids)
+    ]
+    learners = [{"learner_id": who, "email": f"{who}@example.org"} for who in ids]
+    make_course(workspace, name, learners=learners, scores=marks)
+
+
+def test_one_class_list_serves_its_learners_other_courses(workspace, cli):
+    add_class(workspace, "Maths", 10, 40)
+    add_marks(workspace, "Art")
+    add_marks(workspace, "Strangers", first=10)  # only half of them take Maths
+    row = average_gap(workspace)
+    assert (row.learners, row.people, row.courses, row.gap) == (20, 10, 2, pytest.approx(-40))
+    assert average_gap(workspace, "Art").gap == pytest.approx(-50)
+    assert "for want of a class list with such a column: Strangers." in cli("gaps").err
+    assert average_gap(Workspace(workspace.path, HEAD), "Art").gap == -50
+    # Whoever knows Art's marks by name would learn who has free meals.
+    members.add_member(workspace, HEAD.email, "administrator", ["Art"])
+    assert average_gap(Workspace(workspace.path, HEAD)).courses == 1
+
+
+def test_what_classmates_share_is_not_called_hidden():
+    results, _ = simulated(School(56, 1), np.random.default_rng(1))
+    labels = pd.DataFrame({"year": results["course"].map({0: "9", 1: "10"})})
+    assert gap_table(results, labels, [Place(audience=Audience(10))] * 2).empty
+
+
 def test_the_command_and_the_page_never_pool_simulated_with_real(workspace, cli, page):
     add_class(workspace, "Real", 8, 30)
     add_class(workspace, "Made up", 8, 99).save(CourseSettings(simulated=True))
@@ -166,4 +198,4 @@ def test_the_command_and_the_page_never_pool_simulated_with_real(workspace, cli,
 
 def test_no_gap_is_not_called_proof_of_none(workspace, cli):
     add_class(workspace, "A", 8, 70)
-    assert "No clear gap in 1 comparison. In 1 there are too few" in cli("gaps").err
+    assert "too few learners to tell whether there is a gap, in 1 comp" in cli("gaps").err

@@ -71,9 +71,11 @@ def _tiles(table: pd.DataFrame) -> None:
 def _table(table: pd.DataFrame) -> None:
     words = report.in_words(table)
     figures = {name: label for name, label in FIGURES.items() if name != "completed"}
+    width = 20 + 6 * max(words["main_concern"].str.len().max(), len("Main concern"))
     columns = {
         "course_text": st.column_config.TextColumn("Course", pinned=True),
-        "main_concern": "Main concern",
+        # Left to itself, the grid sizes a column by its typical cell, which here is "None".
+        "main_concern": st.column_config.TextColumn("Main concern", width=int(width)),
         **report.filled(words, {"learners": "Learners", **figures, "waiting": "Flags waiting"}),
         "data_text": "Data through",
     }
