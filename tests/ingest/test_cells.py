@@ -65,6 +65,18 @@ KINDS = {
         "title": (code("Part "), "resources.title"), "position": (number(1, 99), "resources.position"),
         "url": (code("https://example.org/"), "resources.url"), "Author": SPARE,
     },
+    "register": {
+        "learner_id": ID, "name": (name, "people.name"), "Locker": SPARE,
+        **{f"2025-03-1{n}": (one_of("present", "absent", "late"), "attendance.status") for n in range(3)},
+    },
+    "register, in rows": {
+        "learner_id": ID, "date": (day, "attendance.time"), "Teacher": SPARE,
+        "status": (one_of("present", "absent", "late"), "attendance.status"),
+    },
+    "quiz": {
+        "learner_id": ID, "name": (name, "people.name"), "Locker": SPARE,
+        **{f"Q{n} /9": (number(0, 10), "question_marks.score") for n in (1, 2, 3)},
+    },
     "styles": {
         "learner_id": ID, "Sitting": SPARE,
         **{d: (number(1, 12, 2), f"styles.{d}_size") for d in ("processing", "input", "perception")},
@@ -79,8 +91,9 @@ KINDS = {
 def fates(kind, headers, cells):
     """For each cell that is not empty: stored (its value is in its place), reported, or lost."""
     text = "\n".join(",".join(row) for row in (headers, *cells))
-    table, batch = read(text, max_scores={"Oral": 40, "*": 20})
-    assert batch.kind == kind
+    told = {"kind": kind} if kind == "quiz" else {"codes": {"*": "likely"}}
+    table, batch = read(text, max_scores={"Oral": 40, "*": 20}, **told)
+    assert batch.kind == kind.split(",")[0]
     columns = account(table)
     unused = set(columns["column"][columns["role"] == "not used"])
     reported = set(table.bad_cells()[["line", "column"]].itertuples(index=False, name=None))
@@ -101,7 +114,8 @@ def stored_values(batch, place, line):
     part, field = place.split(".")
     rows = getattr(batch, part)
     if part == "people" and "line" not in rows:
-        about = next(r for name in ("events", "scores", "styles") if len(r := getattr(batch, name)))
+        parts = batch.events, batch.scores, batch.styles, batch.attendance
+        about = next(filter(len, parts))
         rows = rows.merge(about[["person", "line"]], on="person")
     values = rows[field][rows["line"].to_numpy() == line].dropna()
     return {
@@ -128,6 +142,7 @@ def test_each_cell_is_stored_or_reported_and_a_corrupted_one_changes_no_other(ki
         assert after.pop((row + 2, header)) != "lost", corrupted[row]
         # An event is nothing without its time, nor a row of a list of scores without its score.
         needed = (kind, header) in (("log", "time"), ("scores", "score"))
+        needed |= kind == "register, in rows" and header in ("date", "status")
         assert dropped <= ({row + 2} if needed else set()), corrupted[row]
         others = {at: fate for at, fate in after.items() if at[0] not in dropped}
         assert others == {at: clean[at] for at in others}, corrupted[row]

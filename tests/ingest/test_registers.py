@@ -2,6 +2,7 @@
 # ruff: noqa: E501  (a line of a file reads best whole)
 
 from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -95,6 +96,8 @@ HALVES = [f"{day} {half}" for day in MARCH for half in ("AM", "PM")]
         # Totals at the right and below, and lessons that are still to come.
         ("Name,13/03/2025,14/03/2025,17/03/2025,18/03/2025,Present,Total,%\nAda,1,0,0,,1,2,50\n"
          "Bo,1,1,0,,2,2,100\nCy,1,1,0,,2,2,100\nIn the room,3,2,0,,,,", MARCH, ["pa", "pp", "pp"]),
+        ("Name,13/03/2025,14/03/2025\nAda,1,1\nBo,1,1\nCy,0,1\nLäsnä,2,3\nDi,1,1\nEd,1,1\nLäsnä,2,2", MARCH, ["pp", "pp", "ap", "pp", "pp"]),
+        ("Name,Jueves 13/03/2025,Freitag 14/03/2025\nAda,1,0\nBo,1,1", MARCH, ["pa", "pp"]),
         # Two sessions a day, in each of the ways that it is written.
         ("Name,13/03/2025 AM,13/03/2025 PM,14/03/2025 am,14/03/2025 pm\nAda,1,0,1,1\nBo,1,1,1,0", HALVES, ["papp", "pppa"]),
         ("Name,13/03/2025,,14/03/2025,\n,AM,PM,AM,PM\nAda,1,0,1,1\nBo,1,1,1,0", HALVES, ["papp", "pppa"]),
@@ -170,6 +173,14 @@ def test_a_bad_cell_or_date_costs_only_itself():
         ("Name,Essay\nAda,A\nBo,B\nCy,P", "marks"),
         (f"Name,Quiz /10,{'1' * 60}x\nAda,5,1\nBo,6,0", "marks"),
         ("Name,Quiz 1,Quiz 2\nAda,1,0\nBo,1,1", "marks"),
+        ("Name,Spelling 3 Mar 2025,Reading 10 Mar 2025\nAda,1,0\nBo,1,1", "marks"),
+        ("Name,Week 1,Week 2\nAda,1,0.5\nBo,0.5,1\nCy,1,1\nDi,0,0\nEd,1,1", "marks"),
+        ("Name,Class,Trip 12 May 2025\nAda,9A,Yes\nBo,9B,No\nCy,9A,Yes\nDi,9B,No", "roster"),
+        ("Name,Period,Status\nAda,1,Y\nBo,2,N\nCy,1,Y\nDi,2,Y", "roster"),
+        (
+            "Name,Item,Time,Join time,Leave time\nAda,a,2025-03-13,2025-03-13 9:00,2025-03-13 9:30",
+            "log",
+        ),
         ("Name,Date,Status,Group\nAda,13/03/2025,A,9A\nBo,13/03/2025,I,9B", "roster"),
         ("Name,Item,Date,Mark\nAda,Essay,13/03/2025,A\nBo,Essay,13/03/2025,B", "scores"),
     ],
@@ -177,6 +188,38 @@ def test_a_bad_cell_or_date_costs_only_itself():
 def test_marks_and_class_lists_are_not_taken_for_registers(content, kind):
     batch = read(content, yes=True, max_scores={"*": "likely"})[1]
     assert (batch.kind, len(batch.attendance)) == (kind, 0)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Name,1,2,Score /2\nAda,1,0,1\nBo,1,1,2",
+        "Name,P1,P2\nAda,1,0\nBo,1,1",
+        "Name,Lesson 1 /1,Lesson 2 /1\nAda,1,0\nBo,1,1",
+        "Name,13/03/2025,14/03/2025\nOut of,1,1\nAda,1,0\nBo,1,1",
+        "Homework,,\nName,13/03/2025,14/03/2025\nAda,1,0\nBo,1,1",
+    ],
+)
+def test_ones_and_noughts_that_may_be_marks_are_asked_about(content):
+    assert list(question(content).choices) == ["marks", "register"]
+    assert cells(content, kind="register")[1] == ["pa", "pp"]
+    batch = read(content, kind="marks", max_scores={"*": 1})[1]
+    assert (len(batch.attendance), batch.scores["score"].tolist()[:4]) == (0, [1, 1, 0, 1])
+
+
+def test_a_timetable_is_no_register():
+    assert list(question("Name,Period 1,Period 2\nAda,Ma,En\nBo,PE,Sc").choices) == ["roster"]
+
+
+def test_a_days_list_with_marks_keeps_them():
+    batch = read("Name,Date,Present,Quiz /10\nAda,13/03/2025,Y,7\nBo,13/03/2025,Y,4")[1]
+    assert batch.scores["score"].tolist() == [7, 4]
+
+
+def test_the_register_that_was_taken_for_a_roster():
+    content = (Path(__file__).parents[1] / "fixtures/faults/register.csv").read_bytes()
+    mondays = ["2025-03-03", "2025-03-10", "2025-03-17"]
+    assert cells(content, **LIKELY) == (mondays, ["ppa", "apl", "pap", "ppp"])
 
 
 def test_a_gradebooks_columns_can_be_read_as_lessons():

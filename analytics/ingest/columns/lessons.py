@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import takewhile
 from typing import NamedTuple
 
 import pandas as pd
@@ -38,6 +37,11 @@ _NUMBERED = re.compile(rf"(?i)\b(?:{LESSON_WORDS}|[wlsdp])[ _.#-]*\d{{1,3}}(?![\
 _LESSON = re.compile(
     rf"((?:{LESSON_WORDS}|{ATTENDANCE_WORDS}|[wlsdp]|{_WEEKDAY}|am|pm|\d+(?!\d)) ?){{1,6}}"
 )
+# Beside a date, any other word says what was ticked on that day: a task, a trip or a consent.
+_ONLY_WHEN = re.compile(
+    rf"{LESSON_WORDS}|{ATTENDANCE_WORDS}|{_WEEKDAY}|\w{{,2}}|\w?\d+\w{{,2}}|morning|afternoon|date|"
+    r"(?:lun|mar|mie|mer|jue|jeu|vie|ven|seg|ter|qua|qui|sex)\w{,6}|\w+[td]ag|mittwoch|[^a-z]+"
+)
 _TALLY = re.compile(
     rf"((?:{ATTENDANCE_WORDS}|total|totals|sum|count|late|lates|tardy|excused|missed|taken|rate|"
     r"sessions|lessons|days|classes|times|points|percent|percentage|possible|of|no|\w)\b ?)*"
@@ -61,7 +65,7 @@ def session_columns(table: Table, columns: set[int]) -> set[int]:
     top = table.cells.head(PROBED).drop(index=_label_rows(table))
     top = top[~top.index.isin(table.cells.index[~table.live])]
     codes = {c: [presence.code(t) for t in map(clean, top[c].tolist()) if t] for c in columns}
-    codes = {column: _above_totals(its) for column, its in codes.items()}
+    codes = {column: _without_counts(its) for column, its in codes.items()}
     coded = {c for c, its in codes.items() if sum(map(presence.is_code, its)) > MOSTLY * len(its)}
     found = {column for column in coded if presence.speak_for_themselves(set(codes[column]))}
     if not coded:
@@ -77,6 +81,8 @@ def session_columns(table: Table, columns: set[int]) -> set[int]:
         filled = {column for column in theirs if codes[column]}
         said = [code for column in theirs & coded for code in codes[column]]
         mostly = len(theirs & coded) > MOSTLY * len(filled)
+        titled = all(_is_titled(headed[column]) for column in theirs)
+        mostly = mostly and not (titled and set(said) <= presence.TICKS.keys())
         if (
             kind == "register"
             or theirs & found
@@ -86,23 +92,49 @@ def session_columns(table: Table, columns: set[int]) -> set[int]:
     return chosen | found | (coded - tallies(table, found, codes) if kind == "register" else set())
 
 
-def _above_totals(codes: list[str]) -> list[str]:
-    """A column without the counts at its foot, if that is what its last numbers are."""
-    foot = sum(1 for _ in takewhile(lambda code: (number_in(code) or 0) > 1, reversed(codes)))
-    if not 0 < foot < len(codes) / 2:
-        return codes
-    above, first = codes[:-foot], number_in(codes[-foot])
-    lettered = not any(map(str.isdigit, above))
-    return above if lettered or first in (above.count("1"), above.count("0")) else codes
+def _is_titled(heading: Heading) -> bool:
+    """Whether it says more than when, as “Spelling 3 March” does."""
+    words = fold(heading.words.replace(heading.date, " ")) if heading.date else ""
+    return not re.search(ATTENDANCE_WORDS, words) and not all(
+        map(_ONLY_WHEN.fullmatch, words.split())
+    )
+
+
+def _without_counts(codes: list[str]) -> list[str]:
+    """A column without the numbers that count those above them, at its foot or a group's."""
+    kept, start, counting = list[str](), 0, False
+    for code in codes:
+        if not _is_other_number(code):
+            start, counting = len(kept) if counting else start, False
+        elif counting := counting or _counts(code, kept[start:]) or _counts(code, kept):
+            continue
+        kept.append(code)
+    return kept if len(kept) > len(codes) / 2 else codes
+
+
+def _is_other_number(code: str) -> bool:
+    return number_in(code) not in (None, 0, 1)
+
+
+def _counts(figure: str, above: list[str]) -> bool:
+    """Under letters, any number does. Under 1s and 0s, it is how many have either, or the share."""
+    if len(above) < 2 or any(map(_is_other_number, above)):
+        return False
+    number, ones, noughts = number_in(figure) or 0, above.count("1"), above.count("0")
+    share = number / 100 if figure.endswith("%") else number
+    return not ones + noughts or number in (ones, noughts) or abs(share - ones / len(above)) < 0.01
 
 
 def _are_lessons(stem: str, series: set[int], cells: list[str], kind: str | None) -> bool:
     """Whether these short cells are other than counts, marks, grades, or passes and fails."""
     said, dated, named = set(cells), stem == "dated", re.search(ATTENDANCE_WORDS, stem)
-    if sum((number_in(cell) or 0) > 1 for cell in cells) > max(1, SLIPS * len(cells)):
+    if sum(map(_is_other_number, cells)) > max(1, SLIPS * len(cells)):
         return False
     if len(series) == 1 and not dated:
         return bool(named) and not all(map(str.isdigit, said))
+    if not (dated or named or any(presence.is_known(c) or len(c) == 1 for c in said)):
+        # A timetable has its subjects under “Period 1”.
+        return False
     graded = all(re.fullmatch(r"[A-GU][-+*]?", code) for code in said) and said - {"A", "E"}
     return bool(named) or not (graded or (said <= {"P", "F"} and not dated) or kind == "marks")
 

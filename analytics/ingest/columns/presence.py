@@ -58,10 +58,14 @@ def code(cell: str) -> str:
     return "←" if NOT_ENROLLED.fullmatch(cell) else re.sub(r"^([01])[.,]0+$", r"\1", spelled(cell))
 
 
+def is_known(code: str) -> bool:
+    listed = code in WORDS or code in TICKS or code in LETTERS or code in ENGLAND
+    return listed or bool(POINTS.fullmatch(code))
+
+
 def is_code(code: str) -> bool:
     """Whether a register could hold it. Any letter or two may be some school's mark."""
-    known = code in WORDS or code in TICKS or code in LETTERS or code in ENGLAND
-    return known or bool(POINTS.fullmatch(code) or re.fullmatch(r"\D{1,2}", code))
+    return is_known(code) or bool(re.fullmatch(r"\D{1,2}", code))
 
 
 def is_telling(code: str) -> bool:

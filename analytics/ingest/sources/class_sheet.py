@@ -3,6 +3,7 @@
 One sheet may be several of these at once, so they share a reader and differ in what comes first.
 """
 
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -28,6 +29,7 @@ from analytics.ingest.columns.identity import (
 from analytics.ingest.columns.marks import mark_cells, names_resources, read_marks
 from analytics.ingest.columns.sheet_items import (
     LAST_SCHOOL_GRADE,
+    MAXIMUM,
     in_series,
     items_among,
     names_marks,
@@ -38,6 +40,8 @@ from analytics.ingest.reading.table import MARK_ROLES, NOT_USED, Table
 from analytics.ingest.reading.times import times
 from analytics.ingest.sources import registers
 from analytics.ingest.sources.source import Source, named_courses, use_courses
+from analytics.ingest.vocabulary import ATTENDANCE_WORDS, MARK_WORDS
+from analytics.names import fold
 from analytics.store.batch import Batch
 
 LISTED_COLUMNS = 5
@@ -130,6 +134,7 @@ def _read(table: Table, kind: str) -> Batch:
     items = [replace(item, max_score=item.max_score or maxima.get(item.column)) for item in found]
     # Beside styles, numbers are as likely to count clicks: only a stated maximum makes a mark.
     items = [item for item in items if kind != "styles" or item.max_score]
+    _query_noughts(table, sessions, marked=bool(items) or any(map(maxima.get, sessions)))
     spare -= {c for item in items for c in (item.column, item.max_column)} | table.chosen.keys()
     spare -= {column for column, use in table.uses.items() if use.role in (NOT_USED, "detail")}
     time = times(table, table.column("time") if items or styles.all else None)
@@ -160,6 +165,32 @@ def _read(table: Table, kind: str) -> Batch:
         roster=kind == "roster" or (kind in ("marks", "register") and _only_roster_has(table)),
         **read_marks(table, items, typed=True, time=time, sessions=sessions - styles.all),
     )
+
+
+def _query_noughts(table: Table, sessions: set[int], *, marked: bool) -> None:
+    """1 and 0 under dates or numbers are a register, unless the file also suggests marks."""
+    columns = sorted(sessions - table.chosen.keys())
+    if table.options.kind or not columns:
+        return
+    headers = [table.headers[column] for column in columns]
+    about = fold(" ".join([table.stem, *(cell for row in table.above for cell in row)]))
+    cells = table.cells.loc[table.live, columns].head(lessons.PROBED).to_numpy().ravel()
+    codes = [presence.code(cell) for cell in cells if cell.strip()]
+    if sum(code in ("0", "1") for code in codes) <= lessons.MOSTLY * len(codes):
+        return
+    if re.search(f"{ATTENDANCE_WORDS}|register", f"{about} {fold(' '.join(headers))}"):
+        return
+    like_tasks = all(MAXIMUM.search(h) or re.fullmatch(r"(?i)p ?\d+|\d\.[1-9]", h) for h in headers)
+    if (marked or like_tasks or MARK_WORDS.search(about)) and not table.options.yes:
+        raise Question(
+            f"In {table.file}, the 1s and 0s under “{table.labels[columns[0]][:40]}” and the like "
+            "may be marks for work, or say who came to each lesson.",
+            "Say which with --kind marks or --kind register.",
+            file=table.file,
+            option="kind",
+            choices={"marks": "Marks for work", "register": "Who came to each lesson"},
+        )
+    table.note("1 and 0 were taken to say who came. If they are marks, read it as a mark sheet.")
 
 
 def _query_little_used(table: Table, read: set[int], records: set[int]) -> None:

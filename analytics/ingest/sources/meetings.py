@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pandas as pd
 
+from analytics.course import col
 from analytics.course.vocabulary import PRESENT
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns.identity import names_people, who
@@ -98,15 +99,20 @@ def _read(table: Table) -> Batch:
     return batch
 
 
+def _lists_people(table: Table) -> bool:
+    """A log may say when each visit to a resource began and ended."""
+    return names_people(table) and table.column(col.RESOURCE) is None
+
+
 def _is_zoom(table: Table) -> bool:
     timed = table.column("join_time") is not None or bool(_about(table, STARTED))
     in_minutes = table.column("duration_minutes") is not None
-    return names_people(table) and timed and in_minutes
+    return _lists_people(table) and timed and in_minutes
 
 
 def _is_teams(table: Table) -> bool:
     timed = table.column("join_time") is not None and table.column("leave_time") is not None
-    return names_people(table) and (timed or table.has(ACTION, STAMP))
+    return _lists_people(table) and (timed or table.has(ACTION, STAMP))
 
 
 SOURCES = (

@@ -7,9 +7,10 @@ import pandas as pd
 from analytics.course import col
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns import presence
-from analytics.ingest.columns.identity import PROBE_ROWS, names_people, who
+from analytics.ingest.columns.identity import PROBE_ROWS, names_people, repeats_people, who
 from analytics.ingest.columns.lessons import MOSTLY, lesson_rows, session_names
 from analytics.ingest.columns.roster import labels
+from analytics.ingest.columns.sheet_items import names_marks
 from analytics.ingest.reading.table import ATTENDANCE, Table, clean
 from analytics.ingest.reading.times import parse_times
 from analytics.ingest.sources.source import Source, named_courses, use_courses
@@ -26,6 +27,11 @@ SESSION = "session|am/pm|period|lesson|lecture|week|lesson number|session number
 LESSONS_A_DAY = 10
 
 
+def _codes(table: Table, column: int) -> list[str]:
+    cells = map(clean, table.cells[column].head(PROBE_ROWS).tolist())
+    return [presence.code(cell) for cell in cells if cell]
+
+
 def _status_column(table: Table) -> int | None:
     chosen = [at for at, role in table.chosen.items() if role in (ATTENDANCE, "status")]
     if chosen:
@@ -33,8 +39,7 @@ def _status_column(table: Table) -> int | None:
     for headers in (STATUS, MAYBE_STATUS):
         if (column := table.find(headers)) is None or column in table.chosen:
             continue
-        cells = map(clean, table.cells[column].head(PROBE_ROWS).tolist())
-        codes = [presence.code(cell) for cell in cells if cell]
+        codes = _codes(table, column)
         # Under "Status" or "Mark", a list of work has letters and noughts too.
         plain = table.keys[column] == "status" and table.column(col.RESOURCE) is None
         plain = plain and any(map(presence.is_telling, codes))
@@ -61,8 +66,17 @@ def _session_column(table: Table) -> int | None:
 
 
 def is_long(table: Table) -> bool:
-    when = _date_column(table) is not None or _session_column(table) is not None
-    return when and names_people(table) and _status_column(table) is not None
+    dated = _date_column(table) is not None
+    if not ((dated or _session_column(table) is not None) and names_people(table)):
+        return False
+    if (status := _status_column(table)) is None:
+        return False
+    if table.options.kind == "register" or status in table.chosen or repeats_people(table):
+        return True
+    # With a row for each person, it may be a mark sheet, or a class list with a status.
+    others = set(range(len(table.headers))) - {status}
+    named = table.find(STATUS) == status or presence.speak_for_themselves({*_codes(table, status)})
+    return (dated or named) and not any(names_marks(table, column) for column in others)
 
 
 def read_long(table: Table, id_space: str | None = None) -> Batch:
