@@ -1,5 +1,6 @@
 """Deriving quizzes: which files are about the same one, and each attempt's questions."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -12,6 +13,7 @@ from analytics.store.tables import select
 MOODLE = "moodle-quiz"
 KINDS = (MOODLE, "canvas-quiz", "google-forms", "microsoft-forms", "quiz")
 UNNAMED = r"quiz-\d{12}-\w\w"  # the id that a Moodle report gets from its first attempt
+AS_EXPORTED = r"(?i)-(?:grades|responses)(?: ?\(\d+\))?\.\w+$"  # Moodle puts the quiz's name first
 FEW_SHARED = 1 / 3  # of the smaller report's people: fewer are those who changed group
 # Whether a row is in the last file to give someone's attempts at an item. Two of Moodle's reports
 # that begin with different attempts may each hold only some, so neither replaces the other.
@@ -19,7 +21,7 @@ LATEST = f"""import_id = max(import_id) OVER (
     PARTITION BY learner_id, i.assessment_id, if(kind = '{MOODLE}', source_id, ''))"""
 _MARKS = """
     SELECT i.assessment_id, learner_id, date_trunc('minute', time) AS time, score, max_score,
-           import_id, kind, digest, choices
+           import_id, kind, digest, choices, file_name
     FROM import_scores s JOIN assessment_ids i ON s.assessment_id = source_id
     JOIN identities USING (import_id, person) JOIN imports USING (import_id) ORDER BY import_id"""
 _ITEMS = """
@@ -103,7 +105,7 @@ def _items(con: Connection) -> tuple[list[_Item], list[_Item]]:
 
 
 def _same_attempts(one: _Item, other: _Item) -> bool:
-    """Most who are in both finished at the same minute. One may do that as two quizzes close."""
+    """Most who are in both finished at the same minute. Many may do that as two quizzes close."""
     if one.marks["import_id"].isin(other.marks["import_id"]).any():  # two columns of one file
         return False
     if files := one.files.keys() & other.files.keys():
@@ -111,8 +113,13 @@ def _same_attempts(one: _Item, other: _Item) -> bool:
         retitled = any(one.files[digest] != other.files[digest] for digest in files)
         return other.unnamed or not retitled
     timed = all(time != time.normalize() for _, time in one.attempts & other.attempts)
-    same = {learner for learner, _ in one.attempts & other.attempts}
-    return timed and len(same) > len(one.people & other.people) / 2
+    minutes = Counter(time for _, time in one.attempts & other.attempts)
+    crowded = {time for time, people in minutes.most_common(1) if people > 1}
+    if one.title == other.title or _marks_agree(one, other):
+        crowded = set()
+    closed = {learner for learner, time in one.attempts & other.attempts if time in crowded}
+    same = {learner for learner, _ in one.attempts & other.attempts} - closed
+    return timed and len(same) > len(one.people & other.people - closed) / 2
 
 
 def _other_group(one: _Item, other: _Item) -> bool:
@@ -124,6 +131,8 @@ def _other_group(one: _Item, other: _Item) -> bool:
         return False
     if one.title == other.title:
         return one.questions == other.questions or not (one.questions and other.questions)
+    if all(item.marks["file_name"].str.contains(AS_EXPORTED).any() for item in (one, other)):
+        return False
     days = [item.marks["time"].dt.normalize() for item in (one, other)]
     together = max(day.min() for day in days) <= min(day.max() for day in days)
     return together and bool(one.questions) and one.questions == other.questions
@@ -133,10 +142,14 @@ def _grades(column: _Item, quiz: _Item) -> bool:
     """A gradebook's column has the quiz's name, less the course's, and the same marks."""
     if not column.title or not f"-{quiz.title}".endswith(f"-{column.title}"):
         return False
-    both = column.marks.dropna(subset="score").merge(quiz.marks, on=col.LEARNER)
+    return quiz.title == column.title or _marks_agree(column, quiz)
+
+
+def _marks_agree(one: _Item, other: _Item) -> bool:
+    both = one.marks.dropna(subset="score").merge(other.marks, on=col.LEARNER)
     apart = both["score_x"] / both["max_score_x"] - both["score_y"] / both["max_score_y"]
     agree = (apart.abs() < 0.01).groupby(both[col.LEARNER]).any()
-    return quiz.title == column.title or bool(agree.mean() > 0.5)
+    return bool(agree.mean() > 0.5)
 
 
 def question_marks(con: Connection) -> None:

@@ -82,6 +82,7 @@ ADA, BO, CY = (
         (CY, "BIO-Cells-grades (1).csv", 1, 3),  # another group
         (CY.replace("5 March", "4 March"), "group B.csv", 1, 3),
         (CY, "BIO-Plants-grades.csv", 2, 3),
+        (CY.replace("5 March", "4 March"), "BIO-Plants-grades.csv", 2, 3),
         ((ADA + BO).replace("March", "April"), "BIO-Cells-grades.csv", 2, 4),
     ],
 )
@@ -89,6 +90,28 @@ def test_reports_of_one_quiz_are_joined(second, name, quizzes, marks):
     view = stored(file(MARKS + ADA + BO, "BIO-Cells-grades.csv"), file(MARKS + second, name)).view
     assert (len(view.assessments), len(view.submissions)) == (quizzes, marks)
     assert (len(view.question_marks), view.assessments["title"][0][:9]) == (2 * marks, "BIO-Cells")
+
+
+@pytest.mark.parametrize(("name", "marks"), [("Plants", [0, 0, 10, 10]), ("Cells", [0, 0])])
+def test_two_quizzes_that_open_and_close_together_stay_two(name, marks):
+    def report(title, marks):
+        lines = attempt("Ada", 3, marks) + attempt("Bo", 3, marks)
+        return file(MARKS + lines, f"BIO-{title}-grades.csv")
+
+    view = stored(report("Cells", "10,5,5"), report(name, "0,0,0")).view
+    assert sorted(view.submissions["score"]) == marks
+
+
+def test_moved_columns_keep_their_questions():
+    head = "Right answer 2,Response 2,Right answer 1,Response 1,Phone 1,"
+    text = MOODLE.replace("Grade/", f"{head}Grade/") + "\n"
+    _, batch = read(text + attempt("Ada", 3, "4,5,Paris,Paris,555,5.00,"))
+    said = sorted(cells(batch, "position", "answer", "key"))
+    assert said == [(1, "Paris", "Paris"), (2, "5", "4")]
+    for places in ({"Q3": 3, "Q1": 1}, {"10": 3, "9b": 2, "9a": 1}):
+        answers = ",A" * len(places)
+        _, batch = read(f"id,{','.join(places)}\nKEY{answers}\ns1{answers}\n")
+        assert dict(cells(batch, "question", "position")) == places
 
 
 def test_reports_that_each_hold_some_of_the_attempts_add_up():
@@ -202,6 +225,8 @@ def test_a_pupil_called_key_is_no_key():
     text = "Surname,One /5,Two /5\nFenn,3,4\nKey,3,4\nGale,1,2\n"
     assert read(text)[1].kind == "marks"
     assert read("Surname,One /5,Two /5\nKey,3,4\nFenn,3,4\nGale,1,2\n")[1].kind == "marks"
+    graded = read("Name,Essay,Test\nKey,A,B\nDev,A,C\nAda,C,B\n", yes=True)[1]
+    assert (graded.kind, graded.people["name"].tolist()) == ("marks", ["Key", "Dev", "Ada"])
 
 
 def test_a_sheet_of_marks_is_asked_for_maxima_that_it_does_not_give():

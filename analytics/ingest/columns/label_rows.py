@@ -21,7 +21,7 @@ MAXIMA_ROW = {"out of", "max score", "max mark", "max marks", "max points", "max
               "maximum marks", "points possible", "total marks", "marks available"}  # fmt: skip
 _MAXIMA = re.compile(r"\b(max|total|full|bareme)")
 _FIGURE = re.compile(
-    r"averages?|avg|median|highest|lowest|m(ax|in)im(um|ale?)|totals?|(st|std)?dev|deviation|"
+    r"averages?|avg|median|highest|lowest|m(ax|in)im(um|ale?)|totals?|std?dev|deviation|"
     r"number|moyenne|promedio|\w*schnitt|mittelwert|gemiddelde|coef\w*|weight(s|ing)?|gewichtung|"
     r"bareme|dates?|datum|fecha|deadline"
 )
@@ -38,7 +38,7 @@ _DATE = r"\d{1,4}([/.-])\d\d?\1\d{2,4}( [\d:]+)?|\d\d?[ -][^\W\d]{3,9}\.?([ -]\d
 
 def is_label(text: str) -> bool:
     """Whether it is made only of words for a figure, as “Class avg.” is and “Mark Best” is not."""
-    said = words(text)
+    said = words(re.sub(r"(?i)\b(?:std?|standard)\W+dev\b", "stdev", text))  # Dev is a name
     if any(map(_AVERAGE.fullmatch, said[text.istitle() :])):  # but for "Average Joe"
         return True
     rest = [word for word in said if not (_NOUN.fullmatch(word) or _SMALL.fullmatch(word))]

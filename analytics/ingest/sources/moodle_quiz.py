@@ -38,6 +38,8 @@ _NUMBERED = re.compile(r"([^\d/]*)(\d+)([^\d/]*)")  # "Response 1"
 STARTED = "started on|started|comenzado el|iniciado em|iniciada|commencé le|begonnen am|begonnen"
 COMPLETED = "completed|finalizado|completo|terminada|concluída|terminé|beendet|abgeschlossen"
 QUESTION = re.compile("quest|pregunta|pergunta|frage|domanda|vraag|вопрос|問題|试题|題目|soru")
+RIGHT = re.compile("right|correct|corret|richtig|bonne|juist|правильн|正解|正确|dogru")
+OF_A_QUESTION = re.compile(f"{QUESTION.pattern}|r[ei]s?po|respu|answer|antwo|ответ|解答|答案")
 NO_MARKS = "This report has no marks for questions. Add the quiz's Grades report for those."
 
 
@@ -73,10 +75,10 @@ def _read(table: Table) -> Batch:
     title = table.options.title or re.sub(r"(?i)-(grades|responses)$", "", table.stem)
     key = title
     if started.notna().any() and not table.options.title:
-        # The report does not name its quiz. Its first attempt stays the same from week to week,
-        # and the store joins reports that begin with another.
+        # The report does not name its quiz. Its file's name and first attempt stay the same from
+        # week to week, and the store joins reports of the same attempts that differ in either.
         firsts = people[started == started.min()].astype("object").fillna("").agg("".join, axis=1)
-        tag = hashlib.sha256(firsts.min().encode()).hexdigest()[:2]
+        tag = hashlib.sha256(f"{firsts.min()}{title}".encode()).hexdigest()[:2]
         key = f"quiz-{started.min():%Y%m%d%H%M}-{tag}"
     maximum = number_in(table.headers[grade].rpartition("/")[2])
     time = completed.fillna(started)
@@ -97,8 +99,8 @@ def _awaiting_a_mark(cell: str) -> str | None:
     return "handed in" if re.fullmatch(r"[^\d#]{3,}", cell) and fold(cell) not in BLANKS else None
 
 
-def _like(table: Table, header: re.Pattern[str], start: int = 0) -> dict[int, re.Match[str]]:
-    free = (c for c in range(start, len(table.headers)) if c not in table.chosen)
+def _like(table: Table, header: re.Pattern[str]) -> dict[int, re.Match[str]]:
+    free = (c for c in range(len(table.headers)) if c not in table.chosen)
     return {c: found for c in free if (found := header.fullmatch(table.headers[c]))}
 
 
@@ -116,9 +118,12 @@ def _marked(table: Table) -> list[Asked]:
 def _answered(table: Table, grade: int, share: pd.Series) -> list[Asked]:
     """Each response may have its question's text before it, and the right answer after it."""
     series: dict[str, dict[int, int]] = {}
-    for column, found in _like(table, _NUMBERED, grade).items():
+    for column, found in _like(table, _NUMBERED).items():
         series.setdefault(fold(found[1] + found[3]), {})[int(found[2])] = column
-    if not series:
+    # A profile's numbered fields stand before the grade, and so do responses that were moved.
+    kept = [s for s, its in series.items() if max(its.values()) > grade or OF_A_QUESTION.search(s)]
+    kept.sort(key=lambda stem: (not QUESTION.search(stem), bool(RIGHT.search(stem))))
+    if not (series := {stem: series[stem] for stem in kept}):
         return []
     variety = [table.cells[list(columns.values())].nunique().sum() for columns in series.values()]
     has_text = len(series) > 2 or (

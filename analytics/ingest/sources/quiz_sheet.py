@@ -1,6 +1,7 @@
 """A teacher's own quiz: a column for each question, holding marks, or answers under a KEY row."""
 
 import re
+from dataclasses import replace
 from unicodedata import normalize
 
 import pandas as pd
@@ -41,7 +42,7 @@ from analytics.ingest.reading.sheet import by_value
 from analytics.ingest.reading.table import MARK_ROLES, Table
 from analytics.ingest.reading.times import times
 from analytics.ingest.sources.source import Source
-from analytics.ingest.vocabulary import PRIVATE, headers_of, squash
+from analytics.ingest.vocabulary import MARK_WORDS, PRIVATE, headers_of, squash
 from analytics.names import fold
 from analytics.store.batch import Batch
 from analytics.wording import counted
@@ -49,6 +50,9 @@ from analytics.wording import counted
 KIND = "quiz"
 _KEY = r"(?i)\W*((answer )?key|(correct|right) answers?)\W*"
 _NUMBERED = re.compile(r"(?i)(q|question|item)\W{0,2}\d+")
+_IN_SERIES = re.compile(
+    r"(?i)(?:q|question|item)?\W{0,2}(\d{1,3})(?:\.(\d+))?\W{0,2}([a-z]{,4})\)?"
+)
 _ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])$")  # a spreadsheet's
 EITHER = "|"  # between the answers of a key that accepts several
 LONGEST_LABEL = 2  # words
@@ -75,7 +79,9 @@ def _key_row(table: Table) -> tuple[int, int] | None:
         as_a_name = column == table.column("last_name") or (
             label == "Key" and column != table.column(col.LEARNER)
         )
-        if as_a_name and numbers and fold(label) == "key":
+        of_work = any(MARK_WORDS.search(fold(table.headers[at])) for at in keys.index)
+        of_work &= label != "KEY" and not any(_NUMBERED.match(h) for h in table.headers)
+        if as_a_name and (numbers or of_work) and fold(label) == "key":
             continue
         sure = table.options.kind == KIND or label == "KEY"
         first = line == edges.index[0] and given >= max(2, len(keys) / 2)
@@ -130,6 +136,7 @@ def _read(table: Table) -> Batch:
             f"{table.file} has no column of marks for a question.",
             "If its columns hold answers, add a row of the right ones, with KEY as its id.",
         )
+    asked = _by_number(asked)
     title = table.options.title or table.stem
     time = times(table, table.column("time"))
     sat, excused = _sat(table, spare)
@@ -146,6 +153,19 @@ def _read(table: Table) -> Batch:
     batch = quiz_batch(table, people, marks, title, asked, time.where(sat), finished=sat)
     table.exclude(~sat & ~excused, "Has no answers or marks")  # they are still in the class
     return batch
+
+
+def _by_number(asked: list[Asked]) -> list[Asked]:
+    """Q3 is the third question in each group's sheet, wherever its column stands."""
+    found = [_IN_SERIES.fullmatch(one.question) for one in asked]
+    order = [(int(it[1]), int(it[2] or 0), it[3].lower()) for it in found if it]
+    if len(set(order)) < len(asked):
+        return asked
+    whole = len({number for number, *_ in order}) == len(order) and min(order)[0] > 0
+    return [
+        replace(one, position=its[0] if whole else sorted(order).index(its) + 1)
+        for one, its in zip(asked, order, strict=True)
+    ]
 
 
 def _counts_rows(table: Table, column: int) -> bool:
