@@ -12,7 +12,7 @@ COLUMNS = {
     "participant id|student number|student no|student code|learner number|sid|upn|nim|nis|"
     "matriculation number|matrikelnummer|matrícula|candidate number|admission number|admission no|"
     "registration number|reg no|roll number|roll no|numéro étudiant|id alumno|id estudiante|"
-    "your student id|your id|id",
+    "your student id|your id|学号|學號|学籍番号|학번|id",
     "id_number": "id number|número de id|número de identificação (ID)|número de identificação|"
     "numéro d’identification|id-nummer|sis user id|student sis id|sis id",
     "username": "username|login|login id|sis login id|nombre de usuario|nome de utilizador|"
@@ -24,7 +24,7 @@ COLUMNS = {
     "name (original name)|display name|your name|what is your name|"
     "nombre completo del usuario|nombre completo|"
     "nombre y apellidos|nome completo do utilizador|nome completo|nom complet de l’utilisateur|"
-    "nom complet|vollständiger name|name|name2|nombre|nome|nom|nama|naam|фио",
+    "nom complet|vollständiger name|name|name2|nombre|nome|nom|nama|naam|фио|姓名|氏名|성명|이름",
     "first_name": "first name|given name|given names|forename|first|nombres|prénom|vorname|"
     "voornaam|имя|名|名字|nama depan|imię|förnamn",
     "last_name": "last name|surname|family name|last|apellido(s)|apellido|apelido|sobrenome|"
@@ -40,9 +40,9 @@ COLUMNS = {
     "role": "role|roles|user role|user type|rol|rolle|papel",
     "group": "group|groups|group name|class|class name|section|sections|section name|set|form|"
     "tutor group|cohort|grupo|grupos|groupe|groupes|gruppe|gruppen|gruppo|gruppi|groep|groepen|"
-    "grup|grups|группа|группы|グループ|小组|klasse|classe|turma|kelas",
+    "grup|grups|группа|группы|グループ|小组|klasse|classe|turma|kelas|班级|班級",
     "age": "age|age years|edad|idade|alter",
-    "gender": "gender|sex|género|sexo|sexe|genre|geschlecht|jenis kelamin",
+    "gender": "gender|sex|género|sexo|sexe|genre|geschlecht|jenis kelamin|性别|性別",
     "prior_score": "prior score|prior|pretest|pretest score|prior performance|prior attainment|"
     "prior level|prior mark|prior grade|previous score|baseline",
     "joined": "joined|join date|date joined|joined on|enrolled on|enrolment date|enrollment date|"

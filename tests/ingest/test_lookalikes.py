@@ -105,6 +105,22 @@ def test_the_years_end_among_blank_end_dates_is_no_withdrawal(ends, teacher, ter
     assert said in " ".join(table.notes) and bool(said) == bool(table.notes)
 
 
+@pytest.mark.parametrize(
+    ("ends", "left"),
+    [(["07-18", "07-18", "07-18", "07-16"], 0), (["07-18", "07-18", "01-10", "02-10", "03-10"], 3)],
+)
+def test_the_years_end_is_the_day_that_people_share_give_or_take_a_week(ends, left):
+    lines = [f"e{n},c1,u{n},student,2025-09-01,2026-{end}\n" for n, end in enumerate(ends)]
+    _, batch = read("sourcedId,classSourcedId,userSourcedId,role,beginDate,endDate\n" + "".join(lines))  # fmt: skip
+    assert batch.people["withdrawn"].count() == left
+
+
+def test_a_chinese_class_list():
+    _, batch = read("学号,姓名,班级\n2501,王伟,一班\n2502,李娜,二班\n".encode("gbk"))
+    people = rows(batch.people, "source_id", "name", "group")
+    assert people == [("2501", "王伟", "一班"), ("2502", "李娜", "二班")]
+
+
 def test_a_year_that_the_whole_class_shares_is_kept():
     _, batch = read("Name,Year group\nAda Fenn,9\nBo Gale,9\nCy Holt,9\n")
     assert rows(batch.traits, "trait", "value") == [("Year group", "9")] * 3

@@ -70,10 +70,11 @@ def _last_day(table: Table, spans: pd.DataFrame) -> pd.Timestamp:
     """An enrolment may end with the class. Only one that ends before this day is a withdrawal."""
     ends = spans["ended"][~spans["staff"]]
     usual, dated = ends.quantile(0.5, interpolation="higher"), ends[ends < NEVER]
+    usual = max([usual, *dated[dated.duplicated()].mode()])  # most of a small class may have left
     if pd.notna(term_end := _term_end(table)):
-        return min(term_end - LAST_WEEK, usual)
+        return min(term_end, usual) - LAST_WEEK
     if usual != NEVER or dated.empty:
-        return usual
+        return usual - LAST_WEEK
     latest = dated.max()
     with_the_class = (
         (spans["ended"] == latest).sum() > 1  # with a teacher or a classmate
