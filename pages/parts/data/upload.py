@@ -26,6 +26,8 @@ Answers = dict[str, dict[str, Any]]  # options, by file
 WHERE_FROM = (
     "Moodle: Reports › Logs › Get these logs › Download. Also participants and grades.\n"
     "Canvas, Google Classroom, Blackboard, Brightspace: the gradebook's export.\n"
+    "Attendance: your own register, Moodle's export, Roll Call, or a Teams or Zoom report.\n"
+    "Quizzes: Moodle's report, Canvas's student analysis, or a form's responses.\n"
     "Also Google and Microsoft Forms, ILS results, OneRoster, xAPI, and your own spreadsheets."
 )
 OUTLINE_FROM = (
@@ -65,7 +67,7 @@ class Draft:
 
 
 def draw(workspace: Workspace) -> None:
-    show.answer("Add files just as you exported them. A log alone is enough to begin.")
+    show.answer("Add files just as you exported them. A gradebook, a register or a log is enough.")
     uploaded = st.file_uploader(
         "CSV, spreadsheets, JSON, zip, .mbz or .imscc: several at once, in any order",
         accept_multiple_files=True,
