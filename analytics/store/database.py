@@ -73,7 +73,7 @@ def blank(name: str = "") -> Iterator[Tables]:
     """An empty course, in memory."""
     schema = engines.script("course") + entry_tables.schema()
     with engines.new_duckdb() as con, closing(engines.new_sqlite(schema)) as db:
-        con.execute(engines.script("imports"))
+        engines.create_tables(con)
         con.execute("INSERT INTO format (version) VALUES (?)", [engines.FORMAT])
         db.execute(
             "INSERT INTO course (name, created_at, secret) VALUES (?, ?, ?)",
@@ -140,7 +140,7 @@ def _in_memory(files: CourseFiles) -> Iterator[Tables]:
         with _entries(files) as entries:
             entries.backup(db)
         engines.attach(con, files.imports, "old")
-        con.execute("COPY FROM DATABASE old TO memory; DETACH old")
+        con.execute("COPY FROM DATABASE old TO course; DETACH old")
         yield _checked(Tables(con, db), files)
 
 

@@ -1,8 +1,10 @@
 """Connections to the two database engines, set up safely, and the number of the stored format."""
 
+import os
 import sqlite3
+from collections import defaultdict, deque
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -20,10 +22,13 @@ SCHEMA = Path(__file__).with_name("schema")
 SAFE: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
+    "enable_external_file_cache": False,  # an instance outlives the files that it has read
     "python_enable_replacements": False,
     "storage_compatibility_version": "v1.4.0",
     "temp_directory": "",  # else children's data could spill into the current folder
 }
+# By process, since a fork inherits none of an instance's threads.
+_idle: defaultdict[int, deque[Connection]] = defaultdict(lambda: deque(maxlen=4))
 
 
 @dataclass(frozen=True)
@@ -48,15 +53,47 @@ def check_format(version: int, label: str) -> None:
         raise disk.Damaged("a file is empty or out of date")
 
 
-def new_duckdb() -> Connection:
-    return duckdb.connect(config=SAFE)
+def new_duckdb() -> AbstractContextManager[Connection]:
+    """A database in memory, with no tables."""
+    return _opened(":memory:", "READ_WRITE")
 
 
-def read_duckdb(path: Path) -> Connection:
-    return disk.patiently(lambda: duckdb.connect(path, True, SAFE))
+def read_duckdb(path: Path) -> AbstractContextManager[Connection]:
+    return _opened(path, "READ_ONLY")
 
 
-def attach(con: Connection, path: Path, name: str, options: str = "READ_ONLY") -> None:
+@contextmanager
+def _opened(path: Path | str, options: str) -> Iterator[Connection]:
+    """A database, as `course`, in an instance of DuckDB that nobody else is using.
+
+    Starting an instance takes longer than reading a class, so one is used again unless it failed.
+    """
+    idle = _idle[os.getpid()]
+    try:
+        instance = idle.pop()
+    except IndexError:
+        instance = duckdb.connect(config=SAFE)
+    try:
+        with instance.cursor() as con:
+            attach(con, path, "course", options)
+            yield con.execute("USE course")
+        instance.execute("DETACH course")
+    except BaseException:
+        instance.close()
+        raise
+    idle.append(instance)
+
+
+def create_tables(con: Connection) -> None:
+    """Give a new database a course's tables. Each instance keeps an empty set to copy."""
+    try:
+        con.execute("FROM memory.format")
+    except duckdb.CatalogException:
+        con.execute(f"USE memory; {script('imports')}; USE course")
+    con.execute("COPY FROM DATABASE memory TO course (SCHEMA)")
+
+
+def attach(con: Connection, path: Path | str, name: str, options: str = "READ_ONLY") -> None:
     literal = str(path).replace("'", "''")  # ATTACH takes no parameters
     disk.patiently(lambda: con.execute(f"ATTACH '{literal}' AS {name} ({options})"))
 
@@ -67,7 +104,7 @@ def save_duckdb(con: Connection, path: Path) -> None:
     # Small blocks keep a small class small, but DuckDB packs numbers only into larger ones.
     block = 65536 if rows > 150_000 else 16384
     attach(con, path, "new", f"STORAGE_VERSION 'v1.4.0', BLOCK_SIZE {block}")
-    con.execute("COPY FROM DATABASE memory TO new; CHECKPOINT new; DETACH new")
+    con.execute("COPY FROM DATABASE course TO new; CHECKPOINT new; DETACH new")
     if path.with_name(f"{path.name}.wal").exists():  # closing keeps quiet about a full disk
         raise OSError("the new file was not finished")
 
