@@ -1,6 +1,8 @@
 """Importing files: the one way in for the page, the command and Python."""
 
-from collections.abc import Callable, Iterable, Mapping
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,8 +30,9 @@ from analytics.wording import counted
 
 Progress = Callable[[float, str], object]
 Read = tuple[Table, Batch]
-READING, CHECKING = 0.15, 0.3  # how far the bar has come after each
-MOST_ROWS_HELD = 200_000  # more are read twice, so that only one course is in memory at a time
+READING, CHECKING = 0.15, 0.45  # how far the bar has come after each
+MOST_ROWS_HELD = 1_500_000  # more are read twice, so that only one course is in memory at a time
+MOST_AT_ONCE = 4  # courses being saved. Further threads would only wait for the interpreter
 FEW_PEOPLE = 5  # fewer newcomers than this are late joiners, not another class
 SAME_CLASS_SHARE = 0.25
 MAY_REPLACE = (
@@ -81,23 +84,13 @@ def add_parts(
 ) -> list[Receipt]:
     remembered = workspace.setting(RememberedMappings)
     every = {id(part.found): part.found for parts in courses.values() for part in parts}.values()
-    progress(READING, "Checking")
-    held: dict[str, list[Read]] = {}
-    if len(courses) == 1 or sum(len(found.table.cells) for found in every) <= MOST_ROWS_HELD:
-        held = {name: _read(workspace, name, parts) for name, parts in courses.items()}
-    else:
-        for name, parts in courses.items():
-            _read(workspace, name, parts)
-    receipts, made_by, described = [], {}, _has_whole_files(courses)
-    for number, (name, parts) in enumerate(courses.items()):
-        progress(CHECKING + (1 - CHECKING) * number / len(courses), f"Saving {name}")
-        read = held.pop(name, []) or _read(workspace, name, parts)
-        saved = _save(workspace, name, read, described=described)
-        for part, (table, _), receipt in zip(parts, read, saved, strict=True):
-            made_by[id(part.found.table)] = this = (receipt.course_id, receipt.id or 0)
-            if table.confirmed:
-                workspace.save(remembered := remembered.confirming(table, this))
-        receipts += saved
+    receipts, made_by = [], {}
+    rows = sum(len(found.table.cells) for found in every)
+    for part, table, receipt in _saved(workspace, courses, rows <= MOST_ROWS_HELD, progress):
+        made_by[id(part.found.table)] = this = (receipt.course_id, receipt.id or 0)
+        if table.confirmed:
+            workspace.save(remembered := remembered.confirming(table, this))
+        receipts.append(receipt)
     for new in receipts:
         if new.replaced:
             remembered = remembered.passed_on(new.course_id, new.replaced, new.id or 0)
@@ -162,6 +155,35 @@ def preview_files(
 ) -> list[Receipt]:
     upload = look_at(files, Options(**options), {}, workspace.setting(RememberedMappings))
     return preview(workspace, upload.by_course(course))
+
+
+def _saved(
+    workspace: Workspace, courses: Mapping[str, list[Part]], fits: bool, progress: Progress
+) -> Iterator[tuple[Part, Table, Receipt]]:
+    """Check every course, then save them: several at once, if all of them fit in memory."""
+    held, described = {}, _has_whole_files(courses)
+    for number, (name, parts) in enumerate(courses.items()):
+        progress(READING + (CHECKING - READING) * number / len(courses), f"Checking {name}")
+        held[name] = _read(workspace, name, parts)
+        if not fits and len(courses) > 1:
+            del held[name]
+
+    def save(name: str) -> list[tuple[Part, Table, Receipt]]:
+        read = held.pop(name, []) or _read(workspace, name, courses[name])
+        receipts = _save(workspace, name, read, described=described)
+        return list(zip(courses[name], (table for table, _ in read), receipts, strict=True))
+
+    # Names that differ only in case are one course, whose imports must keep their order.
+    apart = len({" ".join(name.casefold().split()) for name in courses}) == len(courses)
+    at_once = min(MOST_AT_ONCE, os.cpu_count() or 1, len(courses)) if fits and apart else 1
+    pool = ThreadPoolExecutor(at_once)
+    try:
+        saved = pool.map(save, courses) if at_once > 1 else map(save, courses)
+        for number, name in enumerate(courses):
+            progress(CHECKING + (1 - CHECKING) * number / len(courses), f"Saving {name}")
+            yield from next(saved)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _has_whole_files(courses: Mapping[str, list[Part]]) -> bool:

@@ -1,8 +1,9 @@
 """A private folder of courses, as one viewer may see it."""
 
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -19,6 +20,8 @@ from analytics.store.layout import CourseFiles
 
 T = TypeVar("T")
 LONGEST_NAME = 120
+# Making a course takes the one lock that its name falls to, so several can be made at once.
+NAME_LOCKS = 16
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Workspace:
     def __init__(self, path: Path | str | None = None, viewer: Viewer = OWNER) -> None:
         self.path = Path(path or default_workspace()).expanduser().resolve()
         self.viewer = viewer
+        self._is_tidy = False
         self._prepare()
         self._first_rights = self._rights()
 
@@ -74,7 +78,8 @@ class Workspace:
         """The course of this name, or a new one that exists only if the block succeeds."""
         name = _checked(name)
         if not _stored_name(catalog.read(self.path), name):
-            with self.reshaping():
+            self._tidy()
+            with self._name_lock(zlib.crc32(name.casefold().encode(errors="replace"))):
                 if not _stored_name(catalog.read(self.path), name):
                     with self._new_course(name) as course:
                         yield course
@@ -162,8 +167,13 @@ class Workspace:
             ) from error
         rebuilt = catalog.REBUILT in catalog.read(self.path).settings
         if made or rebuilt or any(self.path.glob(f"{layout.PENDING}/*")):
+            self._tidy()
+
+    def _tidy(self) -> None:
+        """Clear up after any crash: once, and not while someone else is making a course."""
+        if not self._is_tidy:
             with suppress(AnalyticsError), self.reshaping(wait=False):
-                pass
+                self._is_tidy = True
 
     def _rights(self) -> set[object]:
         if self.viewer == OWNER:
@@ -181,29 +191,39 @@ class Workspace:
             raise NotAllowed("A researcher cannot add a course.", "Ask an administrator.")
         course_id = secrets.token_hex(12)
         course = Course(self, course_id, name, Access(True, True, True))
+        disk.folder(course.files.unlisted.parent)
         course.files.unlisted.touch()
-        yield course
-        database.create(course.files)
-        with catalog.writing(self.path) as db:
-            catalog.insert(db, "courses", [(course_id, name, clock.now())])
-            if self.viewer != OWNER:
-                catalog.insert(db, "grants", [(self.viewer.email, course_id)])
+        try:
+            yield course
+            database.create(course.files)
+            with catalog.writing(self.path) as db:
+                catalog.insert(db, "courses", [(course_id, name, clock.now())])
+                if self.viewer != OWNER:
+                    catalog.insert(db, "grants", [(self.viewer.email, course_id)])
+        finally:
+            self._clear_up([course.files.unlisted])
+
+    def _name_lock(self, number: int, *, wait: bool = True) -> AbstractContextManager[None]:
+        lock = self.path / layout.COURSES / f"reshaping-{number % NAME_LOCKS}.lock"
+        return disk.locked(lock, catalog.LABEL, wait=wait)
 
     @contextmanager
     def reshaping(self, *, wait: bool = True) -> Iterator[None]:
-        """For changes to which courses exist. Before and after, it clears up after any crash."""
-        lock = self.path / layout.COURSES / "reshaping.lock"
-        with disk.locked(lock, catalog.LABEL, wait=wait):
-            self._clear_up()
+        """Nobody else changes which courses exist. Before and after, it clears up any crash."""
+        with ExitStack() as held:
+            for number in range(NAME_LOCKS):
+                held.enter_context(self._name_lock(number, wait=wait))
+            pending = disk.folder(self.path / layout.PENDING)
+            self._clear_up(pending.iterdir())
             with suppress(AnalyticsError):
                 catalog.adopt(self.path)
             try:
                 yield
             finally:
-                self._clear_up()
+                self._clear_up(pending.iterdir())
 
-    def _clear_up(self) -> None:
-        for path in list(disk.folder(self.path / layout.PENDING).iterdir()):
+    def _clear_up(self, pending: Iterable[Path]) -> None:
+        for path in list(pending):
             files = CourseFiles(self.path, path.stem)
             with suppress(AnalyticsError):  # the course is in use, or the disk is still full
                 if path == files.staging:
