@@ -259,7 +259,8 @@ def _parts(found: Found, course: Destination) -> list[Part]:
     codes, names = pd.factorize(courses, sort=True)
     if not len(names):
         raise AnalyticsError(f"No row of {table.file} names a course.", "Check the export.")
-    lines = [courses.index[codes == code].to_numpy() for code in range(len(names))]
+    rows = pd.Series(codes).groupby(codes).indices
+    lines = [courses.index[rows[code]].to_numpy() for code in range(len(names))]
     strays = table.cells.index.difference(courses.index).to_numpy()
     first = Part(found, np.sort(np.append(lines[0], strays)), names[0], tuple(strays))
     return [

@@ -48,6 +48,7 @@ def derive(course: Tables, *, same_people: bool = False) -> None:
     # Planning a query takes longer than running it on a small class, so idle steps are skipped.
     for step, sources in (
         (_people, "people"),
+        (_staff, "people"),
         (_resources, "resources events"),
         (_events, "events"),
         (_hide, "resources"),
@@ -73,18 +74,28 @@ def _latest(*columns: str, by: str = "import_id") -> str:
 
 def _people(con: Connection) -> None:
     facts = _latest("group", "age", "gender", "prior_score", "prior_level", "joined", "outcome")
-    each = f"[{', '.join(STAFF_ACTIONS)}]"
     con.execute(f"""
         INSERT INTO people BY NAME
+        SELECT row_number() OVER (ORDER BY learner_id) - 1 AS learner, learner_id,
+               {_latest("name", "email", by=AUTHORITY)}, {facts}, {_latest("role")},
+               if(count(role) > 0, 'roster', NULL) AS role_from, bool_or(listed) AS listed,
+               arg_max_null(withdrawn, import_id)
+                   FILTER (tells_withdrawals OR withdrawn IS NOT NULL) AS withdrawn
+        FROM import_people JOIN record_ids USING (record) JOIN imports USING (import_id)
+        GROUP BY learner_id HAVING NOT bool_and(coalesce(only_mentioned, false))""")
+
+
+def _staff(con: Connection) -> None:
+    """Where no file says who is staff, it shows in what they did and the roles they were given."""
+    signs = "import_people WHERE acts_as_staff OR platform_roles IS NOT NULL"
+    if not con.execute(f"FROM {signs} LIMIT 1").fetchall():
+        return
+    each = f"[{', '.join(STAFF_ACTIONS)}]"
+    con.execute(f"""
         WITH gathered AS (
-            SELECT learner_id, {_latest("name", "email", by=AUTHORITY)}, {facts},
-                   arg_max_null(withdrawn, import_id)
-                       FILTER (tells_withdrawals OR withdrawn IS NOT NULL) AS withdrawn,
-                   bool_or(listed) AS listed, arg_max(role, import_id) AS stated,
-                   bool_or(acts_as_staff) AS acts, bool_and(coalesce(only_mentioned, false)) absent,
+            SELECT learner_id, bool_or(acts_as_staff) AS acts,
                    list_distinct(string_split(string_agg(platform_roles, ' '), ' ')) AS roles
-            FROM import_people JOIN record_ids USING (record)
-            JOIN imports USING (import_id) GROUP BY learner_id),
+            FROM (FROM {signs}) JOIN record_ids USING (record) GROUP BY learner_id),
         -- On a site with roles of its own, the one that the class was given is the learners'.
         usual AS (
             SELECT role FROM (SELECT unnest(roles) AS role FROM gathered)
@@ -94,28 +105,20 @@ def _people(con: Connection) -> None:
                    {", ".join(f"count(*) FILTER (action = '{a}') AS {a}" for a in STAFF_ACTIONS)},
                    count(DISTINCT (resource_id, time::DATE))
                        FILTER (action IN {HAND_INS}) AS hand_ins
-            FROM import_events JOIN record_ids USING (record)
-            WHERE action IN {STAFF_ACTIONS + HAND_INS}
-              AND learner_id IN (SELECT learner_id FROM gathered WHERE acts OR len(roles) > 0)
-            GROUP BY learner_id),
+            FROM import_events JOIN record_ids USING (record) SEMI JOIN gathered USING (learner_id)
+            WHERE action IN {STAFF_ACTIONS + HAND_INS} GROUP BY learner_id),
         signs AS (
             SELECT *, coalesce(list_has_any(roles, {STAFF_ROLES}) OR (
                           len(roles) > 0 AND {STUDENT_ROLE} NOT IN roles
                           AND NOT list_has_any(roles, (SELECT list(role) FROM usual))), false) given
-            FROM gathered LEFT JOIN deeds USING (learner_id) WHERE NOT absent),
+            FROM gathered LEFT JOIN deeds USING (learner_id))
+        UPDATE people SET role = 'staff', role_from = CASE
+            WHEN deeds > 0 THEN {list(STAFF_ACTIONS)}[list_position({each}, list_max({each}))]
+            WHEN acts THEN 'actions' ELSE 'platform' END
+        FROM signs WHERE people.learner_id = signs.learner_id AND role IS NULL
         -- An odd event does not outweigh a term of handing in work.
-        judged AS (
-            SELECT * EXCLUDE (deeds, hand_ins, given, {", ".join(STAFF_ACTIONS)}), CASE
-                WHEN stated IS NOT NULL THEN 'roster'
-                WHEN greatest(deeds, acts::INTEGER, 0) + {ROLE_WEIGHT} * given::INTEGER
-                     <= coalesce(hand_ins, 0) THEN NULL
-                WHEN deeds > 0 THEN {list(STAFF_ACTIONS)}[list_position({each}, list_max({each}))]
-                WHEN acts THEN 'actions' ELSE 'platform' END AS role_from
-            FROM signs)
-        SELECT row_number() OVER (ORDER BY learner_id) - 1 AS learner,
-               * EXCLUDE (stated, acts, absent, roles),
-               if(role_from IS NULL, NULL, coalesce(stated, 'staff')) AS role
-        FROM judged""")
+        AND greatest(deeds, acts::INTEGER, 0) + {ROLE_WEIGHT} * given::INTEGER
+            > coalesce(hand_ins, 0)""")
 
 
 def _resources(con: Connection) -> None:

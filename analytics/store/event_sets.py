@@ -4,6 +4,8 @@ A row of `import_events` belongs to a set of imports, and `import_sets` says whi
 still exactly its own rows, so undoing it leaves what the others brought.
 """
 
+from datetime import datetime
+
 import numpy as np
 import pandas as pd
 
@@ -14,26 +16,32 @@ from analytics.store.engines import Connection
 ROW = "record, step, resource_id, action, label, daily, count, duration_seconds"  # and `time`
 
 
-def add(con: Connection, import_id: int, events: pd.DataFrame) -> None:
-    """Store a batch's events, once its people and its row in `imports` are there."""
+def add(con: Connection, import_id: int, events: pd.DataFrame) -> tuple[datetime, datetime]:
+    """Store a batch's events, once its people and its row in `imports` are there.
+
+    Returns the times of the first and the last.
+    """
     [(kind,)] = con.execute("SELECT kind FROM imports WHERE import_id = ?", [import_id]).fetchall()
     query = "SELECT person, record FROM import_people WHERE import_id = ?"
-    record = events["person"].map(dict(con.execute(query, [import_id]).fetchall()))
+    records = dict(con.execute(query, [import_id]).fetchall())
+    person, persons = pd.factorize(events["person"], use_na_sentinel=False)
+    record = pd.array([records.get(one) for one in persons], dtype="Int32").take(person)
     [(own,)] = con.execute(
         """INSERT INTO import_sets SELECT coalesce(max(held_by), 0) + 1, ? FROM import_sets
            RETURNING held_by""",
         [import_id],
     ).fetchall()
-    rows = events.drop(columns="person").assign(record=record, step=_steps(events, kind))
+    rows = events.drop(columns="person").assign(record=record, step=_steps(events, person, kind))
     tables.insert(con, "import_events", rows, held_by=own)
-    con.execute(
+    [span] = con.execute(
         """UPDATE imports SET first_event = first, last_event = last
            FROM (SELECT min(time) AS first, max(time) AS last FROM import_events WHERE held_by = ?)
-           WHERE import_id = ?""",
+           WHERE import_id = ? RETURNING first_event, last_event""",
         [own, import_id],
-    )
+    ).fetchall()
     if kind != MOODLE_DATABASE:  # it gives each row once, and `standing` must know its own
         _share(con, import_id, own)
+    return span
 
 
 def drop_orphans(con: Connection) -> None:
@@ -41,7 +49,7 @@ def drop_orphans(con: Connection) -> None:
     con.execute("DELETE FROM import_events WHERE held_by NOT IN (SELECT held_by FROM import_sets)")
 
 
-def _steps(events: pd.DataFrame, kind: str) -> np.ndarray:
+def _steps(events: pd.DataFrame, person: np.ndarray, kind: str) -> np.ndarray:
     """Each row's place among one person's rows of the same time. A day's totals have no order."""
     steps = np.zeros(len(events), dtype="int32")
     timed = (
@@ -49,12 +57,18 @@ def _steps(events: pd.DataFrame, kind: str) -> np.ndarray:
         if "daily" in events
         else steps == 0
     )
-    rows = events.loc[timed, ["person", "time"]]
-    gaps = rows["time"].diff()
-    forwards, backwards = (gaps > pd.Timedelta(0)).sum(), (gaps < pd.Timedelta(0)).sum()
+    time = events["time"].to_numpy("datetime64[us]")[timed]
+    gaps = np.diff(time)
+    forwards, backwards = (gaps > np.timedelta64(0)).sum(), (gaps < np.timedelta64(0)).sum()
     newest_first = backwards > forwards or (backwards == forwards and kind == "moodle-log")
-    together = rows.groupby(["person", "time"], sort=False, dropna=False)
-    steps[timed] = together.cumcount(ascending=not newest_first)
+    # One number for each person and time. A log is nearly in this order, so it sorts quickly.
+    _, moment = np.unique(time.view("int64"), return_inverse=True)
+    together = moment * (person.max() + 1) + person[timed]
+    rows = np.flatnonzero(timed)
+    if newest_first:
+        together, rows = together[::-1], rows[::-1]
+    order = together.argsort(kind="stable")
+    steps[rows[order]] = np.arange(len(order)) - together[order].searchsorted(together[order])
     return steps
 
 

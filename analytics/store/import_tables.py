@@ -100,10 +100,9 @@ def _store(course: Tables, batch: Batch, now: datetime) -> Added:
             VALUES (?, ?, {"?, " * len(FACTS)})""",
         [import_id, now, *(getattr(batch, name) for name in FACTS)],
     )
+    first = last = None
     if len(batch.events):
-        event_sets.add(con, import_id, pd.DataFrame(batch.events))
-    query = "SELECT first_event, last_event FROM imports WHERE import_id = ?"
-    [(first, last)] = con.execute(query, [import_id]).fetchall()
+        first, last = event_sets.add(con, import_id, pd.DataFrame(batch.events))
     return Added(import_id, erased_lines, first, last)
 
 
@@ -138,7 +137,7 @@ def _without_the_erased(course: Tables, batch: Batch) -> tuple[Batch, list[int]]
 
 def _counted(con: Connection, batch: Batch, added: Added) -> Added:
     """Work out how many rows were new, and keep the receipt's figures for the list of imports."""
-    new = new_rows.count(con, added.import_id)
+    new = new_rows.count(con, batch, added.import_id)
     excluded = batch.rows_excluded + len(added.erased_lines)
     held = max(batch.rows_read - new - excluded - batch.rows_rejected, 0)
     con.execute(

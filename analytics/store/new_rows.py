@@ -1,6 +1,9 @@
 """Which of an import's rows told the course anything new."""
 
+import pandas as pd
+
 from analytics.course import col
+from analytics.store.batch import Batch
 from analytics.store.derive import (
     IMPORTED_EVENTS,
     MINUTE,
@@ -10,6 +13,7 @@ from analytics.store.derive import (
 )
 from analytics.store.engines import Connection
 from analytics.store.moodle_overlap import OF_BACKUPS
+from analytics.store.tables import Rows
 
 PEOPLE = "JOIN identities USING (import_id, person)"
 ITEMS = "JOIN assessment_ids AS ids(assessment_id, item) USING (assessment_id)"
@@ -61,14 +65,18 @@ FACTS = (
 LEAVING = "coalesce(withdrawn::TEXT, if(tells_withdrawals, 'no', NULL))"
 
 
-def count(con: Connection, import_id: int) -> int:
-    """How many lines of the file add to, or change, what earlier imports said."""
-    queries = [
-        _changed(rows, about, says.split())
-        for rows, about, says in FACTS
-        if _has_lines(con, rows.split()[0], import_id)
-    ]
-    if con.execute("FROM import_sets WHERE import_id = ? LIMIT 1", [import_id]).fetchall():
+def count(con: Connection, batch: Batch, import_id: int) -> int:
+    """How many lines of a stored batch add to, or change, what earlier imports said."""
+    queries = []
+    for rows, about, says in FACTS:
+        table = rows.split()[0]
+        if not _has_lines(getattr(batch, table.removeprefix("import_"))):
+            continue
+        if con.execute(f"FROM {table} WHERE import_id < ? LIMIT 1", [import_id]).fetchall():
+            queries.append(_changed(rows, about, says.split()))
+        else:
+            queries.append(f"SELECT line FROM {table} WHERE import_id = $1")
+    if len(batch.events):
         queries.append(_more_events(con, import_id))
     if not queries:
         return _first_of_its_kind(con, import_id)
@@ -83,9 +91,9 @@ def _first_of_its_kind(con: Connection, import_id: int) -> int:
     return con.execute(query, [import_id]).fetchall()[0][0]
 
 
-def _has_lines(con: Connection, table: str, import_id: int) -> bool:
-    query = f"SELECT 1 FROM {table} WHERE import_id = ? AND line IS NOT NULL LIMIT 1"
-    return bool(con.execute(query, [import_id]).fetchall())
+def _has_lines(rows: Rows) -> bool:
+    lines = pd.DataFrame(rows).get("line") if len(rows) else None
+    return lines is not None and bool(lines.notna().any())
 
 
 def _changed(rows: str, about: str, says: list[str]) -> str:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import pandas as pd
 
+from analytics.course import col
 from analytics.errors import AnalyticsError
 from analytics.names import name_key
 from analytics.people.identity.doubts import Doubts, doubts
@@ -40,10 +41,11 @@ APPEARANCES = """
     FROM import_people r JOIN record_ids USING (record) JOIN imports USING (import_id)
     JOIN people p USING (learner_id) LEFT JOIN entered_people e USING (learner_id)
     WHERE NOT coalesce(only_mentioned, false)"""
+PLACE = "CASE WHEN roster THEN 'roster' WHEN log THEN 'log' ELSE kind END"
 # Everyone is expected in the roster; without one, in the log; without that, in the fullest file.
 UNMATCHED = f"""
     WITH seen AS (
-        SELECT *, CASE WHEN roster THEN 'roster' WHEN log THEN 'log' ELSE kind END AS place
+        SELECT *, {PLACE} AS place
         FROM ({APPEARANCES}) WHERE role = 'learner' AND kind <> '{BY_HAND}'),
     main AS (SELECT place FROM seen GROUP BY place
              ORDER BY place <> 'roster', place <> 'log', count(DISTINCT learner_id) DESC, place
@@ -77,17 +79,21 @@ LEAVING = f"""
       AND if(reinstated, NULL, coalesce(e.withdrawn, p.withdrawn)) IS NULL
     QUALIFY row_number() OVER (PARTITION BY learner_id ORDER BY since DESC) = 1
     ORDER BY name, learner_id"""
-COUNTED = f"""
+COUNTED = """
     SELECT count(*) FILTER (coalesce(e.role, p.role, 'learner') = 'learner') AS learners,
            count(*) FILTER (coalesce(e.role, p.role) = 'staff') AS staff,
            count(DISTINCT coalesce(e."group", p."group")) AS "groups",
            count(DISTINCT gender) > 1 OR EXISTS (FROM import_traits) AS traits,
-           (SELECT count(*) FROM ({UNMATCHED})) AS "unmatched",
-           (SELECT count(*) FROM ({LEAVING})) AS leaving,
            EXISTS (FROM events) AS events, EXISTS (FROM events WHERE NOT daily) AS timed,
            EXISTS (FROM scores) AS marks, EXISTS (FROM styles) AS styles,
            EXISTS (FROM answers) AS answers, EXISTS (FROM attendance) AS register
     FROM people p LEFT JOIN entered_people e USING (learner_id)"""
+# Whether anyone can be unmatched or leaving. Those queries take long to plan, and often cannot.
+POSSIBLE = f"""
+    SELECT count(DISTINCT {PLACE}) > 1 AS "unmatched",
+           count(DISTINCT imported_at) FILTER (roster) > 1
+               OR EXISTS (FROM import_people WHERE inactive) AS leaving
+    FROM (SELECT *, first_event IS NOT NULL AS log FROM imports)"""
 NAMED = """
     SELECT DISTINCT learner_id, coalesce(name, source_id, learner_id) AS name, learner_id IN (
                SELECT learner_id FROM import_people JOIN record_ids USING (record) WHERE listed
@@ -120,15 +126,17 @@ class CourseSummary:
 
 
 def summary(course: Course) -> CourseSummary:
-    counted, gaps, named = _select(course, COUNTED, GAPS, NAMED)
+    counted, gaps, named, possible = _select(course, COUNTED, GAPS, NAMED, POSSIBLE)
+    may_be_unmatched, may_be_leaving = possible.iloc[0]
     # In most classes no name is shared or repeated, and then nobody's records need be read.
-    distinct = named.assign(name=named["name"].map(name_key)).drop_duplicates()
-    open_ = (
-        in_doubt(course) if distinct["name"].duplicated().any() or named["twice"].any() else None
-    )
+    called = set(zip(named[col.LEARNER].tolist(), map(name_key, named["name"]), strict=True))
+    shared = len({name for _, name in called}) < len(called)
+    open_ = in_doubt(course) if shared or named["twice"].any() else None
     [counts] = counted.to_dict("records")
     return CourseSummary(
         **counts,
+        unmatched=len(unmatched(course)) if may_be_unmatched else 0,
+        leaving=len(leaving(course)) if may_be_leaving else 0,
         doubtful=len(open_.namesakes) + len(open_.repeats) if open_ else 0,
         gaps=tuple((a.date(), b.date()) for a, b in gaps.itertuples(False)),
     )

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from analytics.course import col
@@ -26,7 +27,7 @@ ALSO_NAMES = {"max", "min", "mean", "sum", "mode", "sd"}
 _TRIAL = "(?:teste?|d[eé]mo|preview|dummy|prueba)"
 _STUDENT = "(?:student|learner|pupil|estudiante|alumno|aluno|[eé]tudiant|teilnehmer)"
 _BETWEEN = r"(?:[ \d,._#-]|zz|de )*"  # Brightspace's is ZZDemo ZZStudent, to sort last
-TEST_STUDENT = (
+TEST_STUDENT = re.compile(
     rf"(?im)^{_BETWEEN}(?:{_TRIAL}{_BETWEEN}{_STUDENT}|{_STUDENT}{_BETWEEN}{_TRIAL}){_BETWEEN}$"
     r"|_previewuser$"
 )
@@ -75,7 +76,9 @@ def with_test_students_as_staff(table: Table, people: pd.DataFrame) -> pd.DataFr
     """The account with which a teacher sees a course as a learner does, on any platform."""
     is_test = pd.Series(False, people.index)
     for column in people.columns.intersection(["name", "source_id", "other_ids"]):
-        is_test |= people[column].astype("str").str.contains(TEST_STUDENT)
+        is_test |= np.array(
+            [bool(TEST_STUDENT.search(str(cell))) for cell in people[column].tolist()], "bool"
+        )
     if not 0 < is_test.sum() <= max(len(people) / 2, 1):  # a class of them is made-up data
         return people
     table.note("A test or demo student, known by its name, is counted as staff.")
