@@ -105,8 +105,9 @@ def _trend(
     """Results by term, up to the latest one reported on. In a first term, activity by week."""
     simulated = bool(courses[0].fact("simulated"))
     table = cohort_table(every, replace(chosen, term=None, week=None, running=False), today)
-    table = table[table["simulated"].eq(simulated)].dropna(subset=["term", "start"])
-    began = table.groupby("term")["start"].min().sort_values(kind="stable")
+    table = table[table["simulated"].eq(simulated)]
+    dated = table.dropna(subset="start")  # these put the terms in order, and the rest count too
+    began = dated.groupby("term")["start"].min().sort_values(kind="stable")
     reported = began[began.index.isin([one.fact("term") for one in courses])]
     terms = began.index[began <= reported.max()][-MOST_TERMS:] if len(reported) else []
     rows = []
@@ -130,7 +131,8 @@ def _trend(
     if weeks["active"].count() > 1:
         chart = charts.weeks_chart(weeks, "active").properties(height=charts.ON_THE_FIRST_PAGE)
         return [pdf.chart(chart, "The share of learners who were active, week by week", 150)]
-    return [pdf.paragraph("There is no trend yet: that takes two named terms, or weeks of a log.")]
+    needed = "two terms with their names and first days in Course settings, or weeks of a log"
+    return [pdf.paragraph(f"There is no trend yet. That takes {needed}.")]
 
 
 def _gaps(

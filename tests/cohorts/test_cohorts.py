@@ -332,6 +332,18 @@ def test_the_boards_first_page_stands_alone_and_hides_even_the_owners_small_clas
     assert "Hidden" in rest[0] and "out of those still enrolled" in " ".join(rest)
 
 
+def test_the_boards_trend_counts_a_terms_undated_courses_too(workspace):
+    for name, term, mark, began in (
+        ("Old", "Spring", 30, TODAY - timedelta(200)),
+        ("Dated", "Autumn", 80, TODAY - timedelta(20)),
+        ("Undated", "Autumn", 44, None),
+    ):
+        make_course(workspace, name, **gradebook([mark] * 20), term=term, teaching_start=began)
+    first = PdfReader(io.BytesIO(board_report(workspace, Selection("Autumn"), TODAY))).pages[0]
+    totals, trend = first.extract_text().split("Trend")
+    assert "62%" in totals and "62%" in trend and "30%" in trend
+
+
 def test_head_counts_agree_on_the_commands_and_the_page(workspace, cli, page):
     make_course(workspace, "9B", **course(busy=13))
     [row], [listed] = (cli(name, "--format", "json").rows for name in ("cohorts", "courses"))
