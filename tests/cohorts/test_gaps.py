@@ -194,6 +194,8 @@ def test_the_command_and_the_page_never_pool_simulated_with_real(workspace, cli,
     app = page("courses")
     app.session_state["courses tab"] = "Gaps"
     assert "Free meals (yes): pass rate 100 points below their classmates." in page_text(app.run())
+    [asked] = [box for box in app.selectbox if box.label == "Ask only about"]
+    assert "before you saw" in page_text(asked.set_value("Free meals").run())
 
 
 def test_no_gap_is_not_called_proof_of_none(workspace, cli):

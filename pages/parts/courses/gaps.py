@@ -16,15 +16,25 @@ METHOD = (
     "compared lowest against highest. Verdicts have Holm's correction, so that about one table in "
     "twenty at most has a false one; the intervals are not corrected."
 )
+ONE_QUESTION = (
+    "One question takes less evidence than many. Trust this only for a question that you had "
+    "before you saw the whole table."
+)
 
 
 def draw(every: list[Cohort], chosen: Selection, today: date) -> None:
     workspace, courses = context.workspace(), select(every, chosen, today)
     offered = [one.course for one in courses]
     all_of_them = f"All {wording.counted(len(offered), 'course')}"
-    names = st.multiselect("Only these courses", offered, placeholder=all_of_them, width=520)
+    choices = st.container(horizontal=True)
+    names = choices.multiselect("Only these courses", offered, placeholder=all_of_them, width=520)
+    courses = named_courses(workspace, courses, names)
     with st.spinner("Comparing within each course"):
-        found = gaps(workspace, every, named_courses(workspace, courses, names))
+        found = gaps(workspace, every, courses)
+    known = found.table["characteristic"].unique()
+    if by := choices.selectbox("Ask only about", known, None, placeholder="Everything", width=240):
+        found = gaps(workspace, every, courses, [by])
+        show.note(ONE_QUESTION)
     show.answer(gaps_headline(found.table))
     words = gaps_in_words(found.table)
     about = {"who": "Group", "against": "Against", "what": "On"}

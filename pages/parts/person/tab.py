@@ -117,6 +117,7 @@ def _in_several(directory: Directory) -> None:
             show.answer("Nobody is flagged in more than one of the subjects that you can open.")
             return
         _once("several", lambda: directory.workspace.log(concerns.LISTED))
+        opened = st.container()  # under the list, a tick would seem to do nothing
         table = concerns.as_table(found)
         sizes = table["year"].value_counts(sort=False)
         verb = "is" if len(found) == 1 else "are"
@@ -150,7 +151,8 @@ def _in_several(directory: Directory) -> None:
             f"Tick a row to see that learner. Someone just contacted still counts. {years.NOTE}"
         )
         for at in picked.selection.rows:
-            _one(directory, found[table.index[at]].person)
+            with opened, st.container(border=True):
+                _one(directory, found[table.index[at]].person)
 
 
 def _once(what: object, record: Callable[[], None]) -> None:
