@@ -34,3 +34,8 @@ def test_work_with_such_a_word_is_an_item_unless_it_adds_up(title):
 def test_a_total_that_does_not_add_up_is_reported(title):
     assert last_column(title, unrelated) == (True, True)
     assert last_column(title, lambda a, b, c: 0.2 * a + 0.3 * b + 1.5 * c) == (True, False)
+
+
+def test_a_count_of_right_answers_is_a_total():
+    text = "Name,A /1,B /1,C /1,Right /3\nAda,1,1,0,2\nBo,1,1,1,3\nCy,0,1,0,1\nDi,1,0,1,2\n"
+    assert read(text)[1].assessments["is_total"].tolist() == [False, False, False, True]

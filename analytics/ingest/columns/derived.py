@@ -92,8 +92,9 @@ def follows_from(marks: Marks, items: list[Item], earlier: list[Marks], percent:
         each = np.array([part.values for part in parts])
         added, count = np.nansum(each, axis=0), np.maximum((each >= 0).sum(axis=0), 1)
         out_of = sum(float(np.max(part.out_of)) for part in parts)
-        # Nothing is shown by a row with one mark, or with the same mark throughout.
-        telling = (np.fmax.reduce(each) > np.fmin.reduce(np.where(each > 0, each, np.nan))).sum()
+        # Nothing is shown by a row that only repeats one of its marks.
+        varied = np.fmax.reduce(each) > np.fmin.reduce(np.where(each > 0, each, np.nan))
+        telling = (varied | (marks.values > np.fmax.reduce(each))).sum()
         if telling < 2 or len(set(marks.values[marks.values > 0])) < 2 or len(added) < FEW:
             continue
         if percent and is_share(marks, Marks("", added, out_of), percent):
