@@ -142,7 +142,7 @@ def screens(held: CourseSummary) -> tuple[list[str], list[str]]:
             held.styles,
             "questionnaire results (a log gives only clusters of use)",
         ),
-        "Marks": (held.marks, "a gradebook or mark sheet"),
+        "Marks": (held.marks or held.register, "a gradebook or mark sheet"),
         "Compare groups": (held.groups > 1 or held.traits, "a roster with groups"),
         "Surveys": (held.answers, "a survey"),
     }

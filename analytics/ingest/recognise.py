@@ -206,9 +206,9 @@ def _lacking(table: Table, kind: str | None) -> str:
     lacks = missing(table, kind) if kind else []
     if lacks == [col.LEARNER]:
         return (
-            f"{table.file} was not recognised: it lacks learner_id, or any column of names or "
-            "addresses. If it names nobody, add a column called learner_id with a code for each "
-            f"person. {_listing(table)}"
+            f"{table.file} was not recognised: it lacks learner_id, or a known header for names "
+            "or addresses. If it names nobody, add a column called learner_id with a code for "
+            f"each person. {_listing(table)}"
         )
     why = f": as a {SOURCES[kind].title}, it lacks {' and '.join(lacks)}" if kind and lacks else ""
     return f"{table.file} was not recognised{why}. {_listing(table)}"

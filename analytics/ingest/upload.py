@@ -22,6 +22,7 @@ from analytics.ingest.reading.files import File, gather
 from analytics.ingest.reading.table import Table
 from analytics.ingest.recognise import Found, Unrecognised, column_called, recognise
 from analytics.ingest.routing import course_for, origin
+from analytics.ingest.understood import some
 from analytics.store.batch import Batch
 from analytics.store.imports import ReadingHints
 
@@ -40,6 +41,7 @@ class Part:
     lines: np.ndarray | None = None
     own_course: str = ""
     strays: tuple[int, ...] = ()  # lines that are for no course, and still need accounting for
+    others: tuple[str, ...] = ()  # the files' courses that were not asked for
 
     def read(self, hints: ReadingHints) -> tuple[Table, Batch]:
         found = self.found
@@ -51,6 +53,8 @@ class Part:
         table.course, table.hints, table.options = self.own_course, hints, options
         table.beside = self.found.table.beside
         table.exclude(table.at(list(self.strays)), "Belongs to no course")
+        if self.others:
+            table.note(f"Only the rows of {self.own_course} were read, not {some(self.others)}.")
         assert source.read  # companions make no parts
         batch = source.read(table) if table.live.any() else Batch(table.file, "")
         _query_garbled(table, batch)
@@ -146,7 +150,9 @@ class Upload:
                 f"These files hold several courses: {', '.join(sorted(named)[:20])}.",
                 "Leave out --course to add them all, or give one of those names.",
             )
-        return {course: [*(part for name in chosen or named for part in named[name]), *unnamed]}
+        others = tuple(sorted(named.keys() - chosen)) if chosen else ()
+        parts = (replace(part, others=others) for name in chosen or named for part in named[name])
+        return {course: [*parts, *unnamed]}
 
 
 def look_at(

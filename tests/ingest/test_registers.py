@@ -65,6 +65,12 @@ def test_real_registers_give_their_counts(name, options, learners, lessons, pres
     assert len(batch.assessments) == (7 if "epm" in name else 0)
 
 
+def test_the_receipt_names_the_courses_that_were_not_asked_for(workspace):
+    lines = (f"s{n},quiz,70,{'Art' if n % 2 else 'PE'}\n" for n in range(12))
+    [receipt] = add(workspace, "learner_id,resource_id,score,course\n" + "".join(lines), course="Art")  # fmt: skip
+    assert "Only the rows of Art were read, not PE." in " ".join(receipt.remarks())
+
+
 def test_a_register_of_two_courses_makes_two_unless_one_is_named(workspace):
     import_files(workspace, real("attendance/harvard-zoom-register.csv"))
     views = [course.view() for course in workspace.courses()]
