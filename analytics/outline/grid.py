@@ -63,7 +63,7 @@ def draft(view: CourseView) -> pd.DataFrame:
         module=rows["module"].fillna(lessons["module"]),
         lesson=rows["lesson"].fillna(lessons["lesson"]),
         required=required,
-        drafted=drafted,
+        drafted=drafted & ~rows["deleted"],
     )
     return rows[[col.RESOURCE, *STORED, "opened_by", "drafted"]].reset_index(drop=True)
 
