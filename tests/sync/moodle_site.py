@@ -10,7 +10,8 @@ from tests.sync.servers import insertions
 
 # Besides `id`. A number is 0 unless it has another default, or a ? for NULL.
 SCHEMA = {
-    "course": "fullname shortname format enablecompletion=1 timecreated=1700000000",
+    "course": "fullname shortname format enablecompletion=1 timecreated=1700000000 "
+    "startdate enddate",
     "course_sections": "course section name sequence visible=1 availability component itemid?",
     "course_modules": "course module instance section visible=1 completion completionexpected "
     "availability deletioninprogress",

@@ -17,6 +17,7 @@ from analytics.errors import AnalyticsError
 from analytics.ingest.importing import undo
 from analytics.ingest.moodle_database import connected
 from analytics.ingest.moodle_database import course as reader
+from analytics.outline.grid import draft
 from analytics.people.erasure import erase
 from analytics.store import database, imports, members
 from analytics.store.access import Viewer
@@ -435,6 +436,33 @@ def test_an_uploaded_file_does_not_win_a_colleagues_class(site, workspace):
     assert statuses(sync(workspace, site)) == [("Biology (C7)", "added")]
     [outcome] = sync(workspace, site, links={7: "Biology"})
     assert "already goes into" in outcome.problem
+
+
+def test_the_courses_dates_hold_while_its_log_bears_them_out(site, workspace):
+    def dates(start, end):
+        site.run(f"UPDATE {{course}} SET startdate = {at(start)}, enddate = {at(end)}")
+        sync(workspace, site)
+        settings = workspace.course("Biology").view().settings
+        return str(settings.teaching_start), str(settings.teaching_end)
+
+    site.save()
+    assert dates("2025-02-24", "2025-06-27") == ("2025-02-24", "2025-06-27")
+    assert dates("2025-02-24", "2026-02-24") == ("2025-02-24", "None")  # Moodle's default
+    assert dates("2025-02-24", "2025-03-04") == ("2025-02-24", "None")  # one of two came later
+    assert dates("2023-09-04", "2025-06-27") == ("None", "None")
+
+
+def test_activities_link_to_the_site_and_a_deleted_one_is_no_draft(site, workspace):
+    site.log(7, 3, "2025-03-04 09:00", 99)
+    sync(workspace, site)
+    site.url += "?site=https://127.0.0.1/lms/"
+    sync(workspace, site)
+    outline = draft(workspace.course("Biology").view())
+    assert outline["url"].dropna().tolist() == [
+        "https://127.0.0.1/lms/mod/resource/view.php?id=10",
+        "https://127.0.0.1/lms/mod/assign/view.php?id=11",
+    ]
+    assert (outline["deleted"].sum(), outline["drafted"].sum()) == (1, 0)
 
 
 def test_a_log_that_was_restored_goes_on_in_the_courses_new_zone(site, workspace, set_clock):

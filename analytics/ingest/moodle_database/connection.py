@@ -22,7 +22,7 @@ _URL = re.compile(
     r"(?P<scheme>postgres|postgresql|pgsql|mariadb|mysql|mysqli)(?:\+\w+)?://"
     r"(?P<user>[^:@]+)(?::(?P<password>.*))?@(?P<rest>[^@#]*)"
 )
-OPTIONS = ("prefix", "schema", "socket", "ssl_ca")
+OPTIONS = ("prefix", "schema", "socket", "ssl_ca", "site")
 SILENT_SECONDS = 600  # after which a server that says nothing is given up
 SEE_DOCS = "docs/moodle.md has the GRANT statements."
 REFUSED = ("Moodle's database refused the account or its password.", f"Check {URL_VARIABLE}.")
@@ -61,6 +61,7 @@ class Site:
         own = "current_schema()" if is_postgres else "database()"
         schema = f"'{options['schema']}'" if "schema" in options else own
         self._schema = f'"{options["schema"]}".' if "schema" in options else ""
+        self.web = options.get("site", "").rstrip("/")  # only config.php knows it
         readable = defaultdict(set)  # both servers list only what the account may use
         with self.snapshot():
             for table, column in self._run(
@@ -146,7 +147,8 @@ def _parsed(url: str) -> _Address:
             rest = urlsplit(f"//{parts['rest']}")
             options = dict(parse_qsl(rest.query, keep_blank_values=True))
             names = options.get("prefix", "") + options.get("schema", "")
-            if rest.path[1:] and options.keys() <= set(OPTIONS) and re.fullmatch(r"\w*", names):
+            known = options.keys() <= set(OPTIONS) and re.fullmatch(r"\w*", names)
+            if rest.path[1:] and known and re.match("https?://", options.get("site", "http://")):
                 return _Address(
                     parts["scheme"].startswith("p"),
                     unquote(parts["user"]),

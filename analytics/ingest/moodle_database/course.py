@@ -14,7 +14,7 @@ from analytics.ingest.archives import moodle_backup, moodle_marks, moodle_users
 from analytics.ingest.archives.archive import Record, number
 from analytics.ingest.archives.export import Export, Row
 from analytics.ingest.archives.moodle_users import Activity, Files, counts
-from analytics.ingest.moodle_database import tables
+from analytics.ingest.moodle_database import dates, tables
 from analytics.ingest.moodle_database.connection import Site
 from analytics.ingest.moodle_database.survey import OVERTAKEN, Listing
 from analytics.ingest.moodle_database.tables import LOG
@@ -76,7 +76,7 @@ def read_course(
         log = site.records(
             f"SELECT {LOG_COLUMNS} FROM {{{LOG}}} t WHERE {where} ORDER BY id LIMIT {MOST_LOG_ROWS}"
         )
-        former = _former(site, where)
+        former, visits = _former(site, where), dates.visits(site, listing.id)
         enrolled = {user["id"] for user in files["users.xml"]}
         if others := ", ".join(str(int(id_)) for id_ in {*former, *held} - enrolled):
             columns = ", ".join(tables.USERS.selected(site, now).values())
@@ -84,7 +84,8 @@ def read_course(
                 f"SELECT {columns} FROM {{user}} t WHERE t.id IN ({others}) ORDER BY t.id"
             )
     known = {id_: _in_seconds(member, zone) for id_, member in held.items()}
-    export = _export(files, by_id, log, former, known, now)
+    export = _export(files, by_id, log, former, known, now, site.web)
+    start, end = dates.borne_out(listing.course, visits, export.people, zone)
     if lacking:
         export.notes.append(f"Left out, as the account cannot read them: {', '.join(lacking)}.")
     table = course_archive.as_table(export, f"Moodle course {listing.id}", Options())
@@ -98,6 +99,8 @@ def read_course(
         batch,
         kind=MOODLE_DATABASE,
         source_course=f"moodle:{listing.id}",
+        teaching_start=start,
+        teaching_end=end,
         resources=pd.concat([batch.resources, deleted], ignore_index=True),
         bookmark=msgspec.json.encode(bookmark.after(log, listing.checksum)).decode(),
         rows_read=len(table.cells),
@@ -194,6 +197,7 @@ def _export(
     former: Mapping[str, Row],
     held: Mapping[str, Row],
     now: int,
+    web: str,
 ) -> Export:
     activities = list(by_id.values())
     work = [row | {"label": STANDS} for row in moodle_users.work(files, activities)]
@@ -207,7 +211,7 @@ def _export(
     ours = {row["source_id"] for row in people}
     for row in filter(counts, events + work + scores + extensions):
         row["excluded"] = None if row["source_id"] in ours else OUTSIDER
-    resources = list(moodle_backup.outline(files, by_id, ""))
+    resources = list(moodle_backup.outline(files, by_id, web))
     notes = list(moodle_backup.not_applied(resources))
     return Export(
         MOODLE_DATABASE, None, resources, now, None, people, events + work, assessments, scores,

@@ -75,7 +75,8 @@ def survey(site: Site, tally: LogTally, now: int) -> tuple[list[Listing], LogTal
     for course in (course for course in courses if course.get("format") != "site"):
         id_ = course["id"]
         # A new release may read the same rows differently.
-        digest = hashlib.sha256(repr((__version__, logged[id_], sums[id_])).encode()).hexdigest()
+        read = (__version__, site.web, logged[id_], sums[id_])
+        digest = hashlib.sha256(repr(read).encode()).hexdigest()
         listings.append(Listing(course, digest[:32], frozenset(teachers[id_] - {""})))
     return listings, tally
 

@@ -58,7 +58,10 @@ def _of(module: str, table: str, link: str, key: str, columns: str) -> Rows:
 
 
 COURSE = Rows(
-    "course", "/course", "id fullname shortname format enablecompletion timecreated", "t.id"
+    "course",
+    "/course",
+    "id fullname shortname format enablecompletion timecreated startdate? enddate?",
+    "t.id",
 )
 SECTIONS = Rows(
     "course_sections",
