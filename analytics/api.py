@@ -89,6 +89,8 @@ from analytics.styles.short_forms import short_forms
 from analytics.surveys import choice_summary as survey_choices
 from analytics.surveys import metric_summary as survey_metrics
 from analytics.surveys import question_summary as survey_questions
+from analytics.sync.nightly import from_folder as sync_folder
+from analytics.sync.nightly import from_moodle as sync_moodle
 from analytics.trial import trial_result
 
 __all__ = [
@@ -157,6 +159,8 @@ __all__ = [
     "survey_choices",
     "survey_metrics",
     "survey_questions",
+    "sync_folder",
+    "sync_moodle",
     "time_per_lesson",
     "trial_result",
     "undo",

@@ -1,7 +1,6 @@
 """The command that a scheduler runs each night."""
 
-import os
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,8 +10,7 @@ from analytics.cli.shared import Cores, Format, FormatOption, print_table, say, 
 from analytics.errors import AnalyticsError
 
 if TYPE_CHECKING:
-    from analytics.jobs import Workers
-    from analytics.sync.outcome import Outcome
+    import pandas as pd
 
 commands = typer.Typer()
 FAILED, WAITING = 1, 2  # exit codes
@@ -42,7 +40,7 @@ def sync(
         list[str] | None, typer.Option(help="A Moodle course's id or short name, with any *.")
     ] = None,
     link: Annotated[
-        list[str] | None, typer.Option(help="ID=NAME: the course for one of Moodle's.")
+        list[str] | None, typer.Option(help="SUBFOLDER=COURSE, or Moodle's ID=COURSE, from now on.")
     ] = None,
     cores: Cores = None,
     format: FormatOption = Format.table,
@@ -51,57 +49,52 @@ def sync(
 
     Example: studypath sync /srv/exports
     """
-    from analytics.ingest.options import EVERY_ITEM, Options
+    from analytics.ingest.options import EVERY_ITEM
     from analytics.jobs import Workers
-    from analytics.sync.folder import sync_folder
+    from analytics.sync.nightly import from_folder, from_moodle
 
     if moodle == bool(folder):
         raise AnalyticsError("Name one folder, or add --moodle.")
-    if (again or year or date_format or max_score) if moodle else (only or link):
-        raise AnalyticsError("--only and --link are for Moodle, and the answers for a folder.")
-    workers = Workers(cores)
-    if not folder:
-        return _finish(_from_moodle(only or [], link or []), workers, format)
-    answers: dict[str, Any] = {"year": year, "date_format": date_format}
-    answers["max_scores"] = {EVERY_ITEM: max_score} if max_score else {}
-    Options(**answers)  # refuses a slip before any file is read
-    outcomes = sync_folder(
-        workspace(), folder, workers, again=again, still_for=still_for, answers=answers
-    )
-    _finish(outcomes, workers, format)
+    if (again or year or date_format or max_score) if moodle else only:
+        raise AnalyticsError("--only is for Moodle. --again and the answers are for a folder.")
+    pairs = (one.partition("=") for one in link or ())
+    links, workers = {source.strip(): name.strip() for source, _, name in pairs}, Workers(cores)
+    if not all([*links, *links.values()]) or (moodle and not all(map(str.isdecimal, links))):
+        what = "a Moodle course's id, as in 7=NAME" if moodle else "a subfolder, as in 9A=NAME"
+        raise AnalyticsError(f"--link needs a course's name after {what}.")
+    if folder:
+        answers: dict[str, Any] = {"year": year, "date_format": date_format}
+        answers["max_scores"] = {EVERY_ITEM: max_score} if max_score else {}
+        receipt = from_folder(
+            workspace(),
+            folder,
+            links=links,
+            again=again,
+            still_for=still_for,
+            workers=workers,
+            **answers,
+        )
+    else:
+        by_id = {int(id_): name for id_, name in links.items()}
+        receipt = from_moodle(workspace(), only=only or (), links=by_id, workers=workers)
+    _tell(receipt, format)
 
 
-def _from_moodle(only: list[str], links: list[str]) -> list["Outcome"]:
-    from analytics.course import clock
-    from analytics.ingest.moodle_database import URL_VARIABLE
-    from analytics.sync.moodle import sync_moodle
+def _tell(receipt: "pd.DataFrame", format: Format) -> None:
+    """Print the receipt, and tell the scheduler how it went."""
+    from analytics.sync.outcome import Status
 
-    pairs = [link.partition("=") for link in links]
-    if not all(id_.strip().isdecimal() and name.strip() for id_, _, name in pairs):
-        raise AnalyticsError("--link needs a Moodle course's id and a name, as in 7=NAME.")
-    url, now = os.environ.get(URL_VARIABLE, ""), int(clock.instant().timestamp())
-    named = {int(id_): name for id_, _, name in pairs}
-    return sync_moodle(workspace(), url, now, only=only, links=named)
-
-
-def _finish(outcomes: list["Outcome"], workers: "Workers", format: Format) -> None:
-    """Refresh the courses that changed, print the receipt, and tell the scheduler how it went."""
-    from analytics.sync.outcome import Outcome, Status, as_table
-
-    if any(outcome.status is Status.added for outcome in outcomes):
-        from analytics.refresh import refresh
-
-        stuck = refresh(workspace(), workers).dropna(subset="problem").to_numpy()
-        outcomes = [*outcomes, *(Outcome(name, "", Status.failed, why) for name, why in stuck)]
-    table = as_table(outcomes)
-    if format is Format.table:  # a scheduler mails it, so it has only what is news
-        table = table[table["status"] != Status.unchanged][list(IN_BRIEF)]
-    if len(table) or format is not Format.table:
-        print_table(table, format)
-    for one in outcomes:
-        if said := one.problem or (one.note if format is Format.table else None):
-            say(f"{one.file or one.course}: {said}")
-    counts = Counter(outcome.status for outcome in outcomes)
+    if format is not Format.table:
+        print_table(receipt, format)
+    elif len(news := receipt[receipt["status"] != Status.unchanged]):  # a scheduler mails it
+        print_table(news[list(IN_BRIEF)], format)
+    about = defaultdict(list)  # by what there is to say, which is often the same for many
+    for one in receipt.fillna({"problem": "", "note": ""}).itertuples():
+        if said := one.problem or (one.note if format is Format.table else ""):
+            about[said].append(one.file or one.course)
+    for said, files in about.items():
+        say(f"{', '.join(dict.fromkeys(files))}: {said}")
+    counts = Counter(receipt["status"])
     say(", ".join(f"{counts[s]:,} {s}" for s in Status if counts[s]) or "There is nothing to add.")
     if counts[Status.failed] or counts[Status.waiting]:
         raise typer.Exit(FAILED if counts[Status.failed] else WAITING)

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from analytics.course import clock
 from analytics.errors import AnalyticsError, NotAllowed
-from analytics.store import catalog, database, disk, layout, personal_data, removals
+from analytics.store import catalog, database, disk, layout, personal_data, removals, synced
 from analytics.store.layout import CATALOG, OLD_CATALOG, REMOVALS, RUNS, CourseFiles
 from analytics.store.removals import Removed
 from analytics.store.sign_ins import hashed
@@ -117,8 +117,7 @@ def restore(workspace: Workspace, backup: Backup) -> list[str]:
     saved, known = removals.read(backup.root), removals.read(root)
     since = known - saved
     removals.record(root, saved - known)
-    for course_id in backup.courses.values():
-        _restore_course(root, backup, course_id)
+    held = {id_: _restore_course(root, backup, id_) for id_ in backup.courses.values()}
     # Into a workspace in use, an old list of staff would let in people who have since left.
     with_staff = not (present.courses or present.members) or catalog.REBUILT in present.settings
     if with_staff:  # the audit log names the other courses too, and a name may be a pupil's
@@ -129,12 +128,14 @@ def restore(workspace: Workspace, backup: Backup) -> list[str]:
         names = dict(old.execute("SELECT course_id, name FROM courses"))  # as erasure left them
         detail = ", ".join(names[course_id] for course_id in backup.courses.values())
         catalog.log(db, workspace.viewer, "restore", detail=detail)
+    synced.rewind(workspace, held)
     for record in backup.root.glob(f"{RUNS}/*.json") if backup.whole else ():
         disk.replace(record, disk.folder(root / RUNS) / record.name)
     return staff
 
 
-def _restore_course(root: Path, backup: Backup, course_id: str) -> None:
+def _restore_course(root: Path, backup: Backup, course_id: str) -> set[int]:
+    """Returns the ids of its imports."""
     listed = {id_: name for name, id_ in catalog.read(root).courses.items()}
     files, last_import = CourseFiles(root, course_id, listed.get(course_id, "")), 0
     if files.deleted.exists():
@@ -161,11 +162,13 @@ def _restore_course(root: Path, backup: Backup, course_id: str) -> None:
             name = catalog.unused(saved[course_id], listed.values())
         query = "UPDATE course SET name = ?, last_import = max(last_import, ?)"
         stored.db.execute(query, [name, last_import])
+        held = stored.con.execute("SELECT import_id FROM imports").fetchall()
     with catalog.writing(root) as db:
         catalog.insert(db, "courses", [(course_id, name, clock.now())])
         db.execute("UPDATE courses SET name = ? WHERE course_id = ?", [name, course_id])
         db.execute("DELETE FROM links WHERE course_id = ?", [course_id])
         catalog.insert(db, "links", [(link, course_id) for link in links - ended])
+    return {import_id for (import_id,) in held}
 
 
 def _erase_from_backup(root: Path, backup: Backup, course_id: str) -> None:

@@ -12,6 +12,7 @@ from analytics.course.settings import decode
 from analytics.errors import AnalyticsError
 from analytics.names import alike
 from analytics.people.identity import records
+from analytics.people.identity.erased import Erased
 from analytics.people.identity.matching import match
 from analytics.store import (
     database,
@@ -21,6 +22,7 @@ from analytics.store import (
     import_tables,
     readings,
     removals,
+    synced,
     tables,
 )
 from analytics.store.batch import COUNTS, Batch
@@ -29,6 +31,8 @@ from analytics.store.derive import derive
 from analytics.store.echoes import Echo
 from analytics.store.engines import Tables
 from analytics.store.import_tables import Added
+from analytics.store.layout import CourseFiles
+from analytics.store.workspace import Workspace
 
 SCHOOL_YEAR = timedelta(days=300)
 HISTORY = f"""SELECT import_id AS id, imported_at, file_name AS file, kind, {", ".join(COUNTS)},
@@ -108,6 +112,7 @@ def undo(course: Course, *import_ids: int) -> pd.DataFrame:
     with database.rewrite(course.files) as stored:
         undone = _chosen(course, tables.select(stored.con, HISTORY), import_ids)
         import_tables.undo(stored, *undone["id"].tolist())
+    synced.keep_out(course.workspace, course.course_id, undone["id"].tolist())
     course.workspace.log("undo import", course.name, ", ".join(undone["kind"]))
     return undone
 
@@ -156,6 +161,15 @@ def reading_hints(course: Course) -> ReadingHints:
             identities.own_ids(stored.con),
             readings.stored(stored.con),
         )
+
+
+def erased_from(workspace: Workspace, name: str) -> Erased:
+    """Whom an import leaves out of the course of this name, even if it is still to be made."""
+    if course := workspace.find(name):
+        with database.read_entries(course.files) as db:
+            return identities.erased(db)
+    secret, rows = removals.inherited(CourseFiles(workspace.path, "", name))
+    return Erased(dict(rows), records.hasher(secret or ""))
 
 
 def overlaps(course: Course | None, batches: list[Batch]) -> list[Overlap]:

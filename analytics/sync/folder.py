@@ -16,7 +16,8 @@ from analytics.store.access import OWNER
 from analytics.store.synced import Seen, Synced, changing, one_run_at_a_time
 from analytics.store.workspace import Workspace
 from analytics.sync.files import STILL_WRITTEN, Listed, cannot_read, listed
-from analytics.sync.lots import Courses, Lot, Result
+from analytics.sync.linking import Undecided
+from analytics.sync.lots import Courses, Lot, Result, key
 from analytics.sync.outcome import LEFT_OUT, OPEN, Outcome, Status
 
 SAVE_SECONDS = 2.0  # a kill costs only the record of this much work, which is then done again
@@ -27,6 +28,7 @@ def sync_folder(
     folder: Path | str,
     workers: Workers = EVERY_CORE,
     *,
+    links: Mapping[str, str] | None = None,
     again: bool = False,
     still_for: float,
     answers: Mapping[str, Any] | None = None,
@@ -34,7 +36,7 @@ def sync_folder(
     """Add what is new or changed, or with `again` everything. A row for each file and course.
 
     A file must not have changed for `still_for` seconds. `answers` are fields of `Options`,
-    for files that raise that question.
+    for files that raise that question. `links` gives the course for a subfolder or other name.
     """
     root = Path(folder).expanduser().resolve()
     if workspace.viewer != OWNER:
@@ -44,6 +46,7 @@ def sync_folder(
     if root.is_relative_to(workspace.path):
         raise AnalyticsError(f"{folder} is the workspace, or inside it.", "Name another folder.")
     with one_run_at_a_time(workspace):
+        _link(workspace, links or {})
         files = list(listed(root, workspace.path))
         seen = workspace.setting(Synced).folders.get(str(root), {})
         run = _Run(workspace, root, workers, answers or {}, Courses.of(workspace), seen, again)
@@ -52,6 +55,15 @@ def sync_folder(
         finally:
             run.save(files)
     return [outcome for file in files for outcome in run.outcomes[file.key]]
+
+
+def _link(workspace: Workspace, links: Mapping[str, str]) -> None:
+    for source, name in links.items():
+        with workspace.filling(name) as course:  # a new one is made now, for files to wait in
+            pass
+        with changing(workspace) as synced:
+            synced.courses[key(source)] = course.course_id
+        workspace.log("link synced files", course.name)
 
 
 @dataclass
@@ -66,11 +78,12 @@ class _Run:
     outcomes: dict[str, list[Outcome]] = field(default_factory=dict)
     digests: dict[str, str] = field(default_factory=dict)
     unsaved: Synced = field(default_factory=Synced)
+    moved: set[str] = field(default_factory=set)  # the earlier keys of files that await a link
 
     def changed(self, files: list[Listed]) -> list[Listed]:
         """Those that must be read. A file is opened only if its size or time is new."""
         keys, changed = {file.key for file in files}, []
-        vanished = {(s.digest, s.course_ids): s for key, s in self.seen.items() if key not in keys}
+        vanished = {(s.digest, s.course_ids): s for k, s in self.seen.items() if k not in keys}
         ids = {name: id_ for id_, name in self.courses.names.items()}
         for file in files:
             if file.problem or file.skipped:
@@ -90,7 +103,28 @@ class _Run:
                 changed.append(file)
             elif (now := replace(last, stamp=file.stamp)) != self.seen.get(file.key):
                 self._remember(file, now)
-        return changed
+        return self._not_moved(changed, keys)
+
+    def _not_moved(self, files: list[Listed], present: set[str]) -> list[Listed]:
+        """Renaming a subfolder must not make a second course, with whoever was erased in it."""
+        fed = {id_ for k, seen in self.seen.items() if k in present for id_ in seen.course_ids}
+        left = {
+            seen.digest: (earlier, self.courses.names[seen.course_ids[0]])
+            for earlier, seen in self.seen.items()
+            if len(seen.course_ids) == 1 and not seen.in_a_set
+            if seen.course_ids[0] not in fed and seen.course_ids[0] in self.courses.names
+        }
+        was = {}
+        for file in files if left else ():
+            name, found = self._course(file), left.get(self.digests[file.key])
+            if found and name and name not in self.courses.names.values():
+                self.moved.add(found[0])
+                was[name] = found[1]
+        for file in files if was else ():
+            if (name := self._course(file)) in was:
+                asked = Undecided(f"Under another name, this went into “{was[name]}”.", name)
+                self._end(file, Status.waiting, problem=str(asked))
+        return [file for file in files if file.key not in self.outcomes]
 
     def steady(self, files: list[Listed], seconds: float) -> list[Listed]:
         """Those that stay as they are until the newest is so many seconds old."""
@@ -104,7 +138,7 @@ class _Run:
 
     def add(self, changed: list[Listed], files: list[Listed]) -> None:
         """Whether a file is one of a set shows only once it is read, so sets go second."""
-        in_sets = {key for key, seen in self.seen.items() if seen.in_a_set}
+        in_sets = {k for k, seen in self.seen.items() if seen.in_a_set}
         alone = [file for file in changed if file.key not in in_sets]
         lots = _grouped(alone, lambda file: spelling(self._course(file)))
         in_sets |= {result.file.key for result in self._read(lots) if not result.outcomes}
@@ -121,7 +155,8 @@ class _Run:
     def save(self, files: list[Listed] | None = None) -> None:
         """Forget files that are gone, unless all are, as when a shared drive is not there."""
         whole = bool(files) and not any(file.problem for file in files or ())
-        gone = self.seen.keys() - {file.key for file in files or ()} if whole else set()
+        kept_for = {*self.moved, *(file.key for file in files or ())}
+        gone = self.seen.keys() - kept_for if whole else set()
         if gone or self.unsaved.folders:
             with changing(self.workspace) as synced:
                 kept = synced.folders.get(str(self.root), {})
@@ -168,10 +203,8 @@ class _Run:
         file = result.file
         self.outcomes[file.key] = result.outcomes
         if (status := self._status(file)) not in (None, Status.later):
-            digest = self.digests[file.key]
-            self._remember(
-                file, Seen(file.stamp, digest, str(status), result.course_ids, result.in_a_set)
-            )
+            seen = Seen(file.stamp, self.digests[file.key], str(status), result.course_ids)
+            self._remember(file, replace(seen, in_a_set=result.in_a_set, imports=result.imports))
             self.unsaved.courses.update(result.courses)
         elif result.in_a_set and file.key not in self.seen:  # a companion that waits will need it
             self._remember(file, Seen("", "", Status.later, in_a_set=True))

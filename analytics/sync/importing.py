@@ -18,6 +18,7 @@ from analytics.store.imports import reading_hints
 from analytics.store.readings import Reading
 from analytics.store.workspace import Workspace
 from analytics.sync.files import STILL_WRITTEN, Listed, cannot_read
+from analytics.sync.linking import Undecided, doubt_about
 from analytics.sync.lots import Lot, Result, key
 from analytics.sync.outcome import OPEN, Outcome, Status
 
@@ -26,6 +27,7 @@ SETS = (
     "oneroster-", "oulad-", "brightspace-progress", "brightspace-access", "brightspace-content",
     "brightspace-users",
 )  # fmt: skip
+HELD = "The course has it already."
 
 
 @dataclass
@@ -79,7 +81,8 @@ class _Run:
         courses = filter(None, (self.workspace.find(o.course) for o in one.outcomes if o.course))
         ids = {course.name: course.course_id for course in courses}
         keys = {key(n): id_ for name, id_ in ids.items() for n in self.named.get(name, ())}
-        return Result(one.listed, one.outcomes, tuple(ids.values()), keys, one.in_a_set)
+        made = tuple((ids[o.course], o.id) for o in one.outcomes if o.id and o.course in ids)
+        return Result(one.listed, one.outcomes, tuple(ids.values()), keys, one.in_a_set, made)
 
     def _ready(self, tries: list[Trying]) -> list[Trying]:
         for one in tries:
@@ -116,8 +119,8 @@ class _Run:
         one.named = one.named or upload.subject() or ""
         if not one.in_a_set and not any(f.source.read and len(f.table.cells) for f in upload.found):
             self._end(one, Status.skipped, note="It has no rows.")
-        elif one.listed.key in self.lot.unknown and self._is_held(one):
-            self._end(one, Status.unchanged, note="The course has it already.")
+        elif one.listed.key in self.lot.unknown and (held := self._held_as(one)):
+            self._end(one, Status.unchanged, id=held, note=HELD)
         one.upload = upload
 
     def _save(self, tries: list[Trying]) -> None:
@@ -135,7 +138,10 @@ class _Run:
             return
         parts: dict[str, list[Part]] = {}
         routes = {one.listed.name: one.named for one in tries}
-        for name, theirs in Upload(found, []).by_course(routes).items():
+        by_name = Upload(found, []).by_course(routes)
+        if doubts := {name: doubt for name in by_name if (doubt := self._doubt(name))}:
+            raise Undecided(" ".join(doubts.values()), *doubts)
+        for name, theirs in by_name.items():
             parts.setdefault(self._course(name), []).extend(theirs)
         receipts = add_parts(self.workspace, parts)
         self.readings.clear()
@@ -150,6 +156,8 @@ class _Run:
     def _stopped(self, one: Trying, error: Exception) -> None:
         if one.listed.has_changed():
             self._end(one, Status.later, note=STILL_WRITTEN)
+        elif isinstance(error, Undecided):
+            one.outcomes = [Outcome("", one.listed.label, Status.waiting, str(error))]
         elif isinstance(error, Question):
             self._asked(one, error)
         elif isinstance(error, AnalyticsError):
@@ -163,21 +171,22 @@ class _Run:
         kind = one.upload.found[0].source.kind if one.upload else None
         answer = earlier_answer(question, kind, self._readings(one))
         answer = answer or self.lot.answers.get(question.option)
-        if self._is_held(one):
-            self._end(one, Status.unchanged, note="The course has it already.")
+        if held := self._held_as(one):
+            self._end(one, Status.unchanged, id=held, note=HELD)
         elif answer and question.option not in one.answers:
             one.answers[question.option], one.upload = answer, None
         else:
             remedy = "Answer on the Data screen, or add it with `studypath import`."
             self._end(one, Status.waiting, problem=f"{question.problem} {remedy}")
 
-    def _is_held(self, one: Trying) -> bool:
-        held = {reading.digest for reading in self._readings(one)}
+    def _held_as(self, one: Trying) -> int | None:
+        """The import of this very file, if its course has one."""
+        held = {reading.digest: reading.import_id for reading in self._readings(one)}
         plain = len(one.files) == 1 and not one.files[0].is_archive and not one.in_a_set
-        return bool(held) and plain and one.files[0].contents.digest in held
+        return held.get(one.files[0].contents.digest) if held and plain else None
 
     def _readings(self, one: Trying) -> list[Reading]:
-        name = self._course(one.named)
+        name = self.lot.courses.called(one.named)
         if name not in self.readings:
             course = self.workspace.find(name)
             try:
@@ -187,13 +196,21 @@ class _Run:
         return self.readings[name]
 
     def _course(self, named: str) -> str:
+        """This links the two, so it is only for a name that raises no `_doubt`."""
         name = self.lot.courses.called(named)
         self.named.setdefault(name, set()).add(named)
         return name
 
+    def _doubt(self, named: str) -> str | None:
+        course = self.workspace.find(self.lot.courses.called(named))
+        return doubt_about(course) if course and key(named) not in self.lot.courses.linked else None
+
     def _end(self, one: Trying, status: Status, **words: Any) -> None:
-        course = "" if one.wide or one.in_a_set else self._course(one.named)
-        one.outcomes = [Outcome(course, one.listed.label, status, **words)]
+        """A file that waits or fails is shown to the teachers of the course that is named here."""
+        named = "" if one.wide or one.in_a_set else one.named
+        if doubt := self._doubt(named):
+            named, status, words = "", Status.waiting, {"problem": str(Undecided(doubt, named))}
+        one.outcomes = [Outcome(self._course(named), one.listed.label, status, **words)]
 
 
 def _path(one: Trying, file: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from analytics.ingest.routing import course_for, spelling
+from analytics.ingest.routing import course_for, known_as, spelling
 from analytics.store.sign_ins import hashed
 from analytics.store.synced import Synced
 from analytics.store.workspace import Workspace
@@ -16,18 +16,19 @@ from analytics.sync.outcome import Outcome
 @dataclass(frozen=True)
 class Courses:
     names: dict[str, str]  # by id
-    spelled: dict[str, str]  # names, by the `key` of each name that has stood for them
+    linked: dict[str, str]  # ids, by the `key` of each name that has stood for them
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Courses":
-        """A course that has a name today comes first, so that a new year can start afresh."""
         names = {course.course_id: course.name for course in workspace.courses()}
-        earlier = workspace.setting(Synced).courses
-        renamed = {hashed_name: names[id_] for hashed_name, id_ in earlier.items() if id_ in names}
-        return cls(names, renamed | {key(name): name for name in names.values()})
+        links = workspace.setting(Synced).courses
+        return cls(names, {hashed_name: id_ for hashed_name, id_ in links.items() if id_ in names})
 
     def called(self, name: str) -> str:
-        return name if name in self.names.values() else self.spelled.get(key(name), name)
+        """A link comes first, or a new course could take another's files by taking its name."""
+        if id_ := self.linked.get(key(name)):
+            return self.names[id_]
+        return known_as(name, self.names.values()) or name
 
     def meant_by(self, file: Listed) -> str:
         """As the path has it. Blank if it says nothing."""
@@ -53,6 +54,7 @@ class Result:
     course_ids: tuple[str, ...]
     courses: dict[str, str]  # for `Synced.courses`
     in_a_set: bool
+    imports: tuple[tuple[str, int], ...]
 
 
 def key(name: str) -> str:

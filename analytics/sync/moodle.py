@@ -26,6 +26,7 @@ from analytics.store.batch import MOODLE_DATABASE, Batch
 from analytics.store.course import Course
 from analytics.store.workspace import LONGEST_NAME, Workspace
 from analytics.sync import moodle_teachers
+from analytics.sync.linking import Undecided, doubt_about
 from analytics.sync.outcome import Outcome, Status
 from analytics.wording import counted
 
@@ -36,10 +37,6 @@ class MoodleCourses:
 
     log: LogTally = field(default_factory=LogTally)
     brought: dict[str, str] = field(default_factory=dict)  # our course's id, by the listing's key
-
-
-class _Undecided(AnalyticsError):
-    """Someone must say which course this is."""
 
 
 def sync_moodle(
@@ -131,7 +128,7 @@ class _Run:
                 yield Outcome(name, file, Status.failed, f"{error}{left}")
                 return
             except AnalyticsError as error:
-                status = Status.waiting if isinstance(error, _Undecided) else Status.failed
+                status = Status.waiting if isinstance(error, Undecided) else Status.failed
                 yield Outcome(name, file, status, str(error))
 
     def _one(self, listing: Listing, course: Course | None) -> Outcome:
@@ -210,17 +207,11 @@ class _Run:
             return None
         batch, _ = self._read(listing, None, None)
         likely = [course for course in likely if _same_class(course, batch)]
-        remedy = f"Run it once with --link {listing.id}=NAME, for that course or a new one."
         if len(likely) > 1:
             which = " or ".join(f"“{course.name}”" for course in likely)
-            raise _Undecided(f"It could be {which}.", remedy)
-        # Anyone can upload a file with any id in it, and must not get a colleague's class for that.
-        if likely and (others := moodle_teachers.of(likely[0]) - listing.teachers):
-            raise _Undecided(
-                f"It seems to be “{likely[0].name}”, which is open to {min(others)}, "
-                "who does not teach it in Moodle.",
-                remedy,
-            )
+            raise Undecided(f"It could be {which}.", listing.id)
+        if likely and (doubt := doubt_about(likely[0], listing.teachers)):
+            raise Undecided(doubt, listing.id)
         return likely[0] if likely else None
 
     def _new_name(self, listing: Listing) -> str:

@@ -22,12 +22,6 @@ class MoodleTeachers:
     offered: dict[str, dict[str, bool]] = field(default_factory=dict)
 
 
-def of(course: Course) -> set[str]:
-    """The addresses of the members who can see its learners by name, as its teachers."""
-    staff = members.members(course.workspace).itertuples()
-    return {one.email for one in staff if one.role != "researcher" and course.name in one.courses}
-
-
 def offer(workspace: Workspace, taught: Sequence[tuple[Course, frozenset[str]]]) -> dict[str, str]:
     """From each course's teachers in Moodle. Returns, by course name, what there is to say."""
     staff = {one.email: one for one in members.members(workspace).itertuples()}

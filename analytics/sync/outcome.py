@@ -17,7 +17,7 @@ class Status(StrEnum):
     unchanged = "unchanged"
     later = "later"  # it is still being written, so the next run will try it
     skipped = "skipped"  # on purpose, and `note` says why
-    waiting = "waiting"  # for a teacher's answer
+    waiting = "waiting"  # for a teacher's answer, or for a link
     failed = "failed"
 
 
@@ -54,4 +54,4 @@ NUMBERS = (*COUNTS, "cells_rejected", "id")
 
 def as_table(outcomes: Iterable[Outcome]) -> pd.DataFrame:
     table = pd.DataFrame(outcomes, columns=Outcome._fields)
-    return table.astype({"status": "str"} | dict.fromkeys(NUMBERS, "Int64"))
+    return table.astype({name: "Int64" if name in NUMBERS else "str" for name in Outcome._fields})

@@ -1,10 +1,15 @@
 """The synced files that need a teacher. They stay in their folder, and are read from there."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from analytics.errors import AnalyticsError, NotAllowed
 from analytics.ingest.reading.files import File, gather
+from analytics.ingest.receipt import Receipt
+from analytics.names import bare_id, name_key
+from analytics.store import imports, removals
 from analytics.store.synced import Seen, Synced, changing
 from analytics.store.workspace import Workspace
 from analytics.sync.files import Listed, cannot_read, listed
@@ -15,6 +20,7 @@ from analytics.sync.outcome import LEFT_OUT, OPEN, Status
 @dataclass(frozen=True)
 class Waiting:
     file: Listed
+    label: str  # its path, without the name of anyone who was erased
     course: str  # blank if nothing names one
     course_ids: tuple[str, ...]  # none until the course exists
     companions: tuple[Listed, ...] = ()
@@ -48,25 +54,34 @@ def waiting(workspace: Workspace) -> list[Waiting]:
                 name = next(map(taught.get, seen.course_ids), None) or courses.meant_by(file)
                 beside = [f for f in present if f.inner.parent == file.inner.parent and f != file]
                 companions = [f for f in beside if f.key in files and files[f.key].in_a_set]
-                found.append(
-                    Waiting(file, name, seen.course_ids, tuple(companions) * seen.in_a_set)
-                )
+                label, others = _blanking(workspace, [name])(file.label), companions * seen.in_a_set
+                found.append(Waiting(file, label, name, seen.course_ids, tuple(others)))
     return found
 
 
-def opened(one: Waiting) -> Opened:
+def opened(workspace: Workspace, one: Waiting) -> Opened:
+    """One that has no course yet may hold anyone's learners."""
+    blank = _blanking(
+        workspace, [one.course, *([] if one.course_ids else workspace.course_names())]
+    )
     try:
-        digest = one.file.digest()
-        return Opened(one, gather(file.path for file in (one.file, *one.companions)), digest)
+        digest, files = one.file.digest(), gather(f.path for f in (one.file, *one.companions))
     except OSError as error:
-        raise AnalyticsError(f"{one.file.label}: {cannot_read(error)}") from error
+        raise AnalyticsError(f"{one.label}: {cannot_read(error)}") from error
+    return Opened(one, [replace(f, name=blank(f.name), blank=blank) for f in files], digest)
 
 
-def added(workspace: Workspace, one: Opened, course_ids: list[str]) -> None:
+def erasures(workspace: Workspace) -> str:
+    """It changes with each one, after which a file must be `opened` afresh."""
+    return str(sum(one.kind == "alias" for one in removals.read(workspace.path)))
+
+
+def added(workspace: Workspace, one: Opened, receipts: list[Receipt]) -> None:
     """It waits no more. If it had no course, later files of its name go where it went."""
-    file, ids = one.waiting.file, tuple(dict.fromkeys(course_ids))
+    file, ids = one.waiting.file, tuple(dict.fromkeys(r.course_id for r in receipts))
+    made = tuple((r.course_id, r.id) for r in receipts if r.id)
     with changing(workspace) as synced:
-        seen = Seen(file.stamp, one.digest, Status.added, ids, bool(one.waiting.companions))
+        seen = Seen(file.stamp, one.digest, Status.added, ids, bool(one.waiting.companions), made)
         synced.folders[str(file.root)][file.key] = seen
         if one.waiting.course and not one.waiting.course_ids and len(ids) == 1:
             synced.courses[key(one.waiting.course)] = ids[0]
@@ -81,3 +96,19 @@ def leave_out(workspace: Workspace, one: Waiting) -> None:
         last = files[one.file.key]
         files[one.file.key] = Seen(last.stamp, last.digest, LEFT_OUT, last.course_ids)
     workspace.log("leave out a synced file", one.course if one.course_ids else "")
+
+
+def _blanking(workspace: Workspace, courses: Iterable[str]) -> Callable[[str], str]:
+    """For a cell or a sentence. The folder's files still hold those erased from these courses."""
+    erasures = []
+    for name in courses:
+        with suppress(AnalyticsError):  # a damaged course must not close the screen
+            erasures.append(imports.erased_from(workspace, name))
+
+    def blank(text: str) -> str:
+        for erased in (one for one in erasures if one.numbers):
+            alone = erased(f"id:{bare_id(text)}") or erased(f"name:{name_key(text)}")
+            text = "[erased]" if alone else erased.blank("", text, living=())
+        return text
+
+    return blank

@@ -6,12 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from analytics import api
 from analytics.ingest.answers import earlier_answer, with_answers
 from analytics.ingest.importing import import_files, undo
 from analytics.ingest.options import Options, Question
 from analytics.ingest.routing import course_for
 from analytics.jobs import Workers
-from analytics.store import database, members
+from analytics.people.erasure import erase
+from analytics.store import backups, database, members
 from analytics.store.access import Viewer
 from analytics.store.imports import past_imports
 from analytics.store.readings import Reading
@@ -240,6 +242,62 @@ def test_a_file_waits_only_for_its_courses_teacher(sync, workspace):
     workspace.delete_course("9A")
     assert seen_by("owner", "owner") == ["9B.csv"]
     assert ("9A", "9A/log.csv", "skipped") in sync()
+
+
+def test_a_teacher_gets_no_files_by_giving_a_course_their_name(sync, workspace, folder):
+    members.add_member(workspace, "t@example.org", "teacher")
+    theirs = Workspace(workspace.path, Viewer("t@example.org", "teacher"))
+    with theirs.filling("9a"):
+        pass
+    for _ in range(2):
+        assert {s for *_, s in sync({"9A/marks.csv": NINE_A, "9A/log.csv": UNSURE})} == {"waiting"}
+        assert all('--link "9A=NAME"' in row.problem for row in sync.rows)
+        assert names(theirs, "9a") == waiting(theirs) == []
+    receipt = api.sync_folder(workspace, folder, links={"9A": "Ours"}, still_for=0)
+    assert receipt[["course", "status"]].values.tolist() == [["Ours", "waiting"], ["Ours", "added"]]
+    assert sync({"9A/marks.csv": NINE_A + "Cy Holt,1\n"})[1] == ("Ours", "9A/marks.csv", "added")
+    assert names(theirs, "9a") == waiting(theirs) == []
+
+    sync({"9B.csv": NINE_B}, links={"9B": "9a"})
+    theirs.rename_course("9a", "9C")  # its link to one name gives it no other
+    assert sync({"9B.csv": NINE_B + "Flo Kay,2\n", "9C.csv": NINE_B})[2:] == [
+        ("9C", "9B.csv", "added"),
+        ("", "9C.csv", "waiting"),
+    ]
+    assert sync()[3] == ("", "9C.csv", "waiting")
+
+
+def test_a_renamed_subfolder_makes_no_second_course(sync, workspace, folder):
+    sync({"9A/marks.csv": NINE_A})
+    (folder / "9A").rename(folder / "Year 9")
+    for _ in range(2):
+        assert {s for *_, s in sync({"Year 9/list.csv": "Name\nBo Gale\n"})} == {"waiting"}
+    assert [status for *_, status in sync(links={"Year 9": "9A"})] == ["added", "unchanged"]
+    assert workspace.course_names() == ["9A"]
+
+
+def test_after_a_restore_it_adds_what_was_lost_but_not_what_was_undone(sync, workspace, tmp_path):
+    sync({"9A/a.csv": NINE_A})
+    with (tmp_path / "backup.zip").open("wb") as target:
+        backups.back_up(workspace, target)
+    sync({"9A/b.csv": "Name\nCy Holt\n"})
+    sync({"9A/c.csv": "Name\nZed Young\n"})
+    undo(workspace.course("9A"))
+    with backups.opened(workspace, tmp_path / "backup.zip") as backup:
+        backups.restore(workspace, backup)
+    assert [status for *_, status in sync()] == ["unchanged", "added", "unchanged"]
+    assert names(workspace, "9A") == ["Ada Fenn", "Bo Gale", "Cy Holt"]
+
+
+def test_a_file_that_waits_shows_nothing_of_an_erased_pupil(sync, workspace, page):
+    odd = "Wer,Dings,Bums\nFenn,Ada,p\nGale,Bo,q\n"
+    sync({"9A/marks.csv": NINE_A, "9A/for Ada Fenn.csv": odd})
+    app = page("data")
+    assert len(app.dataframe[0].value) == 2
+    erase(workspace.course("9A"), "Ada Fenn")
+    app.run()
+    assert app.dataframe[0].value.values.tolist() == [["Gale", "Bo", "q"]]
+    assert "Fenn" not in page_text(app) + str(control(app.selectbox, "File").options)
 
 
 def test_the_data_screen_takes_the_answer_and_later_files_reuse_it(sync, workspace, page):

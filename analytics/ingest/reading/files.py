@@ -39,6 +39,8 @@ class File:
     parent: str | None = None  # the zip or folder that it came in
     path: Path | None = None  # lets an archive be streamed, however large
     encoding: str | None = None  # the teacher's choice
+    # For what is shown of a file that the teacher did not choose: it blanks whoever was erased.
+    blank: Callable[[str], str] = str
 
     @classmethod
     def of(cls, name: str, data: bytes) -> "File":

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from analytics.ingest.mappings import KINDS, missing
@@ -42,10 +43,8 @@ def ask(file: File) -> dict[str, Any] | None:
             width=260,
         )
     table = Table.under(sheet, file.label, Options(), row)
-    labels = [f"{number}. {header}" for number, header in enumerate(table.headers, 1)]
-    st.dataframe(
-        table.cells.head(PREVIEW_ROWS).set_axis(labels, axis=1), alt="The file's first rows"
-    )
+    labels = [f"{number}. {file.blank(header)}" for number, header in enumerate(table.headers, 1)]
+    st.dataframe(_first_rows(table, file).set_axis(labels, axis=1), alt="The file's first rows")
     if kind is None:
         return None
     for ours in KINDS[kind]:  # a box that is given its value this way can still be cleared
@@ -74,3 +73,11 @@ def ask(file: File) -> dict[str, Any] | None:
     columns: dict[str, Any] = {ours: column + 1 for ours, column in table.mapped.items()}
     columns |= dict.fromkeys(cleared, NONE)
     return {"sheet": sheet.name or None, "header_row": row, "kind": kind, "columns": columns}
+
+
+def _first_rows(table: Table, file: File) -> pd.DataFrame:
+    """Without those about anyone who was erased, whose name may be spread over several cells."""
+    rows = table.cells.head(10 * PREVIEW_ROWS)
+    texts = ([*cells, " ".join(cells)] for cells in rows.fillna("").to_numpy().tolist())
+    shown = [all(file.blank(text) == text for text in row) for row in texts]
+    return rows.loc[shown].head(PREVIEW_ROWS)

@@ -25,7 +25,7 @@ def ask(question: Question, file: File) -> dict[str, Any] | None:
     if question.option == "columns":
         show.text(f"{file.label} is a new kind of file. Say what it is, and which column is which.")
         return mapping.ask(file)
-    show.text(question.problem)
+    show.text(file.blank(question.problem))
     key = f"{question.option} {question.file}"
     controls = {"year": _year, "yes": _yes, "max_scores": _maxima, "ils_a": _first_answers}
     controls |= {"codes": _codes, "scale": _scale}

@@ -17,17 +17,18 @@ def draw(workspace: Workspace, files: list[synced.Waiting]) -> None:
         path = st.selectbox(
             "File",
             list(by_path),
-            format_func=lambda path: by_path[path].file.label,
+            format_func=lambda path: by_path[path].label,
             key="waiting file",
             width=520,
         )
         one = by_path[path]
         if st.button("Leave it out", icon=":material/block:", help="Until the file changes."):
             synced.leave_out(workspace, one)
-            show.saved(f"{one.file.label} is left out until it changes.")
-    draft, ids = st.session_state.get("draft"), [path, one.file.stamp]
+            show.saved(f"{one.label} is left out until it changes.")
+    ids = [path, one.file.stamp, synced.erasures(workspace)]
+    draft = st.session_state.get("draft")
     if draft is None or draft.ids != ids:
-        opened = synced.opened(one)
+        opened = synced.opened(workspace, one)
         # Another course's file may have the same name, and must not inherit its answers.
         for key in [key for key in st.session_state if one.file.name in str(key)]:
             del st.session_state[key]
@@ -35,6 +36,6 @@ def draw(workspace: Workspace, files: list[synced.Waiting]) -> None:
             ids,
             opened.files,
             course=one.course,
-            then=lambda receipts: synced.added(workspace, opened, [r.course_id for r in receipts]),
+            then=lambda receipts: synced.added(workspace, opened, receipts),
         )
     upload.work_on(workspace, draft)
