@@ -1,13 +1,13 @@
 """A whole run, for the command and for Python: add what is new, refresh, and give the receipt."""
 
 import os
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from analytics.course import clock
 from analytics.ingest.options import Options
 from analytics.jobs import EVERY_CORE, Workers
 from analytics.store.workspace import Workspace
@@ -45,7 +45,7 @@ def from_moodle(
     from analytics.ingest.moodle_database import URL_VARIABLE
     from analytics.sync.moodle import sync_moodle
 
-    url, now = url or os.environ.get(URL_VARIABLE, ""), int(clock.instant().timestamp())
+    url, now = url or os.environ.get(URL_VARIABLE, ""), int(time.time())
     only = [only] if isinstance(only, str) else list(map(str, only))
     return _refreshed(workspace, sync_moodle(workspace, url, now, only=only, links=links), workers)
 

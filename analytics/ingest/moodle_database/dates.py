@@ -28,13 +28,14 @@ def visits(site: Site, course: int) -> Visits:
 def borne_out(
     course: Record, seen: Visits, people: list[Row], zone: str
 ) -> tuple[date | None, date | None]:
-    """The class must have come at about the first day, and have stayed away after the last."""
+    """Those who came must have begun at about the first day, and stayed away after the last."""
     start, end = number(course.get("startdate")), number(course.get("enddate"))
     enrolled = (p["source_id"] for p in people if p["role"] != "staff" and not p["withdrawn"])
     spans = [seen[id_] for id_ in enrolled if id_ in seen]
-    if not spans or abs(median(first for first, _ in spans) - start) > INTAKE_DAYS * DAY:
+    came = median([first for first, _ in spans] or [start])
+    if not (start and seen) or abs(came - start) > INTAKE_DAYS * DAY:
         return None, None
-    goes_on = sum(last > end + DAY for _, last in spans) >= QUIET * len(spans)
+    goes_on = sum(last > end + DAY for _, last in spans) >= max(QUIET * len(spans), 1)
     has_end = end > start and round((end - start) / DAY) != DEFAULT_DAYS and not goes_on
     first, last = (datetime.fromtimestamp(time, ZoneInfo(zone)).date() for time in (start, end))
     return first, last if has_end else None
