@@ -12,12 +12,19 @@ def day(when: date, *, year: bool = True) -> str:
 
 
 def data_through(last: date | None) -> str:
-    return "no activity yet" if last is None else f"data through {day(last)}"
+    return "no records yet" if last is None else f"data through {day(last)}"
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Such as 1 learner, or 1,200 learners."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def spelt(number: int, noun: str, plural: str | None = None) -> str:
+    """Such as four zeros, or 12 marks."""
+    words = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    said = counted(number, noun, plural)
+    return said.replace(str(number), words[number], 1) if number < len(words) else said
 
 
 def three_digits(value: float) -> str:

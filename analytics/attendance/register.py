@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from analytics.course import DAY, CourseView, cached, col
+from analytics.course import DAY, WEEK, CourseView, cached, col
+from analytics.course.activity import learner_rows
 from analytics.course.vocabulary import ABSENT, EXCUSED, LATE, PRESENT, STATUSES
 from analytics.errors import NotEnoughData
 from analytics.wording import counted
@@ -15,12 +16,27 @@ SCHOOL_YEAR = 330 * DAY  # within it, a lesson's day needs no year
 
 def require_register(view: CourseView) -> CourseView:
     if view.attendance.empty:
-        remedy = "Add a register, or a Teams or Zoom report."
         raise NotEnoughData(
             "No register has been taken yet.",
-            "Choose a later date, or clear it." if view.replay else remedy,
+            view.remedy("Add a register, or a Teams or Zoom report."),
         )
     return view
+
+
+@cached
+def lessons(view: CourseView) -> pd.DataFrame:
+    """`view.attendance` with `learner` (a row number), `came`, `absent`, `counts` (it was not
+    excused), and from 0 for the latest: `back` among their own lessons, and the `week`."""
+    rows = view.attendance
+    days, status = rows["time"].dt.normalize(), rows["status"]
+    return rows.assign(
+        learner=learner_rows(view, rows),
+        came=status.isin([PRESENT, LATE]),
+        absent=status == ABSENT,
+        counts=status != EXCUSED,
+        back=rows.groupby(col.LEARNER).cumcount(ascending=False),
+        week=(days - days.max()).abs().dt.days // WEEK,
+    )
 
 
 @cached

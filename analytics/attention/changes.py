@@ -7,8 +7,9 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from analytics.attendance import lessons
 from analytics.attention import followups
-from analytics.attention.reasons import lessons, reasons
+from analytics.attention.reasons import reasons
 from analytics.course import DAY, WEEK, CourseView, cached, col
 from analytics.course.activity import learner_rows
 from analytics.course.cache import kept_by
@@ -30,23 +31,10 @@ class Earlier(NamedTuple):
 
 
 @cached
-def records_end(view: CourseView) -> pd.Timestamp:
-    """The midnight after the log or, without one, after the latest mark or lesson."""
-    if len(view.events) or (times := _other_times(view)).empty:
-        return data_end(view)
-    return min(times.max().normalize() + DAY, view.as_of)
-
-
-@cached
-def records_begin(view: CourseView) -> pd.Timestamp:
-    return view.period.start if len(view.events) else _other_times(view).min()
-
-
-@cached
 def earlier(view: CourseView) -> Earlier | None:
     """The earlier upload nearest to a week ago. A first upload has none: nobody saw a list."""
-    end, imports = records_end(view), view.imports
-    imports = imports[imports["reach"] >= records_begin(view)]  # not an earlier term's
+    end, imports = data_end(view), view.imports
+    imports = imports[imports["reach"] >= view.period.start]  # not an earlier term's
     days = (imports["reach"].dt.normalize() + DAY).clip(upper=end)
     came = imports["time"].dt.normalize()
     if view.replay:
@@ -69,7 +57,7 @@ def snapshot(view: CourseView, when: Earlier | None = None) -> pd.DataFrame:
     (of the work that was owed), average, and came and lessons (in the register's latest week).
     """
     if when is None:
-        return _figures(view, records_end(view))
+        return _figures(view, data_end(view))
 
     def replayed() -> pd.DataFrame:
         past = _as_uploaded(view, when.day, when.uploaded) if when.uploaded else view.at(when.day)
@@ -91,13 +79,13 @@ def tiles(view: CourseView, weeks: int = WEEKS) -> pd.DataFrame:
     average (per cent) and need_you (as `flagged` in `attention`). Two weeks can differ by one
     learner, so this is not for a viewer of totals.
     """
-    end = records_end(view)
+    end = data_end(view)
     before = earlier(view) or Earlier(end - A_WEEK, None)
     steps = [before, *(Earlier(before.day - n * A_WEEK, None) for n in range(1, weeks))]
     rows = [
         _totals(view, snapshot(view, when), when.day, when.uploaded or when.day)
         for when in steps[: weeks - 1][::-1]
-        if when.day > records_begin(view)
+        if when.day > view.period.start
     ]
     table = pd.DataFrame([*rows, _totals(view, snapshot(view), end, None)])
     # No replayed week has the undated records, so it would differ by them alone.
@@ -120,13 +108,6 @@ def last_weeks(view: CourseView, row: int) -> dict[str, list[float]]:
         found = {"Marks": list(marks["percent"][marks["learner"] == row][-IN_A_PICTURE:] / 100)}
     theirs = lessons(view).loc[lambda rows: rows["learner"] == row].tail(IN_A_PICTURE)
     return found | {"Lessons": list(theirs["came"].astype("float64").where(theirs["counts"]))}
-
-
-def _other_times(view: CourseView) -> pd.Series:
-    """Of marks and lessons, less the undated among dated ones."""
-    register = view.attendance
-    register = register[register["dated"] | ~register["dated"].any()]
-    return pd.concat([in_order(view).query("placed")["time"], register["time"]])
 
 
 def _as_uploaded(view: CourseView, day: pd.Timestamp, time: pd.Timestamp) -> CourseView:

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
-from analytics.attention.changes import A_WEEK, records_end, tiles
-from analytics.attention.reasons import AttentionSettings, lessons
+from analytics.attendance import lessons
+from analytics.attention.changes import A_WEEK, tiles
+from analytics.attention.reasons import AttentionSettings
 from analytics.course import DAY, WEEK, CourseView
 from analytics.course.calendar import data_end, on_holiday
 from analytics.course.items import TASK
@@ -47,7 +48,7 @@ def in_words(weeks: pd.DataFrame) -> Iterator[tuple[str, str, str, bool | None, 
 
 def class_drop(view: CourseView) -> str:
     """What fell for the class as a whole in its latest week, or else nothing."""
-    if view.period.over:
+    if view.period.over and len(view.events):  # a log thins out at the end of every course
         return ""
     return fewer_active(view) or _fewer_came(view) or _lower_marks(view)
 
@@ -58,7 +59,9 @@ def due_soon(view: CourseView) -> pd.DataFrame:
     items = book.items
     soon = (items["due"] >= view.now.normalize()) & (items["due"] < view.now + A_WEEK)
     soon &= (items["role"] == TASK) & ~items["deleted"] & items["owed_from"].isna()
-    items = items[soon & (not view.period.over)].sort_values("due", kind="stable")
+    items = items[soon & (not view.period.over or view.events.empty)].sort_values(
+        "due", kind="stable"
+    )
     cells = np.ix_(view.enrolled.index, items.index)
     in_log = (items.index < len(view.resources)) & (len(view.events) > 0)
     furthest = np.where(items["watched"], OPENED, NOT_OPENED)
@@ -103,7 +106,7 @@ def _lower_marks(view: CourseView) -> str:
     theirs = marks[marks["learner"].isin(latest["learner"])]
     before = theirs[theirs["time"] < latest["time"].min()]
     now, usual = latest["percent"].mean(), before["percent"].mean()
-    is_news = latest["time"].max() >= records_end(view) - A_WEEK
+    is_news = latest["time"].max() >= data_end(view) - A_WEEK
     enough = len(latest) >= max(len(view.enrolled) / 2, FEWEST_LOST)
     if not (is_news and enough and usual - now >= view.setting(AttentionSettings).mark_drop):
         return ""

@@ -5,12 +5,12 @@ import pandas as pd
 
 from analytics import wording
 from analytics.attention import followups
-from analytics.attention.changes import A_WEEK, earlier, records_begin, records_end, snapshot
+from analytics.attention.changes import A_WEEK, earlier, snapshot
 from analytics.attention.class_news import class_drop, fewer_active
 from analytics.attention.reasons import reasons
 from analytics.attention.risk import risk_scores
 from analytics.course import DAY, CourseView, cached, col
-from analytics.course.calendar import log_reach, seen
+from analytics.course.calendar import data_end, log_reach, seen
 from analytics.progress import collapse, outlook, stopped_together
 
 NEW, WORSE, SAME, BETTER, RECOVERED = CHANGES = ("new", "worse", "same", "better", "recovered")
@@ -43,7 +43,7 @@ def attention(view: CourseView) -> pd.DataFrame:
     on_list = points > 0
     flagged = on_list & ~order.isin(holding.index)
     continuing = (then > 0) & _was_shown(view)
-    for_a_week = before is not None and records_end(view) - before.day >= A_WEEK
+    for_a_week = before is not None and data_end(view) - before.day >= A_WEEK
     sentences = {row: " ".join(map(str, theirs)) for row, theirs in reasons(view).items()}
     change = np.select(
         [~on_list, then == 0, points > then, points < then], [RECOVERED, NEW, WORSE, BETTER], SAME
@@ -81,9 +81,9 @@ def headline(view: CourseView) -> str:
 
 
 def count_sentence(view: CourseView) -> str:
-    table, last_day = attention(view), records_end(view) - DAY
+    table, last_day = attention(view), data_end(view) - DAY
     flagged = table[table["flagged"]]
-    is_past = view.period.over or view.now - records_end(view) >= A_WEEK
+    is_past = view.period.over or view.now - data_end(view) >= A_WEEK
     when = f"as of {view.day(last_day)}" if is_past else "this week"
     if not has_records(view):
         return "There is nothing to go by yet."
@@ -98,7 +98,7 @@ def count_sentence(view: CourseView) -> str:
 
 
 def has_records(view: CourseView) -> bool:
-    return bool(len(view.events) or len(view.submissions) or len(view.attendance))
+    return bool(view.records.through)
 
 
 def cautions(view: CourseView) -> list[str]:
@@ -106,6 +106,12 @@ def cautions(view: CourseView) -> list[str]:
     said, through, ends = [], view.data_through, view.settings.teaching_end
     if len(stopped_together(view)) or fewer_active(view):
         said.append("If that was a holiday or the end of teaching, say so in Course settings.")
+    if through is None and view.period.assumed and has_records(view):
+        said.append(
+            f"This list is as of {wording.day(data_end(view) - DAY)}, where the dated records end, "
+            "so the class is taken to be over. If it is still running, add newer marks or a newer "
+            "register, or set its Last day in Course settings."
+        )
     if through is None or view.now - log_reach(view) < A_WEEK:
         return said
     as_of = f"This list is as of {wording.day(through)}"
@@ -120,8 +126,8 @@ def cautions(view: CourseView) -> list[str]:
 
 def week_before(view: CourseView) -> pd.Timestamp | None:
     """The morning to go back to, if the records reach that far."""
-    day = records_end(view) - A_WEEK
-    return day if day > records_begin(view) else None
+    day = data_end(view) - A_WEEK
+    return day if day > view.period.start else None
 
 
 def _was_shown(view: CourseView) -> bool:

@@ -12,9 +12,8 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
-from analytics.attendance import rates
-from analytics.course import DAY, WEEK, CourseView, cached, col, vocabulary
-from analytics.course.activity import learner_rows
+from analytics.attendance import lessons, rates
+from analytics.course import DAY, WEEK, CourseView, cached, col
 from analytics.course.calendar import (
     LONG_ABSENCE,
     LONG_WEEKEND,
@@ -88,22 +87,6 @@ def reasons(view: CourseView) -> dict[int, tuple[Reason, ...]]:
             if reason.learner in staying:
                 found[reason.learner] = (*found.get(reason.learner, ()), reason)
     return found
-
-
-@cached
-def lessons(view: CourseView) -> pd.DataFrame:
-    """`view.attendance` with `learner` (a row number), `came`, `absent`, `counts` (it was not
-    excused), and from 0 for the latest: `back` among their own lessons, and the `week`."""
-    rows = view.attendance
-    days, status = rows["time"].dt.normalize(), rows["status"]
-    return rows.assign(
-        learner=learner_rows(view, rows),
-        came=status.isin([vocabulary.PRESENT, vocabulary.LATE]),
-        absent=status == vocabulary.ABSENT,
-        counts=status != vocabulary.EXCUSED,
-        back=rows.groupby(col.LEARNER).cumcount(ascending=False),
-        week=(days - days.max()).abs().dt.days // WEEK,
-    )
 
 
 @cached
@@ -242,7 +225,7 @@ def _zeros(view: CourseView) -> Iterator[Reason]:
     least = view.setting(AttentionSettings).zeros
     for one in theirs.join(averages(view)).itertuples():
         if one.recent and len(one.ids) >= least:
-            fact = f"{_spelt(one.zeros, 'zero')} in {_spelt(one.marks, 'mark')}"
+            fact = f"{wording.spelt(one.zeros, 'zero')} in {wording.spelt(one.marks, 'mark')}"
             keys = tuple(f"Mark {id_}" for id_ in one.ids)
             yield Reason(one.Index, ZEROS, fact, keys, len(keys))
 
@@ -281,13 +264,6 @@ def _marks(view: CourseView) -> Iterator[Reason]:
         kind = FALLING if mark.falling else LOW_MARKS
         yield Reason(mark.Index, kind, fact, (f"Mark {mark.assessment_id}",))
     for one in failing.itertuples():
-        fact = f"average {one.average:.0f}% from {_spelt(one.marks, 'mark')}"
+        fact = f"average {one.average:.0f}% from {wording.spelt(one.marks, 'mark')}"
         points = min(2 + int(limits.pass_mark - one.average) // 10, GRAVE)
         yield Reason(one.Index, LOW_MARKS, fact, (LOW_MARKS,), points)
-
-
-def _spelt(number: int, noun: str) -> str:
-    """Such as four zeros, or 12 marks."""
-    words = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-    counted = wording.counted(number, noun)
-    return counted.replace(str(number), words[number], 1) if number < len(words) else counted

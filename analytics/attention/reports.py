@@ -7,10 +7,10 @@ import pandas as pd
 from analytics import wording
 from analytics.attendance.charts import class_chart
 from analytics.attention import followups, listing
-from analytics.attention.changes import earlier, records_end, tiles
+from analytics.attention.changes import earlier, tiles
 from analytics.attention.class_news import in_words
 from analytics.attention.reasons import reasons
-from analytics.course import DAY, CourseView
+from analytics.course import CourseView
 from analytics.errors import NotEnoughData
 from analytics.marks import by_item
 from analytics.marks.charts import spread_by_item
@@ -30,7 +30,7 @@ def class_report(view: CourseView) -> bytes:
     learners = wording.counted(len(view.enrolled), "learner")
     about = f"The week · {learners} enrolled"
     if listing.has_records(view):
-        about += f" · {wording.data_through(records_end(view) - DAY)}"
+        about += f" · {view.records.dateline()}"
     blocks = [pdf.title(view.course, about), pdf.answer(listing.headline(view))]
     blocks += map(pdf.note, [*view.left_out.sentences(view.period), *listing.cautions(view)])
     blocks += _changes(view, table) + _list(view, table[table["flagged"]]) + _contacts(view)

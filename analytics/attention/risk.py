@@ -12,7 +12,8 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from analytics.attention.reasons import lessons, marks_in_class
+from analytics.attendance import lessons
+from analytics.attention.reasons import marks_in_class
 from analytics.course import WEEK, CourseView, cached, col
 from analytics.course.activity import codes, first_opens
 from analytics.course.calendar import Calendar, class_calendar, data_end
@@ -82,10 +83,9 @@ def _attainment(view: CourseView) -> pd.Series:
     The first says what is already lost. The second heeds small pieces too, which show habits, and
     the latest most. Missing work is a zero in both.
     """
-    tasks = gradebook.tasks(view).dropna(subset=col.ASSESSMENT)
-    marks = gradebook.in_order(view)
-    percent = np.where(ledger(view).missing[:, tasks.index], 0, np.nan)
-    percent[marks["learner"], tasks.index.get_indexer(marks["item"])] = marks["percent"]
+    tasks = gradebook.tasks(view)
+    percent = np.where(ledger(view).missing[:, tasks.index], 0, gradebook.percents(view))
+    percent, tasks = percent[:, tasks[col.ASSESSMENT].notna()], tasks.dropna(subset=col.ASSESSMENT)
     weight = gradebook.weights(view).reindex(tasks[col.ASSESSMENT]).to_numpy()
     known = pd.DataFrame(percent).notna()
     average, lately = (

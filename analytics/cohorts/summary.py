@@ -4,7 +4,6 @@ The summary is the same for every viewer, and describes no one learner. A day's 
 what had been done by then, so that a finished term and a running one compare fairly.
 """
 
-from datetime import date
 from typing import Any
 
 import numpy as np
@@ -31,7 +30,10 @@ def summarise(view: CourseView, outsiders: Audience = OWN_TEACHER) -> list[dict[
     """
     has_log = not view.events.empty
     known_end = bool(view.settings.teaching_end or len(view.outcomes))
-    (start, through), limits = _span(view), view.setting(AttentionSettings)
+    through, limits = view.records.last_day, view.setting(AttentionSettings)
+    # When a sheet was imported says that it is fresh, but not which term came first.
+    is_dated = has_log or view.settings.teaching_start or view.records.first_dated
+    start = view.period.start if is_dated else None
     facts = {
         "subject": view.settings.subject,
         "term": view.settings.term,
@@ -74,17 +76,6 @@ def summarise(view: CourseView, outsiders: Audience = OWN_TEACHER) -> list[dict[
             row["stopped"] = int(stopped.isin(theirs).sum())
         rows.append(facts | dict.fromkeys(("flagged", "waiting", "stopped")) | row)
     return rows
-
-
-def _span(view: CourseView) -> tuple[date | None, date | None]:
-    """The first day and the newest record's: the log's, else the marks' and the register's."""
-    if len(view.events):
-        return view.period.start, view.data_through
-    records = pd.concat([table[["time", "dated"]] for table in (view.submissions, view.attendance)])
-    # When a sheet was imported says that it is fresh, but not which term came first.
-    taught = pd.concat([records["time"][records["dated"]], view.assessments["due"].dropna()])
-    first = view.settings.teaching_start or (taught.min() if len(taught) else None)
-    return first, min(records["time"].max(), view.now) if len(records) else None
 
 
 def _counts(flags: Flags, theirs: np.ndarray, unknown: Flags) -> list[list[int | None]]:

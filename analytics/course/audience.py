@@ -26,7 +26,7 @@ R = TypeVar("R")
 # What a view says about the course, as against any learner.
 ABOUT_THE_COURSE = frozenset({
     "course", "as_of", "now", "today", "period", "left_out", "replay", "data_through", "settings",
-    "setting", "audience", "head_count", "resources", "assessments", "day",
+    "setting", "audience", "head_count", "resources", "assessments", "day", "records",
 })  # fmt: skip
 NO_REPLAY = (
     "A replay needs permission to see individual learners, since the totals of two days can differ "

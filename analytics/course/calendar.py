@@ -45,8 +45,12 @@ class Calendar:
 
 
 def data_end(view: CourseView) -> pd.Timestamp:
-    """The midnight after the last event. Nobody is judged on days that the log does not reach."""
-    return view.as_of if view.data_through is None else view.data_through.normalize() + DAY
+    """The midnight after the log or, without one, after the latest mark or lesson.
+
+    Nobody is judged on days that the records do not reach.
+    """
+    last = view.records.last_day
+    return view.as_of if last is None else pd.Timestamp(last) + DAY
 
 
 def log_reach(view: CourseView) -> pd.Timestamp:

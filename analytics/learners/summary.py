@@ -19,7 +19,6 @@ from analytics.marks.gradebook import in_order
 from analytics.names import first_name
 from analytics.progress import collapse, course_core, pace
 
-SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 GOOD_MARK, GOOD_RISE, GOOD_ATTENDANCE, GOOD_DAYS = 70, 10, 0.9, 3
 LATEST_MARKS = 5  # a good mark that is older than these is no news
 MOST_PRAISE = 3
@@ -152,5 +151,4 @@ def _praise(view: CourseView) -> Iterator[pd.Series]:
 
 
 def _pieces(count: int) -> str:
-    number = SMALL_NUMBERS[count] if count < len(SMALL_NUMBERS) else f"{count:,}"
-    return f"{number} {'piece' if count == 1 else 'pieces'} of work"
+    return f"{wording.spelt(count, 'piece')} of work"

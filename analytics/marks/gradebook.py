@@ -64,6 +64,15 @@ def in_order(view: CourseView) -> pd.DataFrame:
 
 
 @cached
+def percents(view: CourseView) -> np.ndarray:
+    """`view.learners` × `tasks`: each mark in per cent, or blank."""
+    columns, marks = tasks(view).index, in_order(view)
+    found = np.full((len(view.learners), len(columns)), np.nan)
+    found[marks["learner"], columns.get_indexer(marks["item"])] = marks["percent"]
+    return found
+
+
+@cached
 def averages(view: CourseView) -> pd.DataFrame:
     """A row for each of `view.learners`: learner_id, name, average, trend, marks, zeros, missing.
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from analytics.course import CourseView, Shared, cached
 from analytics.course.ledger import EXCUSED, HANDED_IN, MARKED, UPLOADED, ledger
-from analytics.marks.gradebook import averages, in_order, tasks
+from analytics.marks.gradebook import averages, percents, tasks
 
 # What stands in a cell that has no percentage.
 MISSING, WAITING, DRAFT, LET_OFF = "✕", "✓", "↑", "ex"
@@ -37,17 +37,16 @@ class Cells(Shared):
 
 @cached
 def cells(view: CourseView) -> Cells:
-    book, columns, marks = ledger(view), tasks(view).index, in_order(view)
+    book, columns = ledger(view), tasks(view).index
     state = book.state[:, columns]
-    percent = np.full(state.shape, np.nan)
-    percent[marks["learner"], columns.get_indexer(marks["item"])] = marks["percent"]
     signs = {
         MISSING: book.missing[:, columns],
         WAITING: np.isin(state, (HANDED_IN, MARKED)),
         DRAFT: state == UPLOADED,
         LET_OFF: state == EXCUSED,
     }
-    return Cells(percent, np.select(list(signs.values()), list(signs), ""), book.late[:, columns])
+    sign = np.select(list(signs.values()), list(signs), "")
+    return Cells(percents(view), sign, book.late[:, columns])
 
 
 def in_rows(view: CourseView, order: str) -> pd.DataFrame:

@@ -1,6 +1,5 @@
 """Where a class and each of its learners stand today, kept so that lists of classes open none."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -9,11 +8,10 @@ from typing import Any
 import msgspec
 import pandas as pd
 
-from analytics import wording
 from analytics.attendance import rates
 from analytics.attention import attention, followups
 from analytics.course import DAY, CourseView, col
-from analytics.course.period import SILENT_DAYS
+from analytics.course.records import Records
 from analytics.errors import AnalyticsError
 from analytics.marks import averages
 from analytics.marks.gradebook import tasks
@@ -43,27 +41,17 @@ class ClassStanding:
     simulated: bool
     over: bool
     assumed_over: bool  # only because its records stop
-    through: dict[
-        str, date
-    ]  # the latest record of each kind that it has: activity, marks, register
+    records: Records
     learners: dict[str, LearnerStanding]  # by id, those who most need attention first
     good_until: date | None
 
     @property
     def latest(self) -> date | None:
-        return max(self.through.values(), default=None)
+        return self.records.latest
 
     @property
     def flagged(self) -> int:
         return sum(theirs.flagged for theirs in self.learners.values())
-
-    def freshness(self, today: date) -> str:
-        """Such as “Activity and marks to 3 March, register to 28 February”."""
-        kinds = defaultdict(list)
-        for kind, day in self.through.items():
-            kinds[wording.day(day, year=day.year != today.year)].append(kind)
-        said = ", ".join(f"{' and '.join(some)} to {day}" for day, some in kinds.items())
-        return said[:1].upper() + said[1:] or "No records yet"
 
 
 def standing(course: Course) -> ClassStanding:
@@ -83,20 +71,14 @@ def of_all(courses: Iterable[Course]) -> tuple[dict[str, ClassStanding], dict[st
 
 
 def summarise(view: CourseView) -> Summary:
-    through = _through(view)
-    over_from = view.period.over_from
-    if through and view.events.empty and not (view.period.over or view.settings.teaching_end):
-        # Marks and a register that fall silent count as a log that does.
-        over_from = pd.Timestamp(max(through.values())) + (SILENT_DAYS + 1) * DAY
-    over = bool(view.now >= over_from)
     found = ClassStanding(
         subject=view.settings.subject,
         simulated=view.settings.simulated,
-        over=over,
-        assumed_over=over and bool(view.period.assumed or not view.period.over),
-        through=through,
+        over=view.period.over,
+        assumed_over=view.period.assumed,
+        records=view.records,
         learners=_learners(view) if len(view.learners) else {},
-        good_until=None if view.period.over else _next_change(view, over_from),
+        good_until=None if view.period.over else _next_change(view),
     )
     return [msgspec.to_builtins(found)]
 
@@ -104,27 +86,19 @@ def summarise(view: CourseView) -> Summary:
 STANDING = Overview("standing", lambda course: summarise(course.view()))
 
 
-def _next_change(view: CourseView, over_from: pd.Timestamp) -> date | None:
+def _next_change(view: CourseView) -> date | None:
     """The next day on which the clock alone could change a figure."""
     if len(view.events) and view.uploads.empty:  # what learners do here is always up to date
         return (view.now + DAY).date()
     deadlines = view.resources, view.assessments, view.extensions
     times = [
-        pd.Series([over_from]),
+        pd.Series([view.period.over_from]),
         view.entries["followups"]["until"],
         *(table["due"].dt.normalize() + DAY for table in deadlines),
         *(table["time"].dt.normalize() for table in (view.submissions, view.attendance)),
     ]
     coming = [first for some in times if pd.notna(first := some[some > view.now].min())]
     return min(coming).date() if coming else None
-
-
-def _through(view: CourseView) -> dict[str, date]:
-    """A sheet without dates counts from when it was added."""
-    tables = {"activity": view.events, "marks": view.submissions, "register": view.attendance}
-    return {
-        kind: min(rows["time"].max(), view.now).date() for kind, rows in tables.items() if len(rows)
-    }
 
 
 def _learners(view: CourseView) -> dict[str, LearnerStanding]:

@@ -32,10 +32,9 @@ def class_plans(view: CourseView) -> bytes:
 
 
 def dateline(view: CourseView) -> str:
-    """The course, and how far its log reaches. With no log, the day of printing."""
-    if view.data_through is None:
-        return f"{view.course} · {wording.day(view.now)}"
-    return f"{view.course} · {wording.data_through(view.data_through)}"
+    """The course, and how far its records reach. With none, the day of printing."""
+    said = view.records.dateline() if view.records.through else wording.day(view.now)
+    return f"{view.course} · {said}"
 
 
 def steps_block(view: CourseView, learner_id: str, steps: pd.DataFrame) -> pdf.Block:

@@ -168,7 +168,7 @@ def _standing(view: CourseView) -> str:
     gone = learners - enrolled
     parts = [
         view.course,
-        *([wording.data_through(view.data_through)] if view.data_through else []),
+        *([view.records.dateline()] if view.records.through else []),
         wording.counted(learners, "learner") + (f", {gone:,} withdrawn" if gone else ""),
     ]
     if view.replay:

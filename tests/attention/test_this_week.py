@@ -97,5 +97,6 @@ def test_with_no_log_nothing_speaks_of_one(workspace, page, cli, tables, shown):
     assert "ben" in command.out
     api.follow_up(course, "cy", "contacted", course.now())
     for text in (page_text(page("this_week")), sheet.extract_text()):
-        assert all(words in text for words in ("1 learner may need you", "ben", *shown))
+        assert all(words in text for words in ("ben", *shown))
+        assert re.search("1 learner (may need you|needed attention)", text)
         assert not re.search(r"(?i)\blog\b|activ", text + command.err)

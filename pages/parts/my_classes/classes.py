@@ -44,7 +44,7 @@ def finished(courses: Sequence[Course], standings: Standings) -> None:
 
 def _choose(label: str, courses: Sequence[Course], standings: Standings) -> None:
     names = {
-        course.name: f"{course.name} · {wording.data_through(standings[course.course_id].latest)}"
+        course.name: f"{course.name} · {standings[course.course_id].records.dateline()}"
         for course in courses
     }
     if name := st.selectbox(label, wording.in_order(names), None, names.__getitem__, width=520):
@@ -55,13 +55,14 @@ def _row(course: Course, whole: ClassStanding) -> None:
     about, numbers = st.columns([1, 2.9], vertical_alignment="center")
     with about, st.container(gap="xxsmall"):
         st.html(f'<h2 class="sp-name">{escape(course.name)}{_stale(whole)}</h2>')
-        show.note(whole.freshness(clock.today()) + (" · simulated" if whole.simulated else ""))
+        reach = whole.records.in_words(clock.today())
+        show.note(reach[0].upper() + reach[1:] + (" · simulated" if whole.simulated else ""))
         if st.button(
             "Open", key=f"open {course.course_id}", type="tertiary", icon=":material/arrow_forward:"
         ):
             _open(course.name)
     with numbers:
-        if not whole.through:
+        if not whole.records.through:
             show.note("Add a log, a gradebook or a register, and its figures appear here.")
             return
         try:
