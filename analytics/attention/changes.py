@@ -41,12 +41,12 @@ def earlier(view: CourseView) -> Earlier | None:
         exact = imports["time"][days == end - A_WEEK]
         return Earlier(end - A_WEEK, exact.max() if len(exact) else None)
     # A gradebook can change without reaching any further.
-    older = (days < days.max()) | ((came < came.max()) & view.events.empty)
+    older = (days < days.max()) | ((came < came.max()) & (not view.records.has_log))
     if older.any():
         row = (days[older] - (days.max() - A_WEEK)).abs()[::-1].idxmin()
         return Earlier(days[row], imports["time"][row])
     # What learners do on their own pages is never uploaded.
-    return Earlier(end - A_WEEK, None) if len(view.events) and view.uploads.empty else None
+    return Earlier(end - A_WEEK, None) if view.records.has_log and view.uploads.empty else None
 
 
 @cached
@@ -99,7 +99,7 @@ def tiles(view: CourseView, weeks: int = WEEKS) -> pd.DataFrame:
 
 def last_weeks(view: CourseView, row: int) -> dict[str, list[float]]:
     """A learner's latest records as shares, oldest first, under the name of each kind."""
-    if len(view.events):
+    if view.records.has_log:
         days = class_calendar(view).seen[row][::-1][: IN_A_PICTURE * WEEK]
         weeks = np.add.reduceat(days, range(0, len(days), WEEK), dtype="int64")
         found = {"Days active": list(weeks[::-1] / WEEK)}
@@ -131,7 +131,7 @@ def _figures(view: CourseView, end: pd.Timestamp) -> pd.DataFrame:
     each = [found.get(row, ()) for row in rows]
     state = book.state[:, book.items["owed_from"].notna()]
     theirs = lessons(view).query("week == 0 and counts").groupby("learner")["came"]
-    logged = len(view.events) and data_end(view) > end - A_WEEK
+    logged = view.records.has_log and data_end(view) > end - A_WEEK
     return pd.DataFrame(
         {
             "points": np.array([sum(one.points for one in own) for own in each], dtype="int64"),

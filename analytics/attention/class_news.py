@@ -20,7 +20,7 @@ FEWEST_LOST = 4  # learners, so that a small class's ordinary ups and downs are 
 # Each column of `tiles`: its label, whether it is in per cent, and whether more is better.
 FIGURES = {
     "active": ("Active in the week", False, True),
-    "attendance": ("Attendance", True, True),
+    "attendance": ("Attendance in the week", True, True),
     "handed_in": ("Work handed in", True, True),
     "average": ("Average mark", True, True),
     "need_you": ("Need you", False, False),
@@ -48,7 +48,7 @@ def in_words(weeks: pd.DataFrame) -> Iterator[tuple[str, str, str, bool | None, 
 
 def class_drop(view: CourseView) -> str:
     """What fell for the class as a whole in its latest week, or else nothing."""
-    if view.period.over and len(view.events):  # a log thins out at the end of every course
+    if view.period.over and view.records.has_log:  # a log thins out at the end of every course
         return ""
     return fewer_active(view) or _fewer_came(view) or _lower_marks(view)
 

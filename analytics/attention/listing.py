@@ -106,7 +106,7 @@ def cautions(view: CourseView) -> list[str]:
     said, through, ends = [], view.data_through, view.settings.teaching_end
     if len(stopped_together(view)) or fewer_active(view):
         said.append("If that was a holiday or the end of teaching, say so in Course settings.")
-    if through is None and view.period.assumed and has_records(view):
+    if not view.records.has_log and view.period.assumed and has_records(view):
         said.append(
             f"This list is as of {wording.day(data_end(view) - DAY)}, where the dated records end, "
             "so the class is taken to be over. If it is still running, add newer marks or a newer "

@@ -80,7 +80,7 @@ def reasons(view: CourseView) -> dict[int, tuple[Reason, ...]]:
     found: dict[int, tuple[Reason, ...]] = {}
     staying = set(view.enrolled.index)
     rules = [_absent, _missing, _zeros, _marks]
-    if view.data_through is not None and view.data_through >= view.period.start:
+    if view.records.has_log and view.data_through >= view.period.start:
         rules = [_never_started, _quiet, _absent, _missing, _behind, _zeros, _marks]
     for rule in rules if staying else ():
         for reason in rule(view):

@@ -41,7 +41,7 @@ def fitted_on() -> list[str]:
 
 def risk_scores(view: CourseView, weights: Mapping[str, float] | None = None) -> pd.Series:
     """Higher is worse, for each of `view.enrolled`. Only the order means anything."""
-    if view.events.empty and weights is None:
+    if not view.records.has_log and weights is None:
         scores = ABSENCE_WITH_MARKS * _absence(view) - _attainment(view)
     else:
         scores = signals(view) @ pd.Series(weights or shipped_weights())

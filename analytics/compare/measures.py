@@ -8,16 +8,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from analytics.attendance import rates
 from analytics.course import CourseView, aggregate, cached, col
 from analytics.course.calendar import class_calendar
 from analytics.errors import AnalyticsError, NotEnoughData
+from analytics.marks import averages
 from analytics.progress import course_core, learner_completion
 from analytics.stats.comparison import Kind
 from analytics.surveys import metric_scores, responses, survey_names
 
 MARK = "Mark: "
 SYNONYMS = {"mark": "marks", "score": "marks", "scores": "marks", "events": "activity"}
-USUAL = ("marks", "lessons", "time_to_complete", "activity")
+USUAL = ("marks", "attendance", "lessons", "time_to_complete", "activity")
 # Each has its key, its title, its column of `learner_completion`, and its kind.
 OF_LESSONS: list[tuple[str, str, str, Kind]] = [
     ("lessons", "Lessons completed", "lessons", "number"),
@@ -53,7 +55,9 @@ def course_measures(view: CourseView) -> list[CourseMeasure]:
     """The measures that this course has the data for."""
     found = []
     if view.scores["percent"].notna().any():
-        found.append(CourseMeasure("marks", "Mean mark (%)", _mean_mark))
+        found.append(CourseMeasure("marks", "Mean mark (%)", _average))
+    if len(view.attendance):
+        found.append(CourseMeasure("attendance", "Attendance (%)", _attendance))
     if has_core(view):
         offered = OF_LESSONS + (OF_FINISHING if course_core(view).can_finish else [])
         found += [
@@ -137,9 +141,12 @@ def _rows(view: CourseView, values: ArrayLike) -> pd.DataFrame:
     return view.learners[[col.LEARNER]].assign(value=np.asarray(values, dtype="float64"))
 
 
-def _mean_mark(view: CourseView) -> pd.DataFrame:
-    means = view.scores.groupby(col.LEARNER)["percent"].mean()
-    return _rows(view, means.reindex(view.learners[col.LEARNER]))
+def _average(view: CourseView) -> pd.DataFrame:
+    return _rows(view, averages(view)["average"])
+
+
+def _attendance(view: CourseView) -> pd.DataFrame:
+    return _rows(view, 100 * rates(view)["rate"])
 
 
 def _mark(table: str, assessment_id: str, view: CourseView) -> pd.DataFrame:

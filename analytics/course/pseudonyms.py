@@ -14,7 +14,9 @@ from analytics.names import name_aliases, replace_mentions, sure_aliases
 # Columns of entries that hold someone's own words, or a secret.
 PRIVATE = ("note", "text", "token_hash")
 # Where a platform may have put a name: "Assignment: Extension for Ada Example".
-LABELS = ("title", "lesson", "lesson_title", "module", "url", col.RESOURCE, col.ASSESSMENT)
+LABELS = (
+    "title", "lesson", "lesson_title", "module", "url", "session", col.RESOURCE, col.ASSESSMENT,
+)  # fmt: skip
 
 
 def pseudonym(key: str) -> str:
@@ -100,7 +102,7 @@ def _quiz_answers(view: CourseView, rows: pd.DataFrame, aliases: dict[str, str])
 def _without_names(view: CourseView, aliases: dict[str, str]) -> dict[str, str]:
     """Each label that holds a learner's name, with their pseudonym instead."""
     without = name_replacer(view, aliases)
-    tables = (view.resources, view.assessments, view.totals)
+    tables = (view.resources, view.assessments, view.totals, view.attendance)
     labels = {cell for t in tables for c in LABELS if c in t for cell in t[c].dropna().unique()}
     changed = {label: new for label in sorted(labels) if (new := without(label)) != label}
     # "Notes for Ada Example" and "Notes for Example, Ada" must stay two resources.

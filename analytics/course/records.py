@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from analytics import wording
 from analytics.course import columns as col
 
@@ -20,6 +22,8 @@ class Records:
     undated: list[str]  # the kinds that have no dates, and so count from when they were added
     first: date | None  # the earliest day with a mark or a lesson, likewise
     first_dated: date | None
+    # What learners do on their own pages stands for a log only where no marks or register came.
+    has_log: bool
 
     @property
     def latest(self) -> date | None:
@@ -27,8 +31,12 @@ class Records:
 
     @property
     def last_day(self) -> date | None:
-        """The day up to which learners are judged: the log's last, if there is a log."""
-        return self.through.get(ACTIVITY, self.latest)
+        """The day up to which learners are judged: the log's last, if there is one."""
+        return self.through[ACTIVITY] if self.has_log else self.latest
+
+    @property
+    def kinds(self) -> str:
+        return " and ".join(self.through)
 
     def in_words(self, today: date | None = None) -> str:
         """Such as “activity and marks to 3 March, register added 28 February”.
@@ -49,11 +57,15 @@ class Records:
         return self.in_words()
 
 
+def has_date(marks: pd.DataFrame) -> pd.Series:
+    """For rows of `view.submissions`: their time is their own or a due date, not the import's."""
+    return marks["dated"] | (marks["time"] != marks["imported_at"])
+
+
 def records(view: "CourseView") -> Records:
     marks, register = view.submissions, view.attendance
-    has_date = marks["dated"] | (marks["time"] != marks["imported_at"])  # its own, or a due date
     kinds = {
-        MARKS: (marks["time"], has_date, marks[col.ASSESSMENT]),
+        MARKS: (marks["time"], has_date(marks), marks[col.ASSESSMENT]),
         REGISTER: (register["time"], register["dated"], register["session"]),
     }
     through = {} if view.data_through is None else {ACTIVITY: view.data_through.date()}
@@ -68,4 +80,6 @@ def records(view: "CourseView") -> Records:
         undated += [] if is_dated or dated[times.idxmax()] else [kind]
         firsts.append(min(counted.min(), view.now).date())
         dated_firsts += [times[dated].min().date()] if dated.any() else []
-    return Records(through, undated, min(firsts, default=None), min(dated_firsts, default=None))
+    on_paper = bool(firsts) and view.uploads.empty and view.imports["reach"].notna().any()
+    first, first_dated = min(firsts, default=None), min(dated_firsts, default=None)
+    return Records(through, undated, first, first_dated, ACTIVITY in through and not on_paper)

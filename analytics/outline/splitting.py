@@ -63,6 +63,8 @@ def _as_batch(term: CourseView) -> Batch:
         return rows.assign(person=ids.get_indexer(rows[col.LEARNER])).drop(columns=col.LEARNER)
 
     questions = term.question_marks.dropna(subset=col.LEARNER)
+    work = term.assessments[term.assessments[col.ASSESSMENT].isin(marks[col.ASSESSMENT])]
+    lessons = term.attendance.query("dated")
     people = term.learners[[col.LEARNER, "name", "email", "group"]].assign(source_id=ids)
     return Batch(
         f"Split from “{term.course}”",
@@ -70,7 +72,8 @@ def _as_batch(term: CourseView) -> Batch:
         people=numbered(people.assign(name=people["name"].mask(people["name"] == ids))),
         resources=term.resources[[col.RESOURCE, "title", "module", "lesson", "kind", "position"]],
         events=numbered(term.events),
-        assessments=marks[[col.ASSESSMENT, "title"]].drop_duplicates(),
+        assessments=work[[col.ASSESSMENT, "title", "weight"]],
+        attendance=numbered(lessons[[col.LEARNER, "session", "time", "status"]]),
         question_marks=numbered(questions[questions[col.ASSESSMENT].isin(marks[col.ASSESSMENT])]),
         scores=numbered(
             marks[[col.LEARNER, col.ASSESSMENT, "score", "max_score", "excused", "time"]]

@@ -15,6 +15,7 @@ from analytics.paths.apriori import Pattern, Patterns, mine_patterns
 from analytics.paths.mining import Budget
 from analytics.paths.routes import FEWEST_LEARNERS, MIN_SUPPORT, mine_routes
 from analytics.paths.sequences import Sequences, Steps, sequences, transactions
+from analytics.progress.completion import require_log
 from analytics.styles.groupings import PeerGroup, clustered, grouping
 
 EVERYONE = "all"
@@ -151,6 +152,7 @@ def spelled(steps: Steps, names: Sequence[str]) -> str:
 
 
 def require_opens(view: CourseView) -> None:
+    require_log(view)
     if first_opens(view).empty:
         raise NotEnoughData(
             "Nobody has opened a resource yet.", view.remedy("Add the course's access log.")

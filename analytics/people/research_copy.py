@@ -3,6 +3,7 @@
 import pandas as pd
 
 from analytics.course import CourseView, col
+from analytics.course.records import has_date
 from analytics.output.exports import csv_file, zipped
 from analytics.store.course import Course
 from analytics.styles.dimensions import DIMENSIONS
@@ -20,11 +21,11 @@ def research_copy(course: Course) -> bytes:
     traits = view.traits.pivot(index=col.LEARNER, columns="trait", values="value")
     roster = roster.merge(view.outcomes, "left").join(traits, col.LEARNER, suffixes=("", "_"))
     log = view.events.astype({col.LEARNER: "str"}).drop(columns="daily")
-    marks = view.submissions.dropna(subset="score").assign(resource_id=lambda m: m[col.ASSESSMENT])
     tables = {
         "roster": roster,
         "log": log,
-        "scores": marks[[col.LEARNER, col.RESOURCE, "score", "max_score", "time"]],
+        "scores": _scores(view),
+        "register": _register(view),
         "styles": _signed_scores(view),
         "survey": view.answers.drop(columns="position"),
     }
@@ -34,7 +35,33 @@ def research_copy(course: Course) -> bytes:
     about = ABOUT.format(course=course.name)
     about += "\nThe data is simulated.\n" if view.settings.simulated else ""
     files = [(f"{name}.csv", csv_file(rows)) for name, rows in tables.items() if len(rows)]
+    if len(questions := view.question_marks.sort_values(col.LEARNER, kind="stable")):
+        # As a CSV file, each question would be imported again as a mark for the whole quiz.
+        files.append(("questions.parquet", questions.to_parquet(index=False)))
     return zipped([("README.txt", about.encode()), *files])
+
+
+def _scores(view: CourseView) -> pd.DataFrame:
+    """The day on which a sheet was imported is not the date of its marks."""
+    marks = view.submissions.dropna(subset="score")
+    weights = view.assessments.set_index(col.ASSESSMENT)["weight"]
+    marks = marks.assign(
+        resource_id=marks[col.ASSESSMENT],
+        time=marks["time"].where(has_date(marks)),
+        weight=marks[col.ASSESSMENT].map(weights),
+    )
+    columns = [col.LEARNER, col.RESOURCE, "score", "max_score", "time", "weight"]
+    return marks[columns]
+
+
+def _register(view: CourseView) -> pd.DataFrame:
+    rows = view.attendance.assign(date=lambda rows: rows["time"].where(rows["dated"]).dt.date)
+    # A dated lesson's name begins with its date.
+    rest = rows["session"].str[len("2025-03-03 ") :]
+    rows = rows.assign(
+        date=rows["date"].dt.date, session=rest.where(rows["dated"], rows["session"])
+    )
+    return rows[[col.LEARNER, "date", "session", "status"]]
 
 
 def _signed_scores(view: CourseView) -> pd.DataFrame:

@@ -12,7 +12,7 @@ REASON = "Not at this lesson: ask what was covered"
 
 def missed_lessons(view: CourseView, rows: np.ndarray) -> pd.DataFrame:
     """learner_id, resource_id, title, reason: these learners' recent absences, the latest first."""
-    register = view.attendance if view.events.empty else view.attendance[:0]
+    register = view.attendance[:0] if view.records.has_log else view.attendance
     theirs = view.learners[col.LEARNER].iloc[rows[~in_control_arm(view)[rows]]]
     latest = register[register[col.LEARNER].isin(theirs)].groupby(col.LEARNER).tail(LATEST_LESSONS)
     missed = latest[latest["status"].isin(["absent", "excused"])][::-1]

@@ -17,6 +17,11 @@ NO_CORE = (
 
 
 def require_log(view: CourseView) -> None:
+    if view.events.empty and view.records.through:
+        raise NotEnoughData(
+            "Pace, material and routes need a log of what learners opened online.",
+            view.remedy(f"This class has none. See Marks for its {view.records.kinds}."),
+        )
     if view.events.empty:
         raise NotEnoughData(
             "There is no activity yet.", view.remedy("Add the course's access log.")

@@ -1,6 +1,6 @@
 """When a class with no log begins, how far its records reach, and whether it is over."""
 
-from datetime import date
+from datetime import date, datetime
 
 import msgspec
 import pytest
@@ -9,7 +9,8 @@ from analytics.attention import listing
 from analytics.cohorts import summary
 from analytics.course import CourseSettings
 from analytics.people import standing
-from tests.builders import make_view
+from analytics.store.entries import Event, ResourceCorrection
+from tests.builders import make_course, make_view
 
 NOW = "2025-06-02 09:00"
 
@@ -45,3 +46,20 @@ def test_a_sheet_without_dates_counts_from_when_it_was_added():
     view = make_view(scores=marks(None, None))
     assert not view.period.over and view.records.dateline().startswith("marks added ")
     assert summary.summarise(view)[0]["start"] is None
+
+
+def test_one_click_on_a_learners_own_page_is_not_a_log(workspace):
+    course = make_course(workspace, scores=marks("2025-01-06", "2025-04-07"))
+    before = course.view()
+    click = Event("ana", "notes", "view", datetime(2025, 2, 3, 10))
+    course.save(ResourceCorrection("notes", title="Notes"), click)
+    view = course.view()
+    assert len(view.events) == 1 and view.period == before.period
+    assert listing.attention(view).equals(listing.attention(before))
+
+
+def test_a_page_that_needs_a_log_says_why(workspace, cli):
+    make_course(workspace, scores=marks(None))
+    for command in ("completion", "material", "paths"):
+        said = cli(command, "--course", "Class").err
+        assert "See Marks for its marks" in said and "no activity" not in said

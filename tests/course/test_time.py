@@ -129,7 +129,9 @@ def test_last_years_class_is_on_no_working_list(workspace, set_clock, page):
 def test_splitting_makes_a_course_of_last_years_class(workspace, set_clock, page, cli):
     set_clock(on(28))
     old_mark = {"learner_id": "old ada", "assessment_id": "Essay", "score": 7, "time": on(-350)}
-    course = make_course(workspace, learners=NAMES, events=two_years(), scores=[old_mark])
+    away = {"learner_id": "old ada", "session": "x", "time": on(-350), "status": "absent"}
+    records = {"scores": [old_mark], "attendance": [away]}
+    course = make_course(workspace, learners=NAMES, events=two_years(), **records)
     assert "`studypath split`" in cli("attention", "--course", "Class").err
     app = page("this_week")
     next(button for button in app.button if button.label == "Split into terms").click().run()
@@ -137,6 +139,7 @@ def test_splitting_makes_a_course_of_last_years_class(workspace, set_clock, page
     earlier = workspace.course("Class, January 2023").view()
     assert list(earlier.learners["learner_id"]) == [f"old {name}" for name in NAMES]
     assert (len(earlier.events), list(earlier.scores["score"])) == (400, [7])
+    assert list(earlier.attendance["status"]) == ["absent"]
     assert course.view().earlier.course == earlier.course and course.view().scores.empty
     assert "earlier run already" in cli("split", "--course", "Class").err
     assert "only one class" in cli("split", "--course", earlier.course).err

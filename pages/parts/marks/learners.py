@@ -38,8 +38,9 @@ def draw(course: Course, view: CourseView) -> None:
     show.download_csv("Download table", "Marks", lambda: heat_map.as_sheet(view))
     gone = len(view.learners) - len(view.enrolled)
     show.note(
-        f"{heat_map.KEY} The average counts zeros, and leaves out missing work. The trend sets the "
-        "latest marks, up to three, against the earlier ones, in points."
+        f"{heat_map.KEY} The average counts zeros, and leaves out missing work. Of several "
+        "attempts, the latest counts. The trend sets the latest marks, up to three, against the "
+        "earlier ones, in points."
         + (f" {counted(gone, 'learner')} withdrew: see the download." if gone else "")
     )
 

@@ -1,0 +1,49 @@
+"""Weights, the register and questions reach comparisons and copies."""
+
+import io
+import zipfile
+
+import pandas as pd
+import pytest
+
+from analytics import api
+from analytics.attendance import rates
+from analytics.compare.measures import course_measures
+from analytics.marks import averages
+from analytics.people.research_copy import research_copy
+
+FILES = {
+    "marks.csv": "learner_id,resource_id,score,max_score,weight\n"
+    "a,Essay,8,10,3\na,Test,4,10,1\nb,Essay,2,10,3\nb,Test,10,10,1\n",
+    "register.csv": "learner_id,date,session,status\n"
+    "a,2025-03-03,AM,present\na,2025-03-03,PM,absent\nb,2025-03-03,AM,late\nb,2025-03-03,PM,late\n",
+}
+
+
+@pytest.fixture
+def course(workspace, tmp_path):
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text)
+    api.import_files(workspace, [tmp_path / name for name in FILES], course="9A", yes=True)
+    return workspace.course("9A")
+
+
+def test_compare_takes_the_weighted_average_and_attendance(course):
+    view = course.view()
+    values = {one.key: list(one.read(view)["value"]) for one in course_measures(view)}
+    assert (values["marks"], values["attendance"]) == ([70, 40], [50, 100])
+
+
+def test_a_research_copy_keeps_weights_lessons_and_questions(course, workspace, tmp_path):
+    quiz = tmp_path / "quiz.csv"
+    quiz.write_text("learner_id,Q1,Q2\nKEY,A,B\na,A,C\nb,A,B\n")
+    api.import_files(workspace, quiz, course="9A", yes=True)
+    (tmp_path / "copy.zip").write_bytes(research_copy(course))
+    with zipfile.ZipFile(tmp_path / "copy.zip") as archive:
+        questions = pd.read_parquet(io.BytesIO(archive.read("questions.parquet")))
+    assert sorted(questions["score"]) == [0, 1, 1, 1]
+    api.import_files(workspace, tmp_path / "copy.zip", course="Copy")
+    copy = workspace.course("Copy").view()
+    assert sorted(rates(copy)["rate"]) == [0.5, 1] and copy.records.undated == ["marks"]
+    # The quiz has no weight, and so takes the middle one, 2.
+    assert sorted(averages(copy)["average"]) == pytest.approx([360 / 6, 380 / 6])
