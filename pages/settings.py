@@ -37,7 +37,7 @@ saved = {"settings": settings, "name": course.name, "others": others}
 draft = Draft(f"settings {course.course_id}", asdict(settings) | saved)
 settings, others = draft["settings"], draft["others"]
 
-if len(view.events) or view.records.first_dated or settings.teaching_start:
+if view.records.dated or settings.teaching_start:
     start, end = wording.day(view.period.start), wording.day(view.period.end)
     show.answer(f"Teaching is counted from {start} to {end}.")
 

@@ -32,7 +32,7 @@ def summarise(view: CourseView, outsiders: Audience = OWN_TEACHER) -> list[dict[
     known_end = bool(view.settings.teaching_end or len(view.outcomes))
     through, limits = view.records.last_day, view.setting(AttentionSettings)
     # When a sheet was imported says that it is fresh, but not which term came first.
-    is_dated = has_log or view.settings.teaching_start or view.records.first_dated
+    is_dated = view.records.dated or view.settings.teaching_start
     start = view.period.start if is_dated else None
     facts = {
         "subject": view.settings.subject,

@@ -14,20 +14,17 @@ if TYPE_CHECKING:
     from analytics.course.view import CourseView
 
 ACTIVITY, MARKS, REGISTER = "activity", "marks", "register"
+SILENT_DAYS = 56  # a shorter quiet spell may be a holiday, or a class that has collapsed
 
 
 @dataclass(frozen=True)
 class Records:
     through: dict[str, date]  # the latest day of each kind that there is
     undated: list[str]  # the kinds that have no dates, and so count from when they were added
-    first: date | None  # the earliest day with a mark or a lesson, likewise
-    first_dated: date | None
+    first: date | None  # the first day with a mark or a lesson
+    latest: date | None  # the last with any record, but for a sheet added long after the rest
     # What learners do on their own pages stands for a log only where no marks or register came.
     has_log: bool
-
-    @property
-    def latest(self) -> date | None:
-        return max(self.through.values(), default=None)
 
     @property
     def last_day(self) -> date | None:
@@ -35,8 +32,8 @@ class Records:
         return self.through[ACTIVITY] if self.has_log else self.latest
 
     @property
-    def kinds(self) -> str:
-        return " and ".join(self.through)
+    def dated(self) -> bool:
+        return len(self.through) > len(self.undated)
 
     def in_words(self, today: date | None = None) -> str:
         """Such as “activity and marks to 3 March, register added 28 February”.
@@ -69,17 +66,20 @@ def records(view: "CourseView") -> Records:
         REGISTER: (register["time"], register["dated"], register["session"]),
     }
     through = {} if view.data_through is None else {ACTIVITY: view.data_through.date()}
-    undated, firsts, dated_firsts = [], [], []
+    began, undated = {}, []
     for kind, (times, dated, column) in kinds.items():
         if times.empty:
             continue
         # An undated column among dated ones says nothing of when the class was taught.
-        is_dated = column[dated].nunique() > column.nunique() / 2
-        counted = times[dated] if is_dated else times
-        through[kind] = min(counted.max(), view.now).date()
-        undated += [] if is_dated or dated[times.idxmax()] else [kind]
-        firsts.append(min(counted.min(), view.now).date())
-        dated_firsts += [times[dated].min().date()] if dated.any() else []
-    on_paper = bool(firsts) and view.uploads.empty and view.imports["reach"].notna().any()
-    first, first_dated = min(firsts, default=None), min(dated_firsts, default=None)
-    return Records(through, undated, first, first_dated, ACTIVITY in through and not on_paper)
+        if column[dated].nunique() > column.nunique() / 2:
+            times = times[dated]
+        elif not dated[times.idxmax()]:
+            undated.append(kind)
+        began[kind], through[kind] = (min(t, view.now).date() for t in (times.min(), times.max()))
+    # Nor does a sheet that first came long after the dated records end.
+    end = max((day for kind, day in through.items() if kind not in undated), default=view.today)
+    late = [kind for kind in undated if (began[kind] - end).days > SILENT_DAYS]
+    latest = max((day for kind, day in through.items() if kind not in late), default=None)
+    on_paper = bool(began) and view.uploads.empty and view.imports["reach"].notna().any()
+    first = min(began.values(), default=None)
+    return Records(through, undated, first, latest, ACTIVITY in through and not on_paper)

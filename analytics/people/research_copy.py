@@ -58,9 +58,7 @@ def _register(view: CourseView) -> pd.DataFrame:
     rows = view.attendance.assign(date=lambda rows: rows["time"].where(rows["dated"]).dt.date)
     # A dated lesson's name begins with its date.
     rest = rows["session"].str[len("2025-03-03 ") :]
-    rows = rows.assign(
-        date=rows["date"].dt.date, session=rest.where(rows["dated"], rows["session"])
-    )
+    rows = rows.assign(session=rest.where(rows["dated"], rows["session"]))
     return rows[[col.LEARNER, "date", "session", "status"]]
 
 

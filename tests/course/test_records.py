@@ -63,3 +63,11 @@ def test_a_page_that_needs_a_log_says_why(workspace, cli):
     for command in ("completion", "material", "paths"):
         said = cli(command, "--course", "Class").err
         assert "See Marks for its marks" in said and "no activity" not in said
+
+
+def test_an_undated_sheet_does_not_revive_last_years_class():
+    lesson = {"learner_id": "ana", "session": "x", "time": "2023-03-01", "status": "absent"}
+    view = make_view(scores=marks(None), attendance=[lesson])
+    assert view.period.over and view.records.latest == date(2023, 3, 1)
+    assert "marks added" in view.records.dateline()
+    assert list(listing.attention(view).query("flagged")["learner_id"]) == ["ben"]
