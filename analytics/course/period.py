@@ -8,13 +8,13 @@ import pandas as pd
 
 from analytics import wording
 from analytics.course import columns as col
+from analytics.course.records import SILENT_DAYS, Records
 from analytics.course.settings import CourseSettings
 
 DAY = pd.Timedelta(days=1)
 WEEK = 7  # days
 QUIET = 0.3  # a week with less than this share of a typical week's learners is not teaching
 STRAY_SHARE = 0.08  # early birds and stragglers are each at most this share of all activity
-SILENT_DAYS = 8 * WEEK  # a shorter quiet spell may be a holiday, or a class that has collapsed
 WITH_OUTCOME = 0.9  # once this share has a final result, the course is over
 INTAKE_DAYS, SMALLEST_INTAKE = 4 * WEEK, 3  # a new class arrives within this long of its first
 RUSH = 3  # and at least this many times as fast as people came just before
@@ -26,7 +26,7 @@ class Period:
     end: pd.Timestamp  # the last day: as set, else the last of teaching so far
     over_from: pd.Timestamp  # the day from which the course is over, unless more is imported
     over: bool
-    assumed: bool  # it is over only in that the log fell silent
+    assumed: bool  # it is over only in that its records stop
 
 
 @dataclass(frozen=True)
@@ -55,15 +55,21 @@ class LeftOut:
 
 
 def teaching_period(
-    events: pd.DataFrame, settings: CourseSettings, now: pd.Timestamp, with_outcome: float = 0
+    events: pd.DataFrame,
+    settings: CourseSettings,
+    now: pd.Timestamp,
+    with_outcome: float = 0,
+    records: Records | None = None,
 ) -> Period:
-    """The teacher's first and last day, or else those that the log shows.
+    """The teacher's first and last day, or else the log's, or else the marks' and the register's.
 
     The course is over after a last day that was set. Without one, it is over when nearly everyone
     has a final result, or when no week has been one of teaching for SILENT_DAYS.
     """
     first = last = now.normalize()
-    if len(events) and not (settings.teaching_start and settings.teaching_end):
+    if records and records.first and not records.has_log:
+        first, last = pd.Timestamp(records.first), pd.Timestamp(records.latest)
+    elif len(events) and not (settings.teaching_start and settings.teaching_end):
         first, last = _busy_span(events)
     start = pd.Timestamp(settings.teaching_start or first)
     end = pd.Timestamp(settings.teaching_end or max(start, last))

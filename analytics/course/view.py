@@ -17,6 +17,7 @@ from analytics.course.audience import OWN_TEACHER, Audience
 from analytics.course.cache import cached
 from analytics.course.memo import Source
 from analytics.course.period import DAY, LeftOut, Period, new_term, teaching_period
+from analytics.course.records import Records, records
 from analytics.course.settings import CourseSettings, decode, linked_ids
 from analytics.errors import AnalyticsError
 
@@ -99,6 +100,11 @@ class CourseView(Source):
     @cached
     def data_through(self) -> pd.Timestamp | None:
         return self.events["time"].iloc[-1] if len(self.events) else None
+
+    @property
+    @cached
+    def records(self) -> Records:
+        return records(self)
 
     @property
     @cached
@@ -194,6 +200,8 @@ class CourseView(Source):
         times, last = term.events["time"], term.period.end + DAY
         shown = times.searchsorted(last if term.period.over else max(last, tomorrow + DAY))
         as_of = times.iloc[shown - 1].normalize() + DAY if shown else min(last, tomorrow)
+        if not term.records.has_log:  # nothing is trimmed
+            shown, as_of = len(times), term.as_of if term.replay else tomorrow
         left_out = replace(term.left_out, late_events=int(term.events["count"][shown:].sum()))
         return replace(term, left_out=left_out)._before(as_of, known=max(as_of, tomorrow))
 
@@ -229,9 +237,9 @@ class CourseView(Source):
         return replace(self, **tables, events=events, entries=entries)
 
     def with_period(self) -> "CourseView":
-        """With the period that its own events, outcomes and clock give."""
+        """With the period that its own records, outcomes and clock give."""
         with_outcome = self.enrolled[col.LEARNER].isin(self.outcomes[col.LEARNER]).mean()
-        period = teaching_period(self.events, self.settings, self.now, with_outcome)
+        period = teaching_period(self.events, self.settings, self.now, with_outcome, self.records)
         return replace(self, period=period)
 
     @cached

@@ -26,18 +26,19 @@ def research_copy(course: Course) -> bytes:
         "log": log,
         "scores": _scores(view),
         "register": _register(view),
+        "questions": view.question_marks,
         "styles": _signed_scores(view),
         "survey": view.answers.drop(columns="position"),
     }
     # The view is in the order of the real ids, which would give them away.
     tables = {name: rows.sort_values(col.LEARNER, kind="stable") for name, rows in tables.items()}
+    # Under the plain formats' names, each question would be imported as a mark for the whole quiz.
+    own = {col.LEARNER: "taken_by", col.ASSESSMENT: "quiz", "score": "got", "max_score": "worth"}
+    tables["questions"] = tables["questions"].rename(columns=own)
     tables["catalogue"] = view.resources.drop(columns=["listed", "deleted", "lesson_title"])
     about = ABOUT.format(course=course.name)
     about += "\nThe data is simulated.\n" if view.settings.simulated else ""
     files = [(f"{name}.csv", csv_file(rows)) for name, rows in tables.items() if len(rows)]
-    if len(questions := view.question_marks.sort_values(col.LEARNER, kind="stable")):
-        # As a CSV file, each question would be imported again as a mark for the whole quiz.
-        files.append(("questions.parquet", questions.to_parquet(index=False)))
     return zipped([("README.txt", about.encode()), *files])
 
 

@@ -1,6 +1,5 @@
 """Weights, the register and questions reach comparisons and copies."""
 
-import io
 import zipfile
 
 import pandas as pd
@@ -40,8 +39,8 @@ def test_a_research_copy_keeps_weights_lessons_and_questions(course, workspace, 
     api.import_files(workspace, quiz, course="9A", yes=True)
     (tmp_path / "copy.zip").write_bytes(research_copy(course))
     with zipfile.ZipFile(tmp_path / "copy.zip") as archive:
-        questions = pd.read_parquet(io.BytesIO(archive.read("questions.parquet")))
-    assert sorted(questions["score"]) == [0, 1, 1, 1]
+        questions = pd.read_csv(archive.open("questions.csv"))
+    assert sorted(questions["got"]) == [0, 1, 1, 1]
     api.import_files(workspace, tmp_path / "copy.zip", course="Copy")
     copy = workspace.course("Copy").view()
     assert sorted(rates(copy)["rate"]) == [0.5, 1] and copy.records.undated == ["marks"]
