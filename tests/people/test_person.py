@@ -129,7 +129,7 @@ def test_my_classes_lists_each_learner_once_and_opens_a_class(school, page):
     said = page_text(app)
     assert "2 learners in your 3 running classes may need you" in said
     assert said.count("Zephyrine") == 1 and said.index("Zephyrine") < said.index("Cleo Marsh")
-    assert "Marks to 10 March" in said
+    assert "Marks added 10 March" in said
     app.button(f"open {school.course('Maths').course_id}").click().run()
     assert app.title[0].value == "This week" and app.selectbox("course").value == "Maths"
 
@@ -153,7 +153,8 @@ def test_a_register_alone_makes_a_class_until_it_falls_silent(school, page, set_
     ]
     make_course(school, "PE", attendance=register)
     said = page_text(page("my_classes"))
-    assert "Register to 7 March" in said and "Attendance67%" in said and "PE. Absences" in said
+    assert "Register to 7 March" in said and "PE. Absences" in said
+    assert "Attendance in the week67%" in said
     set_clock("2025-05-04 09:00")  # 58 days after the register, and 55 after the marks
     said = page_text(page("my_classes"))
     assert "your 3 running classes" in said and "P801" not in said
