@@ -1,6 +1,5 @@
 """The entry point: gathers the commands, and turns users' errors into one line and exit code 1."""
 
-import gc
 import os
 import sys
 from importlib import import_module
@@ -10,8 +9,10 @@ from typing import Annotated
 import typer
 
 from analytics import __version__
+from analytics.cli import waiting
 from analytics.cli.shared import say
 from analytics.errors import AnalyticsError
+from analytics.loading import load_for_good
 from analytics.locations import WORKSPACE_VARIABLE
 
 AREAS = (
@@ -59,14 +60,11 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    if sys.argv[1:] and not {"--help", "--version", "app"} & set(sys.argv):
-        # These make many lasting objects. Sweeping them for garbage as they load, and once more
-        # on the way out, would take a fifth of a quick command's time.
-        gc.disable()
-        import_module("analytics.store.workspace")
-        gc.freeze()
-        gc.enable()
-    sys.exit(run(sys.argv[1:]))
+    if not sys.argv[1:] or {"--help", "--version", "app"} & set(sys.argv):
+        sys.exit(run(sys.argv[1:]))
+    with waiting.shown():
+        load_for_good("analytics.store.workspace")
+        sys.exit(run(sys.argv[1:]))
 
 
 def _workspace_first(arguments: list[str]) -> list[str]:

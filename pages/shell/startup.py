@@ -4,15 +4,18 @@ import logging
 import traceback
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 from threading import Thread
 from typing import Any
+
+from analytics.loading import load_for_good
+
+FIRST_PAGE = ("pages.shell.navigation", "analytics.attention", "analytics.plan")
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     # pandas and DuckDB load while the browser is still fetching the page's scripts.
-    Thread(target=import_module, args=("pages.shell.navigation",), daemon=True).start()
+    Thread(target=load_for_good, args=FIRST_PAGE, daemon=True).start()
     make = logging.getLogRecordFactory()
 
     def without_message(*args: Any, **kwargs: Any) -> logging.LogRecord:
