@@ -2,39 +2,29 @@
 
 import argparse
 import secrets
-import shutil
 import statistics
 import tempfile
-from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 import psutil
 
 from analytics.demo.simulate import Scenario
-from analytics.store import catalog
 from analytics.store.overviews import course_list
 from analytics.store.workspace import Workspace
 from benchmarks import speed_pages
+from benchmarks.copies import add_copies
 from benchmarks.speed_commands import measured
 from benchmarks.speed_courses import add
 from tests.browser import chromium, serving
 
-DISTINCT = 10  # the other courses are copies of these, which costs the same to work through
+DISTINCT = 10
 
 
 def build(workspace: Workspace, courses: int) -> None:
     for number in range(DISTINCT):
         size = {"learners": 100 + 45 * number, "events_per_learner": 340, "groups": 3}
         add(workspace, f"Class {number:03}", Scenario(**size, seed=secrets.randbelow(10**6)))
-    originals = workspace.courses()
-    with catalog.writing(workspace.path) as db:
-        for number in range(DISTINCT, courses):
-            original = originals[number % DISTINCT].files
-            copy = replace(original, course_id=secrets.token_hex(12))
-            shutil.copy(original.imports, copy.imports)
-            shutil.copy(original.entries, copy.entries)
-            catalog.insert(db, "courses", [(copy.course_id, f"Class {number:03}", datetime.now())])
+    add_copies(workspace, courses)
 
 
 def time_pages(workspace: Workspace, scratch: Path) -> None:

@@ -1,21 +1,51 @@
-"""Every page, tab and choice in a real browser, beside an empty Streamlit app."""
+"""Pages, tabs, lists, buttons and forms in a real browser, beside an empty Streamlit app."""
 
+import re
 import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 import psutil
 from playwright.sync_api import Browser, Locator, Page
 
+from analytics.demo.simulate import Scenario
+from analytics.refresh import refresh
 from analytics.store.workspace import Workspace
+from benchmarks.copies import add_copies
 from benchmarks.ratio import Ratio
-from benchmarks.speed_courses import COURSES, LARGEST, SMALL, forget_results
+from benchmarks.speed_courses import LARGEST, SMALL, add, forget_results
 from pages.shell.navigation import SECTIONS
 from tests.browser import chromium, free_port, new_tab, running, serving, visit
+
+EVERY_PAGE = [screen.title for screens in SECTIONS.values() for screen in screens]
+A_CLASS = ["This week", "Learners", "Next steps", "Marks", "Progress", "Learning styles"]
+# The pages to open in each course. Lists are tried only in the first, to keep the run short.
+TOURS = {
+    SMALL: EVERY_PAGE,
+    LARGEST: [*A_CLASS, "Class list", "Course outline"],
+    "7 learners": A_CLASS[:4],
+    "30,000 learners": A_CLASS,
+    "600 mark columns": A_CLASS[:4],
+}
+DISTRICT, DISTINCT = 1500, 5
+# On a page and tab, the buttons to press in turn. Each round can press them again.
+BUTTONS = {
+    ("This week", "The list"): [
+        "Follow up", "Only save the note", "Week before", "Back to now", "Details", "All learners",
+    ],
+    ("This week", "Write to them"): ["as contacted", "Undo"],
+    ("This week", "Thresholds"): ["Save"],
+    ("Marks", "Weights and dates"): ["Save"],
+    ("Class list", None): ["Save changes"],
+    ("Course settings", None): ["Save"],
+}  # fmt: skip
+Press = tuple[str, str, Callable[[], float]]  # its kind, its name, and how to make it
 
 EMPTY = """
 import time
@@ -40,12 +70,12 @@ pen.fillText = function (...words) { watch.changed = performance.now(); write.ap
 new MutationObserver(changes => {
     if (changes.some(c => c.attributeName == "data-test-script-state" || (c.type != "attributes"
             && !c.target.parentElement?.closest("canvas") && c.target.tagName != "CANVAS"
-            && c.target.parentElement?.closest('[data-testid="stMain"]'))))
+            && c.target.parentElement?.closest('[data-testid="stMain"], [role="dialog"]'))))
         watch.changed = performance.now();
 }).observe(document, {subtree: true, childList: true, characterData: true,
                       attributeFilter: ["data-test-script-state"]});
 """
-AT_REST = """performance.now() - watch.changed > 250
+AT_REST = """performance.now() - watch.changed > 200
     && document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-testid="stSkeleton"]')"""
 
@@ -55,25 +85,60 @@ def sweep(workspace: Workspace, data: Path) -> tuple[pd.DataFrame, list[Ratio]]:
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         empty = empty_app(browser, Path(folder))
         with serving(workspace.path) as url:
-            rows = [row for course in COURSES for row in _tour(browser, url, course)]
+            rows = [tour(browser, url, course, pages) for course, pages in TOURS.items()]
+        with serving(district(Path(folder, "district")).path) as url:
+            school = tour(browser, url, "Class 000", ["My classes", "Courses", "This week"])
         starts = {
             c: _median(lambda c=c: _first_view(browser, workspace, c)) for c in (SMALL, LARGEST)
         }
-    timings = pd.DataFrame(rows)
+    timings = pd.concat([*rows, school.assign(course=f"{DISTRICT:,} courses")], ignore_index=True)
     ratios = [
         Ratio(f"Command to first view, {course}", "an empty app", ours, empty["start"], 2)
         for course, ours in starts.items()
     ]
     for (course, kind), found in timings.groupby(["course", "kind"]):
-        if course in (SMALL, LARGEST):
-            worst = found.loc[found["warm"].idxmax()]
-            within = (found["warm"] <= 5 * empty[kind]).sum()
-            for work, ours in (
-                (f"Median {kind} ({within} of {len(found)} within target)", found["warm"].median()),
-                (f"Slowest {kind} ({worst['what']})", worst["warm"]),
-            ):
-                ratios.append(Ratio(f"{work}, {course}", f"an empty {kind}", ours, empty[kind], 5))
+        peer = "page" if kind == "page" else "control"
+        worst, over = found.loc[found["warm"].idxmax()], (found["warm"] > 5 * empty[peer]).sum()
+        for work, ours, allowed in (
+            (f"Median {kind} of {len(found)}", found["warm"].median(), 2.5),
+            (f"Slowest {kind} ({worst['what']}; {over} over)", worst["warm"], 5),
+        ):
+            ratios.append(
+                Ratio(f"{work}, {course}", f"an empty {peer}", ours, empty[peer], allowed)
+            )
     return timings, ratios
+
+
+def district(folder: Path) -> Workspace:
+    """Copies of a few running classes of 25, as the night's `refresh` leaves them."""
+    workspace, today = Workspace(folder), date.today()
+    for number in range(DISTINCT):
+        scenario = Scenario(25, start=today - timedelta(weeks=8), today=today, seed=number)
+        add(workspace, f"Class {number:03}", scenario)
+    refresh(workspace)
+    add_copies(workspace, DISTRICT)
+    return workspace
+
+
+def tour(browser: Browser, url: str, course: str, pages: list[str]) -> pd.DataFrame:
+    """Seconds for each press, the first time and the second, and the server's CPU in the second."""
+    tab = timed_tab(browser, f"{url}/data?course={course}")
+    [server] = [one for one in psutil.Process().children() if "app" in one.cmdline()]
+    rows: dict[tuple[str, str], dict[str, float]] = {}
+    # What saves comes last, or it would make other pages cold again.
+    for presses in (
+        _looking(tab, pages, lists=course == SMALL),
+        _looking(tab, pages, lists=False),
+        *(_doing(tab, pages) for _ in range(2)),
+    ):
+        for kind, what, make in presses:
+            before = sum(server.cpu_times()[:2])
+            took = make()
+            row = rows.setdefault((kind, what), {"cold": took})
+            row |= {"warm": took, "server_cpu": sum(server.cpu_times()[:2]) - before}
+    tab.context.close()
+    table = pd.DataFrame.from_dict(rows, "index").rename_axis(["kind", "what"]).reset_index()
+    return table.assign(course=course, server_mb=server.memory_info().rss / 2**20)
 
 
 def timed_tab(browser: Browser, url: str) -> Page:
@@ -91,54 +156,57 @@ def open_page(tab: Page, title: str) -> float:
 
 def press(tab: Page, target: Locator) -> float:
     target.click()
-    tab.wait_for_function(AT_REST, polling=100)
+    tab.wait_for_function(AT_REST, polling=50)
     return tab.evaluate("(watch.changed - watch.pressed) / 1000")
 
 
-def _tour(browser: Browser, url: str, course: str) -> Iterator[dict]:
-    """Once through the pages cold, then again warm. Controls too, on the target's two sizes."""
-    # Summarising every course pushes views out of memory, so that is done before the rounds.
-    tab = timed_tab(browser, f"{url}/courses?course={course}")
-    cold, warm = (dict(_round(tab, controls=course in (SMALL, LARGEST))) for _ in range(2))
-    tab.context.close()
-    server = max(child.memory_info().rss for child in psutil.Process().children()) / 2**20
-    for (kind, what), took in warm.items():
-        yield {"course": course, "kind": kind, "what": what} | {
-            "cold": cold.get((kind, what)),
-            "warm": took,
-            "server_mb": server,
-        }
+def _looking(tab: Page, pages: list[str], *, lists: bool) -> Iterator[Press]:
+    tabs = _tabs(tab)
+    for title in pages:
+        yield "page", title, partial(open_page, tab, title)
+        for name, option in _choices(tab) if lists else ():
+            yield "control", f"{title} › {name}", partial(press, tab, option)
+        for number in [*range(1, tabs.count()), 0] if tabs.count() > 1 else []:
+            name = tabs.nth(number).inner_text()
+            yield "control", f"{title} › {name}", partial(press, tab, tabs.nth(number))
 
 
-def _round(tab: Page, *, controls: bool) -> Iterator[tuple[tuple[str, str], float]]:
-    for screens in SECTIONS.values():
-        for screen in screens:
-            yield ("page", screen.title), open_page(tab, screen.title)
-            if controls:
-                for name, took in _controls(tab):
-                    yield ("control", f"{screen.title} › {name}"), took
-
-
-def _controls(tab: Page) -> Iterator[tuple[str, float]]:
-    """Each tab; and on the page as it opens, each list's second choice. Forms are left alone."""
-    main = tab.get_by_test_id("stMain")
-    lists = main.locator('[data-testid="stSelectbox"]:visible:not([data-testid="stForm"] *)')
+def _choices(tab: Page) -> Iterator[tuple[str, Locator]]:
+    """On the page as it opens, another choice from each list, and then the first again."""
+    outside_forms = '[data-testid="stSelectbox"]:visible:not([data-testid="stForm"] *)'
+    lists = tab.get_by_test_id("stMain").locator(outside_forms)
     for number in range(1, lists.count()):  # the first is the course
         box = lists.nth(number).get_by_role("combobox")
         if box.count() and box.is_enabled() and (first := box.input_value()):
-            name, others = (
-                box.get_attribute("aria-label"),
-                tab.get_by_role("option", selected=False),
-            )
+            name = box.get_attribute("aria-label") or "choice"
             box.click()
-            if others.count():
-                yield name or "choice", press(tab, others.first)
+            if (others := tab.get_by_role("option", selected=False)).count():
+                yield name, others.first
                 box.click()
-                press(tab, tab.get_by_role("option", name=first, exact=True))
+                yield name, tab.get_by_role("option", name=first, exact=True)
             tab.keyboard.press("Escape")
-    tabs = main.get_by_role("tablist").first.get_by_role("tab")
-    for number in [*range(1, tabs.count()), 0] if tabs.count() > 1 else []:
-        yield tabs.nth(number).inner_text(), press(tab, tabs.nth(number))
+
+
+def _doing(tab: Page, pages: list[str]) -> Iterator[Press]:
+    here = None
+    for (title, section), labels in BUTTONS.items():
+        if title not in pages:
+            continue
+        if title != here:
+            open_page(tab, title)
+        if section and (found := _tabs(tab).filter(has_text=section)).count():
+            press(tab, found)
+        for label in labels:
+            button = tab.get_by_role("button", name=re.compile(f"{label}$"), disabled=False).first
+            if not button.count():
+                print(f"Not timed: {title} has no “{label}” here", file=sys.stderr)
+                break
+            yield "button", f"{title} › {label}", partial(press, tab, button)
+        here = title if section != "The list" else None  # whose buttons lead away
+
+
+def _tabs(tab: Page) -> Locator:
+    return tab.get_by_test_id("stMain").get_by_role("tablist").first.get_by_role("tab")
 
 
 def empty_app(browser: Browser, folder: Path) -> dict[str, float]:

@@ -11,6 +11,8 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -57,11 +59,14 @@ def uploads(folder: Path) -> list[Ratio]:
 
 def entries(folder: Path) -> list[Ratio]:
     workspace = api.Workspace(folder / "entries")
-    add(workspace, "Large", api.Scenario(learners=1000, resources=120, events_per_learner=1000))
-    add(workspace, "Small", api.Scenario(learners=28))
+    # Both are running, since a click after a course's end would change none of its figures.
+    term = api.Scenario(start=date.today() - timedelta(weeks=10), today=date.today())
+    add(workspace, "Large", replace(term, learners=1000, resources=120, events_per_learner=1300))
+    add(workspace, "Small", term)
     large, small = (_actions(workspace.course(name)) for name in ("Large", "Small"))
     found = []
     for work, (save, show) in large.items():
+        show()
         before = psutil.Process().io_counters().write_chars
         save()
         written = (psutil.Process().io_counters().write_chars - before) / MEGABYTE
@@ -110,7 +115,7 @@ def _actions(course: api.Course) -> dict[str, tuple[Callable, Callable]]:
         ),
         "A click": (
             lambda: links.record(course, token, opening(resource_id, course.now())),
-            lambda: api.plan(visit_now(course, learner_id).view, learner_id),
+            lambda: visit_now(course, learner_id).plan,
         ),
     }
 
