@@ -59,11 +59,13 @@ def wrong_key(
     always in doubt.
     """
     ability = (rest - rest.mean()) / rest.std() if np.ptp(rest) > 1e-9 else np.zeros(len(rest))
+    ability, level = np.unique(ability, return_inverse=True)  # many attempts share each
     logit = (_EASE[:, None, None] + _SLOPES[:, None] * ability).reshape(-1, len(ability))
     knows, errs = -np.logaddexp(0, -logit), -np.logaddexp(0, logit)
 
     def fit(chose: np.ndarray, yes: np.ndarray = knows, no: np.ndarray = errs) -> float:
-        return float(np.logaddexp.reduce(yes @ chose + no @ ~chose + _LOG_PRIOR))
+        did, did_not = np.bincount(level, chose), np.bincount(level, ~chose)
+        return float(np.logaddexp.reduce(yes @ did + no @ did_not + _LOG_PRIOR))
 
     if answers is None:
         keyed, options = fit(right), []

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import SeriesGroupBy
 
 from analytics.course import CourseView, Shared, aggregate, cached, col
 from analytics.course.vocabulary import UNFINISHED
@@ -50,12 +52,13 @@ class Sitting(Shared):
     answers: pd.DataFrame
     keys: pd.DataFrame
 
-    @property
+    @cached_property
     def right(self) -> pd.DataFrame:
         return self.marks >= _FULL * self.maxima
 
     def people(self, rows: pd.Series) -> int:
-        return int(self.whose[rows].nunique() + self.whose[rows].isna().sum())
+        whose = self.whose[rows]
+        return int(whose.nunique() + whose.isna().sum())
 
 
 @aggregate
@@ -234,42 +237,48 @@ def _questions(view: CourseView, quiz_id: str, attempt: str) -> pd.DataFrame:
 
 @cached
 def _options(view: CourseView, quiz_id: str, attempt: str) -> pd.DataFrame:
-    sat, parts = sitting(view, quiz_id, attempt), [pd.DataFrame(columns=list(_OPTIONS))]
-    marks, right, total = sat.marks, sat.right, sat.marks.sum(axis=1, min_count=1)
+    sat = sitting(view, quiz_id, attempt)
+    marks, answers, keys = sat.marks, sat.answers, sat.keys
+    is_key = sat.right.where(marks.notna(), (answers == keys).where(keys.notna()))
+    rest = marks.fillna(0).rsub(marks.sum(axis=1, min_count=1), axis=0)
     whose = sat.whose.fillna(pd.Series(range(len(marks)), marks.index).astype("str"))
-    for number in sat.answers.columns[sat.answers.notna().any()]:
-        answer, key, mark = sat.answers[number], sat.keys[number], marks[number]
-        is_key = right[number].where(mark.notna(), (answer == key).where(key.notna()))
-        rest = total - mark.fillna(0)
-        said = {"option": answer.fillna(NO_ANSWER), "is_key": is_key.astype("float64")}
-        rows = pd.DataFrame(said | {"rest": rest, "who": whose})[answer.notna() | is_key.notna()]
-        each = rows.groupby("option")
-        table = each.agg(count=("who", "size"), mean_rest=("rest", "mean"))
-        table = table.assign(
-            quiz=sat.title,
-            number=number,
-            question=sat.labels[number],
-            is_key=each["is_key"].mean().astype("Float64") > 0.5,
-            share=table["count"] / len(rows),
-            discrimination=_point_biserial(each["rest"].count(), table["mean_rest"], rows["rest"]),
-        )[~view.audience.hidden(each["who"].nunique())]
-        parts.append(table.sort_values("count", ascending=False, kind="stable").reset_index())
-    return pd.concat(parts, ignore_index=True).astype(_OPTIONS)
+    cells = {
+        "number": np.tile(marks.columns, len(marks)),
+        "option": answers.fillna(NO_ANSWER).to_numpy().ravel(),
+        "is_key": is_key.to_numpy("float64").ravel(),
+        "rest": rest.to_numpy().ravel(),
+        "who": whose.factorize()[0].repeat(marks.shape[1]),
+    }
+    told = (answers.notna() | is_key.notna()) & answers.notna().any()
+    rows = pd.DataFrame(cells)[told.to_numpy().ravel()]
+    each, question = rows.groupby(["number", "option"]), rows.groupby("number")["rest"]
+    table = each.agg(count=("who", "size"), mean_rest=("rest", "mean"))
+    table = table.assign(
+        quiz=sat.title,
+        question=sat.labels.reindex(table.index, level="number"),
+        is_key=each["is_key"].mean().astype("Float64") > 0.5,
+        share=table["count"] / question.size(),
+        discrimination=_point_biserial(each["rest"].count(), table["mean_rest"], question),
+    )
+    hidden = each["who"].nunique().groupby("number").transform(view.audience.hidden)
+    table = table[~hidden.to_numpy(bool)].reset_index()
+    table = table.sort_values(["number", "count"], ascending=[True, False], ignore_index=True)
+    return table[list(_OPTIONS)].astype(_OPTIONS)
 
 
-def _point_biserial(counts: pd.Series, means: pd.Series, values: pd.Series) -> pd.Series:
-    """For each group, the correlation of being in it with the values."""
+def _point_biserial(counts: pd.Series, means: pd.Series, values: SeriesGroupBy) -> pd.Series:
+    """For each question's options, the correlation of giving it with that question's values."""
     share, spread = counts / values.count(), values.std(ddof=0)
-    r = (means - values.mean()) / spread * (share / (1 - share)) ** 0.5
-    return r.where((share < 1) & (spread > 1e-9))
+    r = (means - values.mean()) / spread.where(spread > 1e-9) * (share / (1 - share)) ** 0.5
+    return r.where(share < 1)
 
 
 def _doubt(sat: Sitting, number: int, rest: np.ndarray) -> tuple[bool, str | None]:
     """Whether the key looks wrong, and what looks right. A question with part marks has no key."""
     known = sat.marks[number].notna() & ~np.isnan(rest)
-    mark, right = sat.marks[number][known], sat.right[number][known]
-    if sat.people(known) < FEWEST_TO_JUDGE or not (right | (mark <= 0)).all():
-        return sat.people(known) >= FEWEST and bool((mark <= 0).all()), None
+    mark, right, people = sat.marks[number][known], sat.right[number][known], sat.people(known)
+    if people < FEWEST_TO_JUDGE or not (right | (mark <= 0)).all():
+        return people >= FEWEST and bool((mark <= 0).all()), None
     codes, distinct = pd.factorize(sat.answers[number][known])
     # A question drawn at random has a different key for each learner.
     one_key = len(distinct) > 0 and sat.keys[number].nunique() <= 1
