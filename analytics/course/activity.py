@@ -51,7 +51,8 @@ def codes(events: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
 def learner_rows(view: CourseView, table: pd.DataFrame) -> np.ndarray:
     """Each row's number in `view.learners`, for any table with a learner_id."""
-    return pd.Index(view.learners[col.LEARNER]).get_indexer(table[col.LEARNER])
+    which, ids = table[col.LEARNER].factorize(use_na_sentinel=False)  # to look each up only once
+    return pd.Index(view.learners[col.LEARNER]).get_indexer(ids)[which]
 
 
 def nth_earliest(times: np.ndarray, n: int) -> np.ndarray:

@@ -2,9 +2,11 @@
 
 import hashlib
 import inspect
+import os
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
 from functools import cache, wraps
+from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
@@ -77,6 +79,13 @@ def keep(
     _stored(view, _inputs(analysis, view, args, {}), lambda: result)
 
 
+def already_kept(
+    analysis: Callable[..., pd.DataFrame], view: "CourseView", *args: Any
+) -> pd.DataFrame | None:
+    """A `kept` analysis's result if it is there, for a caller that has a cheaper way otherwise."""
+    return view.store.recall(_key(_inputs(analysis, view, args, {}))) if view.store else None
+
+
 def kept_by(
     view: "CourseView", inputs: tuple[object, ...], compute: Callable[[], pd.DataFrame]
 ) -> pd.DataFrame:
@@ -88,10 +97,14 @@ def kept_by(
 def code_version() -> str:
     """A hash of the library's source, so that no stored result outlives the code that made it."""
     digest = hashlib.sha256()
-    for file in sorted(PACKAGE.rglob("*")):
-        if file.suffix in (".py", ".json"):
-            digest.update(file.read_bytes())
+    for folder, _, names in sorted(os.walk(PACKAGE)):
+        for name in sorted(name for name in names if name.endswith((".py", ".json"))):
+            digest.update(Path(folder, name).read_bytes())
     return digest.hexdigest()[:16]
+
+
+def _key(inputs: tuple[object, ...]) -> str:
+    return hashlib.sha256(repr((inputs, code_version())).encode()).hexdigest()
 
 
 def _stored(
@@ -99,7 +112,7 @@ def _stored(
 ) -> pd.DataFrame:
     if view.store is None:
         return compute()
-    key = hashlib.sha256(repr((inputs, code_version())).encode()).hexdigest()
+    key = _key(inputs)
     result = view.store.recall(key)
     if result is None:
         result = compute()

@@ -5,6 +5,7 @@ import pandas as pd
 
 from analytics.course import DAY, CourseView, cached, col, kept
 from analytics.course.activity import opened
+from analytics.course.cache import already_kept
 from analytics.errors import AnalyticsError
 from analytics.recommend import reasons
 from analytics.recommend.choices import pins_and_blocks
@@ -87,9 +88,11 @@ def scores_of(view: CourseView, rows: np.ndarray, method: str = DEFAULT) -> np.n
         return np.empty((0, len(view.resources)))
     if not isinstance(recommender, Adaptive):
         return recommender.fit(view).scores()[rows]
-    if len(rows) == 1:
+    # A click outdates the class's scores, and its learner should not wait for everyone's.
+    table = already_kept(class_scores, view) if len(rows) == 1 else class_scores(view)
+    if table is None:
         return recommender.fit(view).scores(only=rows)[rows]
-    return class_scores(view)["score"].to_numpy().reshape(opened(view).shape)[rows]
+    return table["score"].to_numpy().reshape(opened(view).shape)[rows]
 
 
 @kept

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from analytics.demo.simulate import Scenario, simulate
-from analytics.recommend import ratings
+from analytics.recommend import matrices, ratings
 from analytics.recommend.lists import recommend
 from analytics.recommend.methods import METHODS
 from analytics.recommend.methods.adaptive import Adaptive
@@ -163,6 +163,24 @@ def test_a_click_today_rescores_without_refitting(workspace, monkeypatch):
     course.save(Event("l5", "r15", "view", pd.Timestamp("2025-03-20 15:00")))
     left = recommend(course.view(), learner_id="l5")["resource_id"]
     assert sorted(left) == ["r16", "r17", "r18", "r19"]
+
+
+def test_one_learner_is_served_from_the_scores_kept_for_the_class(workspace, monkeypatch):
+    events = [(f"l{n}", f"r{d}", f"2025-03-{d + 1:02}") for n in range(6) for d in range(9 - n)]
+    view = make_course(workspace, events=events).view()
+    theirs = recommend(view).query("learner_id == 'l5'").reset_index(drop=True)
+    monkeypatch.setattr(Adaptive, "scores", None)
+    pd.testing.assert_frame_equal(recommend(replace(view), learner_id="l5"), theirs)
+
+
+def test_sparse_matrices_give_the_same_lists_as_dense_ones(term, monkeypatch):
+    def lists():
+        past = replace(term).at("2025-09-17")
+        return pd.concat(recommend(past, method=name) for name in ("adaptive", "markov"))
+
+    dense = lists()
+    monkeypatch.setattr(matrices, "WIDEST_DENSE", 0)
+    pd.testing.assert_frame_equal(lists(), dense, atol=1e-4)
 
 
 def test_someone_who_has_never_come_begins_at_the_beginning():
