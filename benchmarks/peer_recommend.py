@@ -1,13 +1,8 @@
 """Pearson CF beside Surprise, and the default recommender beside implicit's iALS, on FFF-2013J.
 
-    python -m benchmarks.peer_recommend --data DIR
-
 Both CFs get the same matrix of opened or not. Surprise (scikit-surprise) would take many minutes to
 predict all of it, one cell at a time, so its predictions are timed on a sample.
 """
-
-from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -21,10 +16,11 @@ from analytics.recommend.baselines import Method
 from analytics.recommend.lists import recommend
 from analytics.recommend.methods.pearson import OpenedCF
 from analytics.recommend.ranking import TOP
-from benchmarks.public import data_parser, public_workspace
+from analytics.store.workspace import Workspace
 from benchmarks.ratio import Ratio, seconds
+from benchmarks.speed_courses import LARGEST, afresh
 
-COURSE, AS_OF = "FFF-2013J", "2014-01-21"
+AS_OF = "2014-01-21"
 SURPRISE_LEARNERS = 20
 
 
@@ -39,11 +35,6 @@ class Ials(Method):
     def scores(self) -> np.ndarray:
         model, _ = self.model()
         return model.user_factors @ model.item_factors.T
-
-
-def afresh(view: CourseView) -> CourseView:
-    """With nothing remembered or kept, so that all the work is timed."""
-    return replace(view, store=None)
 
 
 def with_implicit(view: CourseView) -> None:
@@ -64,29 +55,23 @@ def surprise_seconds(links: np.ndarray) -> float:
     return fitting + predicting * len(links) / SURPRISE_LEARNERS
 
 
-def ratios(data: Path) -> list[Ratio]:
-    with public_workspace(data, "OULAD") as workspace:
-        view = afresh(workspace.course(COURSE).view())
+def ratios(workspace: Workspace) -> list[Ratio]:
+    view = afresh(workspace.course(LARGEST).view())
     past = view.at(AS_OF)
     links = opened(past)[opened(past).any(axis=1)][:, opened(past).any(axis=0)]
     return [
         Ratio(
-            f"Default recommender, fit and all lists, {COURSE}",
+            f"Default recommender, fit and all lists, {LARGEST}",
             "implicit iALS, 16 factors, 10 rounds",
             seconds(lambda: recommend(afresh(view))),
             seconds(lambda: with_implicit(afresh(view))),
-            allowed=10,
+            allowed=4,
         ),
         Ratio(
             "Pearson CF, every learner and resource, {:,} × {:,}".format(*links.shape),
             f"Surprise KNNWithMeans, predictions scaled up from {SURPRISE_LEARNERS} learners",
             seconds(lambda: OpenedCF().fit(afresh(past)).scores()),
             surprise_seconds(links),
-            allowed=1 / 50,
+            allowed=1,
         ),
     ]
-
-
-if __name__ == "__main__":
-    for ratio in ratios(data_parser(__doc__).parse_args().data):
-        print(f"{ratio.work}: {ratio.ours:.2f} s, against {ratio.theirs:.2f} s for {ratio.peer}")

@@ -17,9 +17,10 @@ from analytics.recommend import ratings
 from analytics.recommend.methods import DEFAULT, METHODS, pearson
 from analytics.recommend.ranking import next_week, ranking_metrics
 from analytics.store.workspace import Workspace
-from benchmarks.peer_recommend import Ials, afresh
+from benchmarks.peer_recommend import Ials
 from benchmarks.public import IMPORTS, data_parser, public_workspace
 from benchmarks.ranker_material import sample
+from benchmarks.speed_courses import afresh
 
 REPORTED_RUNS = ("AAA-2013J", "BBB-2014B", "DDD-2014B", "EEE-2014B", "FFF-2014B")
 RUN_DAYS = ("28", "70", "112", "154", "196")

@@ -19,28 +19,28 @@ from benchmarks.public import data_parser, public_workspace
 from benchmarks.ratio import Ratio
 from benchmarks.speed_courses import add_simulated
 
-PEERS = {
-    "import": peer_import,
-    "mining": peer_mining,
-    "recommend": peer_recommend,
-    "storage": speed_storage,
-}
+# These make their own data. The rest share one workspace, of public and simulated courses.
+APART = {"import": peer_import, "storage": speed_storage}
+PEERS = {"mining": peer_mining, "recommend": peer_recommend}
 SWEEPS = {"pages": speed_pages, "commands": speed_commands, "library": speed_library}
+PARTS = [*APART, *PEERS, *SWEEPS]
 
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--only", nargs="+", choices=[*PEERS, *SWEEPS], default=[*PEERS, *SWEEPS])
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--out", type=Path, help="a folder for every timing, as CSV")
     chosen = parser.parse_args()
     out = chosen.out or Path(tempfile.mkdtemp(prefix="studypath-speed-"))
     out.mkdir(exist_ok=True)
     print(f"Seed {chosen.seed}. Every timing goes to {out}")
-    ratios = [r for name in PEERS if name in chosen.only for r in PEERS[name].ratios(chosen.data)]
-    if sweeps := [name for name in SWEEPS if name in chosen.only]:
-        with public_workspace(chosen.data, "OULAD") as workspace:
-            add_simulated(workspace, chosen.seed)
+    ratios = [r for name in APART if name in chosen.only for r in APART[name].ratios(chosen.data)]
+    if set(chosen.only) - set(APART):
+        with public_workspace(chosen.data, "OULAD", "Dublin") as workspace:
+            ratios += [r for n in PEERS if n in chosen.only for r in PEERS[n].ratios(workspace)]
+            if sweeps := [name for name in SWEEPS if name in chosen.only]:
+                add_simulated(workspace, chosen.seed)
             for name in sweeps:
                 timings, found = SWEEPS[name].sweep(workspace, chosen.data)
                 timings.to_csv(out / f"{name}.csv", index=False)

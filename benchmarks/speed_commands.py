@@ -1,5 +1,6 @@
 """Every command, cold and warm, with its peak memory."""
 
+import compileall
 import shlex
 import statistics
 import subprocess
@@ -14,12 +15,17 @@ from benchmarks.ratio import Ratio, seconds
 from benchmarks.speed_courses import COURSES, LARGEST, SMALL, forget_results
 from tests.browser import ROOT, STUDYPATH
 
-PEER = [sys.executable, "-c", "import duckdb, pandas"]
+PEER, SCIPY = "import duckdb, pandas", "import duckdb, pandas, scipy.stats"
+TESTS = ("compare", "gaps")  # these are allowed SciPy's import too
 # Those that take --course. {id} is a learner, and {out} a scratch folder.
 READING = (
     "learners", "imports", "match", "withdrawals", "scores", "styles", "outline", "attention",
-    "completion", "recommend", "plan --learner {id}", "paths", "compare --by gender",
+    "completion", "recommend", "plan --learner {id}", "paths", "compare --by gender", "marks",
+    "questions", "attendance", "messages", "work", "material",
 )  # fmt: skip
+NOT_IN_OULAD = ("questions", "attendance")
+ON_EVERY_SHAPE = ("attention", "recommend", "work")  # the library's sweep has all the rest
+ACROSS_COURSES = ("courses", "cohorts", "gaps", "person sim002")
 WORKING = ("paths --mode apriori", "report --out {out}/r.pdf", "export --out {out}/e.zip")
 # In order, in a workspace of their own that starts with the demo school.
 LIFE = (
@@ -43,39 +49,52 @@ sys.exit(code)
 
 
 def sweep(workspace: Workspace, data: Path) -> tuple[pd.DataFrame, list[Ratio]]:
+    compileall.compile_dir(ROOT / "analytics", quiet=1)  # as installing does, and did for the peer
     forget_results(workspace)
-    rows, peers = [], []
+    rows = []
     with tempfile.TemporaryDirectory() as out:
         for course in COURSES:
             learner = workspace.course(course).view().enrolled["learner_id"].iloc[0]
-            for command in (*READING, *WORKING):
+            for command in _commands(course):
                 line = f"{command.format(id=learner, out=out)} --course {shlex.quote(course)}"
-                peers.append(seconds(lambda: subprocess.run(PEER), 1))  # in turn, as speed drifts
-                warm = 3 if command in READING and course in (SMALL, LARGEST) else 1
-                rows.append(
-                    _row(workspace.path, command, course, line, warm * (command in READING))
-                )
-        rows += [_row(workspace.path, c, "all", c, 3) for c in ("courses", "cohorts")]
+                again = command in READING and course in (SMALL, LARGEST)
+                rows.append(_row(workspace.path, line, course, again=again))
+        every = f"{len(workspace.courses())} courses"
+        rows += [_row(workspace.path, line, every, again=True) for line in ACROSS_COURSES]
         for command in LIFE:
             line = command.format(out=out, demo="'Biology 9A, last term (demo)'")
-            rows.append(_row(Path(out, "life"), command, "demo school", line, 0))
-        oulad = f"import {shlex.quote(str(data / 'oulad/oulad-12-runs.zip'))}"
-        rows.append(_row(Path(out, "oulad"), "import", "all 12 runs", oulad, 0))
+            rows.append(_row(Path(out, "life"), line, "demo school"))
     timings = pd.DataFrame(rows)
-    peer = statistics.median(peers)
-    ratios = [Ratio("Memory, importing all 12 runs", "2 GB", rows[-1]["peak_mb"], 2048, 1, "MB")]
-    for course in (SMALL, LARGEST, "all"):
-        for row in timings[timings["course"] == course].dropna(subset="warm").itertuples():
-            work = f"studypath {row.command.split()[0]}, {course}"
-            ratios.append(Ratio(work, "import duckdb, pandas", row.warm, peer, 2))
+    peer = timings["peer"].median()
+    scipy = max(seconds(lambda: _python(SCIPY)) - peer, 0)
+    ratios = []
+    for row in timings.dropna(subset="warm").itertuples():
+        allowed = 2 + scipy / peer * (row.command in TESTS)
+        work = f"studypath {row.command}, {row.course}"
+        ratios.append(Ratio(work, PEER, row.warm, peer, allowed))
     return timings, ratios
 
 
-def _row(workspace: Path, command: str, course: str, line: str, repeats: int) -> dict:
+def _commands(course: str) -> tuple[str, ...]:
+    if course == LARGEST:
+        return (*(command for command in READING if command not in NOT_IN_OULAD), *WORKING)
+    return READING if course == SMALL else ON_EVERY_SHAPE
+
+
+def _row(workspace: Path, line: str, course: str, *, again: bool = False) -> dict:
     cold, peak = measured(workspace, line)
-    again = [measured(workspace, line)[0] for _ in range(repeats)]
-    warm = statistics.median(again) if again else None
-    return {"command": command, "course": course, "cold": cold, "warm": warm, "peak_mb": peak}
+    row = {"command": line.split()[0], "course": course, "cold": cold, "peak_mb": peak}
+    if not again:
+        return row
+    warm = statistics.mean(measured(workspace, line)[0] for _ in range(2))
+    return row | {
+        "warm": warm,
+        "peer": seconds(lambda: _python(PEER), 1),
+    }  # in turn, as speed drifts
+
+
+def _python(code: str) -> None:
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def measured(

@@ -1,65 +1,76 @@
-"""Every public analysis, cold and warm, and how it grows at ten times the size."""
+"""Every public analysis of a view on every shape, and how it grows at ten times the size."""
 
 import tracemalloc
 from collections.abc import Callable
-from dataclasses import replace
-from datetime import date
+from contextlib import suppress
+from functools import partial
+from inspect import isfunction, signature
 from pathlib import Path
 
 import pandas as pd
 
 from analytics import api
-from analytics.store import database
-from analytics.store.load import load
 from benchmarks.ratio import Ratio, seconds
-from benchmarks.speed_courses import COURSES, USUAL
+from benchmarks.speed_courses import LARGEST, SHAPES, TENTHS, WIDEST, afresh, forget_results
 
-ANALYSES: dict[str, Callable[[api.CourseView], object]] = {
-    "attention": api.attention,
-    "completion_curves": api.completion_curves,
-    "learner_completion": api.learner_completion,
-    "style_list": api.style_list,
-    "grouping": lambda view: api.grouping(view, "style"),
-    "path_table": api.path_table,
-    "opened": api.opened,
-    "score_table": api.score_table,
-    "recommend": api.recommend,
-    "plan": api.plan,
-    "class_report": lambda view: api.class_report(view, date.today()),
+Analysis = Callable[[api.CourseView], object]
+SURVEY = "Satisfaction"
+# A measure's target, its unit, and the least that is worth comparing: below it is noise.
+GROWTH = {"cold": (12, "s", 0.1), "peak_mb": (10, "MB", 10)}
+
+
+def one_plan(view: api.CourseView) -> object:
+    return api.plan(view, view.enrolled["learner_id"].iloc[0])
+
+
+def _needs_only_a_view(function: object) -> bool:
+    parameters = signature(function).parameters.values() if isfunction(function) else ()
+    return [p.name for p in parameters if p.default is p.empty] == ["view"]
+
+
+ANALYSES: dict[str, Analysis] = {
+    **{name: f for name in api.__all__ if _needs_only_a_view(f := getattr(api, name))},
+    **{n: partial(getattr(api, n), survey=SURVEY) for n in api.__all__ if n.startswith("survey_")},
     "learner_reports": lambda view: api.learner_reports(view, view.enrolled["learner_id"][:1]),
+    "grouping": lambda view: api.grouping(view, "style"),
+    "compare": lambda view: api.compare([view], "gender"),
 }
 
 
 def sweep(workspace: api.Workspace, data: Path) -> tuple[pd.DataFrame, list[Ratio]]:
-    timings = pd.DataFrame(row for name in COURSES for row in _rows(workspace.course(name)))
+    forget_results(workspace)
+    timings = pd.concat(_timed(workspace.course(name)) for name in (*SHAPES, LARGEST))
+    wide, usual = (workspace.course(name).view() for name in (WIDEST, TENTHS[WIDEST]))
+    ours, theirs = (seconds(lambda v=v: one_plan(afresh(v)), 1) for v in (wide, usual))
+    ratios = [Ratio(f"One learner's plan, nothing kept, {WIDEST}", TENTHS[WIDEST], ours, theirs, 5)]
     by_course = timings.set_index(["course", "function"])
-    ratios = []
-    for course in ("10× learners", "10× events"):
-        for measure, allowed, unit in (("cold", 12, "s"), ("peak_mb", 10, "MB")):
-            ours, usual = by_course.loc[course, measure], by_course.loc[USUAL, measure]
-            worst = (ours / usual).idxmax()
-            work = f"{course}, worst function ({worst})"
-            ratios.append(Ratio(work, "usual size", ours[worst], usual[worst], allowed, unit))
+    for large, tenth in TENTHS.items():
+        for measure, (allowed, unit, least) in GROWTH.items():
+            more, less = by_course.loc[large, measure], by_course.loc[tenth, measure]
+            worst = (more[more >= min(least, more.max())] / less).idxmax()
+            work = f"{large}, worst function ({worst})"
+            ratios.append(Ratio(work, tenth, more[worst], less[worst], allowed, unit))
     return timings, ratios
 
 
-def _rows(course) -> list[dict]:
-    def read() -> api.CourseView:
-        with database.read(course.files) as stored:
-            return load(stored, course.name).view.latest()
-
-    view = read()
-    rows = [_row("view", read, course.view)]
+def _timed(course: api.Course) -> pd.DataFrame:
+    """The analyses run in turn on one view, so shared work counts for the first that needs it."""
+    rows = [{"function": "view", "cold": seconds(course.view, 1), "warm": seconds(course.view, 1)}]
+    view, traced = afresh(course.view()), afresh(course.view())
+    has_a_pair = course.name in (*TENTHS, *TENTHS.values())
     for name, analysis in ANALYSES.items():
-        # A copy of a view starts with nothing cached, and this one has no file to recall from.
-        rows.append(_row(name, lambda a=analysis: a(replace(view)), lambda a=analysis: a(view)))
-    return [{"course": course.name} | row for row in rows]
+        with suppress(api.AnalyticsError):  # such as attendance with no register
+            cold, warm = (seconds(partial(analysis, view), 1) for _ in range(2))
+            peak = _peak_mb(partial(analysis, traced)) if has_a_pair else None
+            rows.append({"function": name, "cold": cold, "warm": warm, "peak_mb": peak})
+    return pd.DataFrame(rows).assign(course=course.name)
 
 
-def _row(name: str, cold: Callable[[], object], warm: Callable[[], object]) -> dict:
-    warm()
+def _peak_mb(work: Callable[[], object]) -> float:
+    """What Python and NumPy allocate."""
     tracemalloc.start()
-    cold()
-    peak = tracemalloc.get_traced_memory()[1] / 2**20
-    tracemalloc.stop()
-    return {"function": name, "cold": seconds(cold, 1), "warm": seconds(warm, 1), "peak_mb": peak}
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1] / 2**20
+    finally:
+        tracemalloc.stop()
