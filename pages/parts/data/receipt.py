@@ -43,15 +43,13 @@ def draw(workspace: Workspace) -> None:
     if any(receipt.replaced for receipt in receipts):
         added = "Replaced an earlier reading" + f", and {added.lower()}" * bool(new)
     show.answer(
-        f"{added} to {len(courses)} courses."
-        if several and new
-        else f"{added}. {standing(name, held)}"
+        f"{added} to {len(courses)} courses." if several else f"{added}. {standing(name, held)}"
     )
     if unread := preview.unread(receipts):
         show.caution(f"{unread} could not be read: see below. The rest is in.")
-    if sentence := to_check(held):
-        show.caution(sentence)
-    _buttons(workspace, receipts, held)
+    if checks := {course: said for course, one in courses.items() if (said := to_check(one))}:
+        show.caution(" ".join(f"{c}: {said}" if several else said for c, said in checks.items()))
+    _buttons(workspace, receipts, courses, next(iter(checks), name))
 
     columns = {"course": "Course"} if several else {}
     show.table(as_table(receipts), "Receipt", columns | {"file": "File"} | COUNTS)
@@ -66,16 +64,18 @@ def draw(workspace: Workspace) -> None:
             preview.details(theirs)
 
 
-def _buttons(workspace: Workspace, receipts: list[Receipt], held: CourseSummary) -> None:
+def _buttons(
+    workspace: Workspace, receipts: list[Receipt], courses: dict[str, CourseSummary], unchecked: str
+) -> None:
     with st.container(horizontal=True):
-        has_records = held.events or held.marks or held.register
+        has_records = any(held.events or held.marks or held.register for held in courses.values())
         if has_records and st.button("See who needs you", type="primary", icon=":material/flag:"):
-            context.go("this_week", course=receipts[0].course)
+            context.go("my_classes" if len(courses) > 1 else "this_week", course=receipts[0].course)
         has_outline = any(r.kind in (batch.MOODLE_BACKUP, batch.CARTRIDGE) for r in receipts)
         if has_outline and st.button("Check the outline", icon=":material/list_alt:"):
             context.go("outline", course=receipts[0].course)
         if st.button("Check the class list", icon=":material/group:"):
-            context.go("people", course=receipts[0].course)
+            context.go("people", course=unchecked)
         if st.button("Add more files", icon=":material/upload:", key="add more"):
             del st.session_state["receipts"]
             st.rerun()
