@@ -4,6 +4,7 @@ import streamlit as st
 
 from analytics.people import concerns
 from analytics.store.directory import Directory
+from analytics.sync.outcome import held_up
 from pages.parts.my_classes import classes, needs_you
 from pages.widgets import context, show, summing
 
@@ -11,6 +12,8 @@ workspace = context.workspace()
 with st.container(horizontal=True, vertical_alignment="bottom", key="top"):
     show.title("My classes")
 taught = [course for course in workspace.courses() if course.access.teaches]
+if waiting := held_up(workspace, taught):
+    show.notice(waiting)
 
 with summing.standings(taught) as standings:
     ready = [course for course in taught if course.course_id in standings]

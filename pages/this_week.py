@@ -14,6 +14,7 @@ from analytics.attention import (
 )
 from analytics.errors import NotEnoughData
 from analytics.outline.splitting import can_split, split_course
+from analytics.sync.outcome import held_up
 from pages.parts.this_week import cards, figures, follow_up, news, tables, thresholds, writing
 from pages.widgets import context, printing, show
 
@@ -46,6 +47,8 @@ with buttons, st.container(horizontal=True, horizontal_alignment="right", gap="x
     printing.offer("Print", "This week", class_report, about)
 if said := cautions(view):
     show.caution(" ".join(said))
+if waiting := held_up(course.workspace, [course]):
+    show.notice(waiting)
 if course.access.teaches and can_split(view):
     with st.container(horizontal=True, vertical_alignment="center"):
         show.note("This course seems to hold more than one term. Split it to compare them.")

@@ -7,6 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import pandas as pd
 
 from analytics.store.batch import COUNTS
+from analytics.store.course import Course
+from analytics.store.synced import Synced
+from analytics.store.workspace import Workspace
+from analytics.wording import counted
 
 if TYPE_CHECKING:
     from analytics.ingest.receipt import Receipt
@@ -55,3 +59,12 @@ NUMBERS = (*COUNTS, "cells_rejected", "id")
 def as_table(outcomes: Iterable[Outcome]) -> pd.DataFrame:
     table = pd.DataFrame(outcomes, columns=Outcome._fields)
     return table.astype({name: "Int64" if name in NUMBERS else "str" for name in Outcome._fields})
+
+
+def held_up(workspace: Workspace, courses: Iterable[Course]) -> str:
+    """What these courses' teacher should know, or nothing. It does not look in the folder."""
+    taught = {course.course_id for course in courses if course.access.teaches}
+    files = (seen for kept in workspace.setting(Synced).folders.values() for seen in kept.values())
+    count = sum(seen.status in OPEN and not taught.isdisjoint(seen.course_ids) for seen in files)
+    said = f"Not counted yet: {counted(count, 'file')} from the school's folder. See Add data."
+    return said if count else ""

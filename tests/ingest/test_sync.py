@@ -292,6 +292,7 @@ def test_after_a_restore_it_adds_what_was_lost_but_not_what_was_undone(sync, wor
 def test_a_file_that_waits_shows_nothing_of_an_erased_pupil(sync, workspace, page):
     odd = "Wer,Dings,Bums\nFenn,Ada,p\nGale,Bo,q\n"
     sync({"9A/marks.csv": NINE_A, "9A/for Ada Fenn.csv": odd})
+    assert "Not counted yet: 1 file" in page_text(page("this_week"))
     app = page("data")
     assert len(app.dataframe[0].value) == 2
     erase(workspace.course("9A"), "Ada Fenn")
