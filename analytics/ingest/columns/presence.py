@@ -1,6 +1,7 @@
 """What the cells of a register say: words, ticks, 1 and 0, or a school's own letters."""
 
 import re
+from functools import lru_cache
 
 import pandas as pd
 
@@ -53,6 +54,7 @@ NOT_ENROLLED = re.compile(r"(?i)(user )?enrol+ment (starts|ends|suspended)\b.*")
 _MOODLE = {"P": PRESENT, "L": LATE, "E": EXCUSED, "A": ABSENT}
 
 
+@lru_cache(maxsize=4096)
 def code(cell: str) -> str:
     """A cell, spelled as the tables here have it."""
     return "←" if NOT_ENROLLED.fullmatch(cell) else re.sub(r"^([01])[.,]0+$", r"\1", spelled(cell))
@@ -63,6 +65,7 @@ def is_known(code: str) -> bool:
     return listed or bool(POINTS.fullmatch(code))
 
 
+@lru_cache(maxsize=4096)
 def is_code(code: str) -> bool:
     """Whether a register could hold it. Any letter or two may be some school's mark."""
     return is_known(code) or bool(re.fullmatch(r"\D{1,2}", code))

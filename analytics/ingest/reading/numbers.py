@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -20,6 +21,7 @@ _WHOLE = re.compile(r"\d+(\.0)?|\d{1,3}([, ]\d{3})+|[1-9]\d{0,2}(\.\d{3})+")
 _ROUNDED = re.compile(r"(?i)\d[.,]\d{1,5}e\+\d\d")
 _SPACED = re.compile(r"(?<=\d)[ '’](?=\d{3}\b)")
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ".,"}
+_once = lru_cache(maxsize=4096)  # hundreds of columns hold the same few marks
 
 
 def parse_numbers(table: Table, column: int | None, *, whole: bool = False) -> pd.DataFrame:
@@ -31,14 +33,12 @@ def parse_numbers(table: Table, column: int | None, *, whole: bool = False) -> p
     texts = [_plain(text) for text in distinct]
     found = [_CELL.fullmatch(text) for text in texts]
     decimal = _decimal_mark(table, column, [match[1] for match in found if match], whole)
-    rows = []
-    for text, match in zip(texts, found, strict=True):
-        value = _value(match[1], decimal) if match else math.nan
-        out_of = 100 if match and match[2] else _value(match[3], decimal) if match else math.nan
-        unreadable = not math.isfinite(value) and fold(text) not in BLANKS
-        rows.append((math.nan if unreadable else value, out_of, "%" in text, unreadable))
-    parsed = pd.DataFrame(rows, columns=["value", "out_of", "percent", "unreadable"])
-    return parsed.astype({"out_of": "float64"}).take(codes).set_axis(table.cells.index)
+    value, out_of, percent, unreadable = (
+        np.array(said).take(codes)
+        for said in zip(*(_meaning(text, decimal) for text in texts), strict=True)
+    )
+    parsed = {"value": value, "out_of": out_of, "percent": percent, "unreadable": unreadable}
+    return pd.DataFrame(parsed, table.cells.index)
 
 
 def numbers(
@@ -90,6 +90,7 @@ def ids(table: Table, column: int | None) -> pd.Series:
     return pd.Series(pd.array(values, dtype="str").take(codes), table.cells.index)
 
 
+@_once
 def number_in(text: str | None) -> float | None:
     """A lone number, such as the maximum in a header."""
     match = _CELL.fullmatch(_plain(text).strip())
@@ -102,6 +103,17 @@ def _digits(id_: str) -> str:
     return re.sub(r"\.0$|[,. ]", "", unicodedata.normalize("NFKC", id_))
 
 
+@_once
+def _meaning(text: str, decimal: str | None) -> tuple[float, float, bool, bool]:
+    """A row of `parse_numbers`."""
+    match = _CELL.fullmatch(text)
+    value = _value(match[1], decimal) if match else math.nan
+    out_of = 100.0 if match and match[2] else _value(match[3], decimal) if match else math.nan
+    unreadable = not math.isfinite(value) and fold(text) not in BLANKS
+    return math.nan if unreadable else value, out_of, "%" in text, unreadable
+
+
+@_once
 def _plain(text: str | None) -> str:
     return _SPACED.sub("", unicodedata.normalize("NFKC", text or "").lower().replace("−", "-"))
 
@@ -138,6 +150,7 @@ def _decimal_mark(table: Table, column: int | None, texts: list[str], whole: boo
     return "."
 
 
+@_once
 def _only_mark(text: str) -> str | None:
     """The decimal mark, if this number can be read in only one way."""
     marks = re.findall("[.,]", text)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from analytics.store.imports import ReadingHints
 if TYPE_CHECKING:
     from analytics.ingest.archives import Export
 
+T = TypeVar("T")
 # Spreadsheets' ways of saying "this is text": '=x, '007 and ="007".
 _AS_TEXT = re.compile(r"""^'(?=[=+\-@]|\d+$)|^="(.*)"$|^ +"(.*)" *$""")
 _NOTHING = "[ \t\r\n\xa0\ufeff\x1a\0]*"  # spelled out: with \s, pandas tests cell by cell
@@ -77,6 +78,7 @@ class Table:
         self._bad: list[tuple[Reason, pd.Index]] = []  # the lines of cells that were left out
         self._reasons = [Reason("", "", None)]
         self._reason_of = np.zeros(len(self.cells), dtype="int16")
+        self._worked_out: dict[Callable[[Table], Any], Any] = {}
 
     @classmethod
     def under(cls, sheet: Sheet, file: str, options: Options, header_row: int | None) -> "Table":
@@ -125,11 +127,18 @@ class Table:
         part = copy.copy(self)
         part.notes, part._reasons = list(self.notes), list(self._reasons)
         part._reason_of, part.uses, part._bad = self._reason_of.copy(), {}, []
+        part._worked_out = {}
         if lines is not None:
             rows = np.zeros(len(self.cells), dtype="bool")
             rows[self.cells.index.searchsorted(lines)] = True
             part.cells, part._reason_of = _only(self.cells, rows), self._reason_of[rows]
         return part
+
+    def once(self, work: Callable[["Table"], T]) -> T:
+        """`work(self)`, kept: for a companion that each of a thousand courses consults."""
+        if work not in self._worked_out:
+            self._worked_out[work] = work(self)
+        return self._worked_out[work]
 
     def choose(self, roles: Mapping[int, str]) -> None:
         """Take the teacher's word. A column set to none is emptied, so no source can read it."""

@@ -34,11 +34,14 @@ def _read_users(table: Table) -> Batch:
     table.use(table.find("sourced id"), "who")
     role = roles(table, table.find("role"))
     if (given := table.beside.get(ROLES)) is not None:
-        by_user = roles(given, given.find("role")).groupby(_cells(given, "user sourced id")).max()
-        role = role.fillna(ids.map(by_user))
+        role = role.fillna(ids.map(given.once(_roles_by_user)))
     others = joined([_cells(table, "identifier"), _cells(table, "username")], "\n")
     people = who(table, source_id=ids, other_ids=others).assign(id_space=SPACE, role=role)
     return assemble(table, listed(table, people), roster=True)
+
+
+def _roles_by_user(given: Table) -> pd.Series:
+    return roles(given, given.find("role")).groupby(_cells(given, "user sourced id")).max()
 
 
 def _read_enrolments(table: Table) -> Batch:
@@ -93,10 +96,18 @@ def _term_end(table: Table) -> pd.Timestamp:
     classes, terms = table.beside.get(CLASSES), table.beside.get(TERMS)
     if classes is None or terms is None:
         return pd.NaT
-    ours = _cells(classes, "sourced id").isin(_cells(table, "class sourced id"))
-    named = _cells(classes, "term sourced ids")[ours].str.split(",").explode().dropna()
-    ends = times(terms.part(), terms.find("end date"))
-    return ends[_cells(terms, "sourced id").isin([id_.strip() for id_ in named])].max()
+    named, ends = classes.once(_terms_by_class), terms.once(_ends_by_term)
+    ours = named[named.index.isin(_cells(table, "class sourced id"))]
+    return ends[ends.index.isin(ours)].max()
+
+
+def _terms_by_class(classes: Table) -> pd.Series:
+    named = _cells(classes, "term sourced ids").set_axis(_cells(classes, "sourced id"))
+    return named.str.split(",").explode().dropna().astype("str").str.strip()
+
+
+def _ends_by_term(terms: Table) -> pd.Series:
+    return times(terms.part(), terms.find("end date")).set_axis(_cells(terms, "sourced id"))
 
 
 def _classes(table: Table) -> pd.Series:
