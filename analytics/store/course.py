@@ -7,7 +7,7 @@ from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
 from threading import Lock, RLock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import cachetools
 import pandas as pd
@@ -15,6 +15,7 @@ import pandas as pd
 from analytics.course import CourseView, clock
 from analytics.course.audience import NO_REPLAY, sealed
 from analytics.course.pseudonyms import pseudonymous
+from analytics.course.settings import decode
 from analytics.course.view import midnight
 from analytics.errors import NotAllowed
 from analytics.store import catalog, database, entry_tables
@@ -27,6 +28,7 @@ from analytics.store.results import CourseStore
 if TYPE_CHECKING:
     from analytics.store.workspace import Workspace
 
+T = TypeVar("T")
 # Recent views stay in memory, up to about this many events in all, so that a click reads no file.
 EVENTS_IN_MEMORY = 8_000_000
 ANONYMOUS = Access(teaches=False, individuals=True, names=False)
@@ -102,6 +104,12 @@ class Course:
     def last_active(self) -> pd.Timestamp:
         """When the course last gained an event, a mark or an entry."""
         return self._contents().last_active
+
+    def setting(self, kind: type[T]) -> T:
+        """As the teacher saved it, without loading the course."""
+        self.require_teacher()
+        with database.read_entries(self.files) as db:
+            return decode(kind, entry_tables.settings(db))
 
     def save(self, *changes: Change) -> None:
         """Save entries, removals and settings in this order: all of them, or none."""
