@@ -84,7 +84,7 @@ def ratios(data: Path, rows: int = ROWS) -> list[Ratio]:
         theirs = seconds(lambda: stored.append(with_pandas(log, Path(scratch, f"{next(runs)}.db"))))
         if workspace.course("Run 0").people()["events"].sum() != stored[0]:
             raise RuntimeError("The two imports stored different numbers of events.")
-    return [Ratio(f"Import a Moodle log of {rows:,} rows", "pandas", ours, theirs, 1 / 3)]
+    return [Ratio(f"Import a Moodle log of {rows:,} rows", "pandas", ours, theirs, 1 / 4)]
 
 
 if __name__ == "__main__":
