@@ -126,11 +126,9 @@ def import_(
         "yes": yes,
     }
     try:
-        if dry_run:
-            receipts = preview_files(workspace(), files, course, **options)
-        else:
-            with _bar(files) as progress:
-                receipts = import_files(workspace(), files, course, progress=progress, **options)
+        with _bar(files) as progress:
+            add = preview_files if dry_run else import_files
+            receipts = add(workspace(), files, course, progress=progress, **options)
     except NothingUsable as error:
         print_table(as_table([error.receipt]), format)
         raise
@@ -249,11 +247,12 @@ def withdrawals(course: CourseName, format: FormatOption = Format.table) -> None
 
 
 def _bar(files: list[Path]) -> AbstractContextManager[Callable[[float, str], None]]:
+    """A small file can be slow too, so a terminal always has one. A log has it for large files."""
     large = any(
         path.is_dir() or (path.is_file() and path.stat().st_size > WORTH_A_BAR_BYTES)
         for path in files
     )
-    return progress_bar() if large else nullcontext(lambda done, doing: None)
+    return progress_bar() if large or sys.stderr.isatty() else nullcontext(lambda done, doing: None)
 
 
 def _to_the_second(imports: "pd.DataFrame") -> "pd.DataFrame":

@@ -107,10 +107,11 @@ def write_file(path: Path, content: bytes) -> None:
 def progress_bar() -> Iterator[Callable[[float, str], None]]:
     """Yields `report(share_done, doing)`, drawn on standard error."""
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+    console = Console(stderr=True)
+    with Progress(*columns, TimeElapsedColumn(), console=console, redirect_stdout=False) as bar:
         task = bar.add_task("Starting", total=1)
         yield lambda done, doing: bar.update(task, completed=done, description=doing)
 

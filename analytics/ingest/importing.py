@@ -133,10 +133,15 @@ def undo(course: Course, *import_ids: int) -> pd.DataFrame:
     return undone
 
 
-def preview(workspace: Workspace, courses: Mapping[str, list[Part]]) -> list[Receipt]:
+def preview(
+    workspace: Workspace,
+    courses: Mapping[str, list[Part]],
+    progress: Progress = lambda done, doing: None,
+) -> list[Receipt]:
     """Raise whatever an import would, and change nothing. Its receipts call every kept row new."""
     receipts, described = [], _has_whole_files(courses)
-    for name, parts in courses.items():
+    for checked, (name, parts) in enumerate(courses.items()):
+        progress(checked / len(courses), f"Checking {name}")
         read = _read(workspace, name, parts)
         seen = people.appearances_if_added([b for _, b in read]) if described else None
         for number, (table, batch) in enumerate(read, 1):
@@ -151,10 +156,15 @@ def preview(workspace: Workspace, courses: Mapping[str, list[Part]]) -> list[Rec
 
 
 def preview_files(
-    workspace: Workspace, files: Iterable[Path | str | File], course: str | None, **options: Any
+    workspace: Workspace,
+    files: Iterable[Path | str | File],
+    course: str | None,
+    *,
+    progress: Progress = lambda done, doing: None,
+    **options: Any,
 ) -> list[Receipt]:
     upload = look_at(files, Options(**options), {}, workspace.setting(RememberedMappings))
-    return preview(workspace, upload.by_course(course))
+    return preview(workspace, upload.by_course(course), progress)
 
 
 def _saved(

@@ -54,7 +54,7 @@ class Draft:
     def attempt(self, key: object, work: Callable[[], T]) -> T:
         if repr(key) not in self.outcomes:
             try:
-                with st.spinner("Reading"):
+                with st.spinner("Reading", show_time=True):
                     self.outcomes[repr(key)] = work()
             except AnalyticsError as error:
                 if not error.file:  # it may pass, as when the course is busy
@@ -174,10 +174,12 @@ def _settle(
         show.caution(" ".join(upload.skipped))
     course = destination.choose(workspace, upload, draft.course)
 
+    def check() -> list[Receipt]:
+        with _bar("Checking") as progress:
+            return preview(workspace, look().by_course(course), progress)
+
     def try_out() -> list[Receipt]:
-        return draft.attempt(
-            (options, answers, aside, course), lambda: preview(workspace, look().by_course(course))
-        )
+        return draft.attempt((options, answers, aside, course), check)
 
     return course, [] if course == "" else _asking(try_out, draft, answers, aside) or []
 
@@ -189,21 +191,25 @@ def _add(
     answers: Answers,
     options: dict[str, Any],
 ) -> None:
-    bar = st.progress(0.0, "Adding")
     try:
-        receipts = import_files(
-            workspace,
-            draft.files,
-            course=course,
-            for_file=answers,
-            progress=lambda done, _: bar.progress(done, "Adding"),
-            **options,
-        )
+        with _bar("Adding") as progress:
+            receipts = import_files(
+                workspace, draft.files, course, for_file=answers, progress=progress, **options
+            )
     finally:
         draft.outcomes.clear()
     draft.then(receipts)
     del st.session_state["draft"]
     receipt.present(receipts)
+
+
+@contextmanager
+def _bar(doing: str) -> Iterator[Callable[[float, str], object]]:
+    bar = st.progress(0.0, doing)
+    try:
+        yield lambda done, _: bar.progress(done, doing)
+    finally:
+        bar.empty()
 
 
 def _asking(attempt: Callable[[], T], draft: Draft, answers: Answers, aside: list[str]) -> T | None:
