@@ -200,17 +200,24 @@ def test_marks_and_class_lists_are_not_taken_for_registers(content, kind):
     "content",
     [
         "Name,1,2,Score /2\nAda,1,0,1\nBo,1,1,2",
+        "Homework,,\nName,Week 1,Week 2\nAda,✓,✗\nBo,✓,✓",
         "Name,P1,P2\nAda,1,0\nBo,1,1",
         "Name,Lesson 1 /1,Lesson 2 /1\nAda,1,0\nBo,1,1",
         "Name,13/03/2025,14/03/2025\nOut of,1,1\nAda,1,0\nBo,1,1",
         "Homework,,\nName,13/03/2025,14/03/2025\nAda,1,0\nBo,1,1",
     ],
 )
-def test_ones_and_noughts_that_may_be_marks_are_asked_about(content):
+def test_ticks_that_may_be_marks_are_asked_about(content):
     assert list(question(content).choices) == ["marks", "register"]
     assert cells(content, kind="register")[1] == ["pa", "pp"]
-    batch = read(content, kind="marks", max_scores={"*": 1})[1]
-    assert (len(batch.attendance), batch.scores["score"].tolist()[:4]) == (0, [1, 1, 0, 1])
+    batch = read(content, kind="marks", max_scores={"*": 1}, yes=True)[1]
+    shares = batch.scores["score"] / batch.scores["max_score"]
+    assert (len(batch.attendance), shares.tolist()[:4]) == (0, [1, 1, 0, 1])
+
+
+def test_a_tick_among_marks_is_reported():
+    table, _ = read("Name,Essay /10\nAda,7\nBo,✓\nCy,-\nDi,4")
+    assert bad_cells(table) == [(3, "Essay /10", "Not a mark")]
 
 
 def test_a_timetable_is_no_register():

@@ -20,8 +20,8 @@ def _scale(**percents: str) -> dict[str, str]:
 # Only suggestions. Where two cover as many of a file's words, the first is taken.
 SCALES = {
     "pass or fail": _scale(
-        _100="pass|passed|p|complete|completed|done|satisfactory|yes|y",
-        _0="fail|failed|f|incomplete|not done|unsatisfactory|no|n",
+        _100="pass|passed|p|complete|completed|done|satisfactory|yes|y|true|✓|✔|☑|✅",
+        _0="fail|failed|f|incomplete|not done|unsatisfactory|no|n|false|✗|✘|☐|❌",
     ),
     "A+ to F": _scale(
         _98="a+", _95="a", _92="a-", _88="b+", _85="b", _82="b-", _78="c+", _75="c", _72="c-",

@@ -109,11 +109,16 @@ def _meaning(text: str, decimal: str | None) -> tuple[float, float, bool, bool]:
     match = _CELL.fullmatch(text)
     value = _value(match[1], decimal) if match else math.nan
     out_of = 100.0 if match and match[2] else _value(match[3], decimal) if match else math.nan
-    unreadable = not math.isfinite(value) and fold(text) not in BLANKS
+    unreadable = not math.isfinite(value) and not _is_blank(text)
     return math.nan if unreadable else value, out_of, "%" in text, unreadable
 
 
 @_once
+def _is_blank(text: str) -> bool:
+    """A dash says nothing, but a tick or a star does."""
+    return fold(text) in BLANKS and "So" not in map(unicodedata.category, text)
+
+
 def _plain(text: str | None) -> str:
     return _SPACED.sub("", unicodedata.normalize("NFKC", text or "").lower().replace("−", "-"))
 

@@ -134,7 +134,7 @@ def _read(table: Table, kind: str) -> Batch:
     items = [replace(item, max_score=item.max_score or maxima.get(item.column)) for item in found]
     # Beside styles, numbers are as likely to count clicks: only a stated maximum makes a mark.
     items = [item for item in items if kind != "styles" or item.max_score]
-    _query_noughts(table, sessions, marked=bool(items) or any(map(maxima.get, sessions)))
+    _query_ticks(table, sessions, marked=bool(items) or any(map(maxima.get, sessions)))
     spare -= {c for item in items for c in (item.column, item.max_column)} | table.chosen.keys()
     spare -= {column for column, use in table.uses.items() if use.role in (NOT_USED, "detail")}
     time = times(table, table.column("time") if items or styles.all else None)
@@ -167,8 +167,8 @@ def _read(table: Table, kind: str) -> Batch:
     )
 
 
-def _query_noughts(table: Table, sessions: set[int], *, marked: bool) -> None:
-    """1 and 0 under dates or numbers are a register, unless the file also suggests marks."""
+def _query_ticks(table: Table, sessions: set[int], *, marked: bool) -> None:
+    """Ticks, 1s and 0s under dates or numbers are a register, unless the file suggests marks."""
     columns = sorted(sessions - table.chosen.keys())
     if table.options.kind or not columns:
         return
@@ -176,21 +176,21 @@ def _query_noughts(table: Table, sessions: set[int], *, marked: bool) -> None:
     about = fold(" ".join([table.stem, *(cell for row in table.above for cell in row)]))
     cells = table.cells.loc[table.live, columns].head(lessons.PROBED).to_numpy().ravel()
     codes = [presence.code(cell) for cell in cells if cell.strip()]
-    if sum(code in ("0", "1") for code in codes) <= lessons.MOSTLY * len(codes):
+    if sum(code in presence.TICKS for code in codes) <= lessons.MOSTLY * len(codes):
         return
     if re.search(f"{ATTENDANCE_WORDS}|register", f"{about} {fold(' '.join(headers))}"):
         return
     like_tasks = all(MAXIMUM.search(h) or re.fullmatch(r"(?i)p ?\d+|\d\.[1-9]", h) for h in headers)
     if (marked or like_tasks or MARK_WORDS.search(about)) and not table.options.yes:
         raise Question(
-            f"In {table.file}, the 1s and 0s under “{table.labels[columns[0]][:40]}” and the like "
+            f"In {table.file}, the cells under “{table.labels[columns[0]][:40]}” and the like "
             "may be marks for work, or say who came to each lesson.",
             "Say which with --kind marks or --kind register.",
             file=table.file,
             option="kind",
             choices={"marks": "Marks for work", "register": "Who came to each lesson"},
         )
-    table.note("1 and 0 were taken to say who came. If they are marks, read it as a mark sheet.")
+    table.note("It was taken to say who came. If it holds marks, read it as a mark sheet.")
 
 
 def _query_little_used(table: Table, read: set[int], records: set[int]) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from analytics.course import col
 from analytics.ingest.mappings import KINDS, missing
 from analytics.ingest.options import NONE, Options
 from analytics.ingest.reading.files import File
@@ -68,6 +69,8 @@ def ask(file: File) -> dict[str, Any] | None:
     table.choose(roles | {column: ours for ours, column in chosen.items() if column is not None})
     if lacking := [KINDS[kind][ours] for ours in missing(table, kind)]:
         show.note(f"Still to choose: {', '.join(lacking)}.")
+        if col.LEARNER in missing(table, kind):
+            show.note("If the file names nobody, add a column to it with a code for each person.")
         return None
     show.note("Your choice is remembered for the next file with these columns, unless you undo.")
     columns: dict[str, Any] = {ours: column + 1 for ours, column in table.mapped.items()}
