@@ -113,12 +113,12 @@ def _meaning(text: str, decimal: str | None) -> tuple[float, float, bool, bool]:
     return math.nan if unreadable else value, out_of, "%" in text, unreadable
 
 
-@_once
 def _is_blank(text: str) -> bool:
     """A dash says nothing, but a tick or a star does."""
     return fold(text) in BLANKS and "So" not in map(unicodedata.category, text)
 
 
+@_once
 def _plain(text: str | None) -> str:
     return _SPACED.sub("", unicodedata.normalize("NFKC", text or "").lower().replace("−", "-"))
 
