@@ -8,8 +8,7 @@ from analytics.attendance import rates
 from analytics.course import WEEK, CourseView, cached, col
 from analytics.course.calendar import class_calendar, seen
 from analytics.course.ledger import work
-from analytics.marks import averages
-from analytics.marks.gradebook import in_order
+from analytics.marks import averages, gradebook
 from analytics.names import fold
 from analytics.plan import next_steps
 
@@ -84,12 +83,15 @@ def weekly_activity(view: CourseView, learner_id: str) -> pd.DataFrame:
 def work_and_marks(view: CourseView, learner_id: str) -> pd.DataFrame:
     """title, date, result (in words), percent, middle (the class's): their work, oldest first.
 
-    It has all that they have begun or that is missing. The date of missing work is its due date.
+    It has all that they have begun or that is missing. Work with no date of its own has its due
+    date, and work with neither comes first, as on Marks.
     """
-    by_item = in_order(view).groupby(col.ASSESSMENT)["percent"]
+    by_item = gradebook.in_order(view).groupby(col.ASSESSMENT)["percent"]
     middle = by_item.median()[by_item.size() >= FEWEST_TO_COMPARE]
     tasks = work(view, learner_id)
     tasks = tasks[tasks["missing"] | tasks["state"].isin([*RESULTS, "marked"])]
+    unplaced = gradebook.tasks(view).query("not placed")[col.ASSESSMENT].dropna()
+    tasks = tasks.sort_values(col.ASSESSMENT, key=lambda ids: ~ids.isin(unplaced), kind="stable")
     results = [
         NO_RECORD
         if task.missing
@@ -98,7 +100,7 @@ def work_and_marks(view: CourseView, learner_id: str) -> pd.DataFrame:
         for task in tasks.itertuples()
     ]
     table = tasks.assign(
-        date=tasks["due"].where(tasks["missing"], tasks["time"]),
+        date=tasks["time"].mask(tasks["missing"]).fillna(tasks["due"]),
         result=pd.array(results, dtype="str"),
         middle=middle.reindex(tasks[col.ASSESSMENT]).to_numpy(),
     )

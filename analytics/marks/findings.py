@@ -38,9 +38,10 @@ def standing(view: CourseView) -> str | None:
     if theirs.empty:
         return None
     marks = in_order(view)
-    how = "weighted" if marks["weight"].nunique() > 1 else "each counting the same"
-    work = counted(marks["item"].nunique(), "piece")
-    return f"The class averages {theirs.mean():.0f}% over {work} of marked work, {how}."
+    pieces = marks["item"].nunique()
+    how = ", weighted" if marks["weight"].nunique() > 1 else ", each counting the same"
+    work = f"{counted(pieces, 'piece')} of marked work{how if pieces > 1 else ''}"
+    return f"The class averages {theirs.mean():.0f}% over {work}."
 
 
 def _to_go_over(view: CourseView) -> str | None:

@@ -17,10 +17,10 @@ NO_CORE = (
 
 
 def require_log(view: CourseView) -> None:
-    if view.events.empty and (kinds := " and ".join(view.records.through)):
+    if view.events.empty and view.records.through:
         raise NotEnoughData(
             "Pace, material and routes need a log of what learners opened online.",
-            view.remedy(f"This class has none. See Marks for its {kinds}."),
+            view.remedy("This class has none. Marks shows how it is doing."),
         )
     if view.events.empty:
         raise NotEnoughData(

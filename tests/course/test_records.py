@@ -62,7 +62,7 @@ def test_a_page_that_needs_a_log_says_why(workspace, cli):
     make_course(workspace, scores=marks(None))
     for command in ("completion", "material", "paths"):
         said = cli(command, "--course", "Class").err
-        assert "See Marks for its marks" in said and "no activity" not in said
+        assert "Marks shows how it is doing" in said and "no activity" not in said
 
 
 def test_an_undated_sheet_does_not_revive_last_years_class():

@@ -8,6 +8,7 @@ import pytest
 from analytics import api
 from analytics.attendance import rates
 from analytics.compare.measures import course_measures
+from analytics.learners.record import work_and_marks
 from analytics.marks import averages
 from analytics.people.research_copy import research_copy
 
@@ -46,3 +47,14 @@ def test_a_research_copy_keeps_weights_lessons_and_questions(course, workspace, 
     assert sorted(rates(copy)["rate"]) == [0.5, 1] and copy.records.undated == ["marks"]
     # The quiz has no weight, and so takes the middle one, 2.
     assert sorted(averages(copy)["average"]) == pytest.approx([360 / 6, 380 / 6])
+
+
+def test_a_learners_work_is_dated_and_ordered_as_on_marks(workspace, tmp_path):
+    (tmp_path / "grades.csv").write_text(
+        "Last Name,First Name,Email Address,Essay,Test,Effort\n"
+        "Date,,,2023-10-09,2023-10-16,\nPoints,,,10,10,10\nFenn,Ada,ada@example.org,5,6,7\n"
+    )
+    api.import_files(workspace, tmp_path / "grades.csv", course="9A")
+    rows = work_and_marks(workspace.course("9A").view(), "ada@example.org")
+    assert list(rows["title"]) == ["Effort", "Essay", "Test"]
+    assert list(rows["date"].dropna().dt.day) == [9, 16]

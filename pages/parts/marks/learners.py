@@ -15,7 +15,7 @@ from analytics.wording import counted, in_order
 from pages.widgets import show
 
 FIXED = ("Learner", "Average", "Trend", "Missing")
-ROWS, COLUMNS = 50, 40  # at a time
+ROWS, COLUMNS = 50, 10  # at a time; with more columns, a laptop would not show the latest
 MIDDLE = 55  # per cent: lower marks are shaded orange, and higher ones blue
 LEVEL = 5  # points: a smaller trend gets no arrow
 
