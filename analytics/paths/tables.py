@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from analytics.course import CourseView, cached, col
+from analytics.course import CourseView, cached, col, kept
 from analytics.course.activity import course_order, first_opens
 from analytics.course.audience import Audience
 from analytics.errors import AnalyticsError, NotEnoughData
@@ -82,6 +82,7 @@ def in_part(view: CourseView, whole: Sequences, part: str | None) -> Sequences:
     )
 
 
+@kept
 def path_table(
     view: CourseView,
     mode: Mode = "route",
@@ -129,7 +130,7 @@ def group_table(
     else:
         fewest = view.audience.fewest()
         mined = mine_patterns(theirs, min_support, at_least=fewest, top=top, budget=budget)
-    titles, ids = list(view.resources["title"]), list(view.resources[col.RESOURCE])
+    titles, ids = view.resources["title"].tolist(), view.resources[col.RESOURCE].tolist()
     rows = [
         (spelled(steps, titles), count, count / mined.learners, len(steps), spelled(steps, ids))
         for steps, count in mined.patterns

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from analytics.course import CourseView, cached
+from analytics.course import CourseView, cached, col
 from analytics.stats.cross_validation import FOLDS, LEVEL, folds, p_of_beating, ridge, ridge_scores
 from analytics.stats.estimates import with_shares
 from analytics.styles.dimensions import DIMENSIONS
@@ -43,7 +43,7 @@ def hint_check(view: CourseView) -> pd.DataFrame:
 def earned_hints(view: CourseView) -> pd.DataFrame:
     """A row per row of `view.learners`: the sign and `_balanced` of each dimension that won."""
     hints = pd.DataFrame(index=range(len(view.learners)))
-    if len(view.styles) >= FEWEST_TO_WIN:  # else spare the reading of the log
+    if view.styles[col.LEARNER].nunique() >= FEWEST_TO_WIN:  # else spare the reading of the log
         places, check = standings(view), hint_check(view)
         for name in check["dimension"][check["used"].astype(bool)]:
             weights, intercept = ridge(*_both(view, name))
