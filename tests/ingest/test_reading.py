@@ -154,6 +154,11 @@ def test_a_download_that_was_cut_short_does_not_give_a_wrong_date():
     assert reasons(read(text[:-7])[0]) == [(31, "rejected", "The file is cut short here")]
 
 
+def test_a_marked_file_that_ends_within_a_letter_is_called_damaged():
+    with pytest.raises(AnalyticsError, match="damaged or cut short"):
+        read(f"{CLEAN}9,Zoë".encode("utf-8-sig")[:-1])
+
+
 def test_an_open_quotation_mark_does_not_swallow_rows_in_silence():
     with pytest.raises(AnalyticsError, match=r"Line 3 .* quotation mark"):
         read('learner_id,name,group\ns1,Ada,A\ns2,"Ben,A\ns3,Cy,B\n')

@@ -117,6 +117,10 @@ def _parsed(data: bytes, encoding: str, separator: str, width: int, file: str) -
         ragged[row.number] = row.text
         return "skip"
 
+    if encoding == "utf-8-sig":  # Arrow skips the mark itself, and then needs no slow recoding
+        encoding, text = "utf-8", io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+        while text.read(SAMPLE_BYTES):  # only to find damage, which Arrow would not name
+            pass
     names = [str(column) for column in range(width)]
     batches, count = [], 0
     for batch in pyarrow.csv.open_csv(
