@@ -11,6 +11,7 @@ from benchmarks import (
     peer_mining,
     peer_recommend,
     speed_commands,
+    speed_imports,
     speed_library,
     speed_pages,
     speed_storage,
@@ -20,7 +21,7 @@ from benchmarks.ratio import Ratio
 from benchmarks.speed_courses import add_simulated
 
 # These make their own data. The rest share one workspace, of public and simulated courses.
-APART = {"import": peer_import, "storage": speed_storage}
+APART = {"import": peer_import, "shapes": speed_imports, "storage": speed_storage}
 PEERS = {"mining": peer_mining, "recommend": peer_recommend}
 SWEEPS = {"pages": speed_pages, "commands": speed_commands, "library": speed_library}
 PARTS = [*APART, *PEERS, *SWEEPS]

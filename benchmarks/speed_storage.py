@@ -1,12 +1,10 @@
-"""What a fortieth cumulative upload costs, a note or a click in a large course, and many rosters.
+"""What a fortieth cumulative upload costs, and a note or a click in a large course.
 
-    python -m benchmarks.speed_storage [--release-1 FOLDER] [--classes N]
+    python -m benchmarks.speed_storage
 
-The data is simulated, and times are CPU times. The rosters are measured beside a checkout of
-release 1.0, if one is named. It needs Linux, which says what a process wrote.
+The data is simulated, and times are CPU times. It needs Linux, which says what a process wrote.
 """
 
-import argparse
 import shutil
 import tempfile
 import time
@@ -16,7 +14,6 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import psutil
 
 from analytics import api
@@ -35,9 +32,9 @@ WEEKS, ROWS, MEGABYTE = 40, 200_000, 2**20
 def uploads(folder: Path) -> list[Ratio]:
     log, used = folder / "log.csv", api.Workspace(folder / "used")
     write_log(log, ROWS)
-    rows = pd.read_csv(log, dtype="str")
+    header, *rows = log.read_bytes().splitlines(keepends=True)
     for week in range(1, WEEKS):
-        rows.tail(ROWS * week // WEEKS).to_csv(folder / "week.csv", index=False)
+        (folder / "week.csv").write_bytes(b"".join([header, *rows[-ROWS * week // WEEKS :]]))
         api.import_files(used, folder / "week.csv", "Class", date_format="dmy")
 
     def cost(source: Path) -> tuple[float, float, float]:
@@ -48,7 +45,7 @@ def uploads(folder: Path) -> list[Ratio]:
         return took, memory, disk
 
     empty = api.Workspace(folder / "empty")
-    ours, theirs = np.median([(cost(used.path), cost(empty.path)) for _ in range(5)], axis=0)
+    ours, theirs = np.median([(cost(used.path), cost(empty.path)) for _ in range(3)], axis=0)
     return [
         Ratio(f"The {WEEKS}th cumulative upload: {what}", "an empty course", a, b, 1.3, unit)
         for what, unit, a, b in zip(
@@ -79,30 +76,6 @@ def entries(folder: Path) -> list[Ratio]:
     return found
 
 
-def rosters(folder: Path, classes: int, release_1: Path) -> list[Ratio]:
-    """One OneRoster export, of classes of 25."""
-    (export := folder / "oneroster").mkdir()
-    pupils = [(f"s{n}", f"c{n // 25}") for n in range(25 * classes)]
-    (export / "users.csv").write_text(
-        "sourcedId,givenName,familyName,role,email\n"
-        + "".join(f"{who},Pupil,{who.upper()},student,{who}@example.org\n" for who, _ in pupils)
-    )
-    (export / "enrollments.csv").write_text(
-        "sourcedId,classSourcedId,userSourcedId,role,status,beginDate,endDate\n"
-        + "".join(f"e{who},{at},{who},student,active,2025-09-01,2026-07-01\n" for who, at in pupils)
-    )
-    now, then = folder / "now", folder / "then"
-    ours, _ = measured(now, f"import {export}", cpu=True)
-    theirs, _ = measured(then, f"import {export}", cpu=True, code=release_1)
-    work = f"A roster of {classes:,} classes"
-    return [
-        Ratio(f"{work}: time", "release 1.0", ours, theirs, 0.2),
-        Ratio(
-            f"{work}: disk", "release 1.0", size(now) / MEGABYTE, size(then) / MEGABYTE, 0.2, "MB"
-        ),
-    ]
-
-
 def _actions(course: api.Course) -> dict[str, tuple[Callable, Callable]]:
     """How to save each, and what its page then computes."""
     view = course.view()
@@ -125,17 +98,6 @@ def ratios(data: Path | None = None) -> list[Ratio]:
         return [*uploads(Path(folder)), *entries(Path(folder))]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--release-1", type=Path)
-    parser.add_argument("--classes", type=int, default=1500)
-    chosen, found = parser.parse_args(), ratios()
-    if chosen.release_1:
-        with tempfile.TemporaryDirectory() as folder:
-            found += rosters(Path(folder), chosen.classes, chosen.release_1)
-    for r in found:
-        print(f"{r.work}: {r.ours:.3g} {r.unit}; {r.peer} {r.theirs:.3g}; {r.ours / r.theirs:.2f}×")
-
-
 if __name__ == "__main__":
-    main()
+    for r in ratios():
+        print(f"{r.work}: {r.ours:.3g} {r.unit}; {r.peer} {r.theirs:.3g}; {r.ours / r.theirs:.2f}×")
