@@ -65,5 +65,7 @@ def test_the_real_classroom_file_lists_those_with_two_zeros_or_more_first(worksp
     )
     api.import_files(workspace, [path], course="Class")
     names = attention(workspace.course("Class").view()).query("flagged")["name"]
-    assert zeros[names.iloc[0]] == 5
+    # Five zeros tie with four zeros and a blank.
+    earned = (rows.iloc[:, 3:] > 0).sum(axis=1).set_axis(zeros.index)
+    assert set(names[:4]) == set(earned.index[earned == 1]) and zeros[names[:2]].max() == 5
     assert set(names[:10]) == set(zeros.index[zeros >= 2]) and zeros[names].min() > 0
