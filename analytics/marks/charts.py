@@ -6,6 +6,7 @@ import pandas as pd
 from analytics.output.theme import BLUE, GREY, LEGEND, ORANGE, ROW_LABELS, Chart, tooltips
 
 MOST_ROWS = 30  # the latest; the table has them all
+MOST_DOTS = 3000  # learners, drawn at random from a larger course
 MEANS = {"mean": "Average", "earlier_mean": "Last term's average"}
 
 
@@ -40,6 +41,7 @@ def spread_by_item(table: pd.DataFrame) -> Chart:
 
 def activity_chart(table: pd.DataFrame) -> Chart:
     """A dot for each row of `activity_and_marks`, fainter the more there are."""
+    table = table.sample(MOST_DOTS, random_state=0) if len(table) > MOST_DOTS else table
     return (
         alt.Chart(table)
         .mark_circle(color=BLUE, size=70, opacity=min(0.8, max(0.15, 150 / len(table))))

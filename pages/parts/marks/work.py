@@ -48,6 +48,8 @@ def activity(course: Course, view: CourseView) -> None:
     show.text(sentence)
     if len(table := findings.activity_and_marks(view)):
         show.chart(charts.activity_chart(table), "Activity against marks")
+    if len(table) > charts.MOST_DOTS:
+        show.note(f"The dots are {charts.MOST_DOTS:,} of {len(table):,} learners, drawn at random.")
     show.note("A link does not show that one causes the other. Work on paper leaves no activity.")
     if method:
         with st.expander("Details"):
