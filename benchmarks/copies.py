@@ -4,9 +4,13 @@ import secrets
 import shutil
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 
 from analytics.store import catalog
+from analytics.store.directory import MEMBERS
 from analytics.store.workspace import Workspace
+
+SUBJECTS = 6  # that a pupil takes
 
 
 def add_copies(workspace: Workspace, courses: int) -> None:
@@ -20,4 +24,14 @@ def add_copies(workspace: Workspace, courses: int) -> None:
                 shutil.copy2(original.beside(suffix), copy.beside(suffix))
             if original.cache.exists():
                 shutil.copytree(original.cache, copy.cache)
+                _other_pupils(copy.cache / f"{MEMBERS.name}.json", number // len(originals))
             catalog.insert(db, "courses", [(copy.course_id, f"Class {number:03}", datetime.now())])
+
+
+def _other_pupils(members: Path, copy: int) -> None:
+    """So that nobody counts as being in hundreds of courses."""
+    if members.exists():
+        text, year = members.read_text("utf-8"), copy // SUBJECTS
+        for clue in ('"key":"', '"simulated '):
+            text = text.replace(clue, f"{clue}{year}")
+        members.write_text(text, "utf-8")

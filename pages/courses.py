@@ -21,8 +21,9 @@ with heading:
 
 def selected() -> tuple[list[Cohort], Selection]:
     """Asked for by each tab that needs it, so that a search does not wait for every course."""
-    with st.spinner("Summing up the courses that have changed"):
-        every = cohorts(workspace)
+    bar = st.empty()
+    every = cohorts(workspace, report=bar.progress)
+    bar.empty()
     known = choices(every)
     spans = [RUNNING, EVERY] if any(one.status(today) != ENDED for one in every) else [EVERY]
     subject = None

@@ -1,7 +1,7 @@
 """Every course side by side, from its kept summary. No course file is opened."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -129,11 +129,16 @@ class Cohort:
         return steady if self.audience.note and isinstance(steady, list) else part.get("days")
 
 
-def cohorts(workspace: Workspace, *, for_outsiders: bool = False) -> list[Cohort]:
+def cohorts(
+    workspace: Workspace,
+    *,
+    for_outsiders: bool = False,
+    report: Callable[[float, str], object] = lambda *_: None,
+) -> list[Cohort]:
     """In name order. `for_outsiders` hides small groups in the viewer's own classes too."""
     courses = {course.name: course for course in workspace.courses()}
     parts: dict[str, dict[str | None, dict[str, Any]]] = defaultdict(dict)
-    table = COHORTS.rows(workspace)
+    table = COHORTS.rows(workspace, report)
     names = list(table.columns)
     for values in table.to_numpy(dtype="object"):
         row = dict(zip(names, values, strict=True))

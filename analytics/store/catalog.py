@@ -33,7 +33,7 @@ class Catalog:
 
 
 def read(root: Path) -> Catalog:
-    return _read(root, disk.revision(_stamp(root), root / CATALOG))
+    return _read(root, disk.revision(_stamp(root), f"{root}/{CATALOG}"))
 
 
 @contextmanager
@@ -185,6 +185,7 @@ def _locked(root: Path, *, reading: bool = False) -> AbstractContextManager[None
     return disk.locked(root / f"{OLD_CATALOG}.lock", LABEL, reading=reading)
 
 
+@lru_cache(maxsize=4)
 def _stamp(root: Path) -> Path:
     return root / f"{OLD_CATALOG}.stamp"
 

@@ -119,12 +119,12 @@ def stamp(path: Path) -> None:
     os.utime(path, ns=(later, later))
 
 
-def revision(*paths: Path) -> str:
+def revision(*paths: Path | str) -> str:
     """Differs once any of these files was written to, replaced or removed."""
     found = []
     for path in paths:
         with suppress(FileNotFoundError):
-            status = path.stat()
+            status = os.stat(path)  # noqa: PTH116 (a district has thousands, and paths are slow)
             found.append(f"{status.st_mtime_ns}:{status.st_size}")
     return " ".join(found)
 

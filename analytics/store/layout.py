@@ -52,7 +52,8 @@ class CourseFiles:
     @property
     def revision(self) -> str:
         """Changes with every write, in any process, and opens no file."""
-        return disk.revision(self.beside("duckdb.stamp"), self.imports, self.entries)
+        stem = f"{self.root}/{COURSES}/{self.course_id}"
+        return disk.revision(f"{stem}.duckdb.stamp", f"{stem}.duckdb", f"{stem}.sqlite")
 
     def beside(self, suffix: str) -> Path:
         return self.root / COURSES / f"{self.course_id}.{suffix}"

@@ -4,19 +4,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from threading import Lock
 from typing import Any
 
+import cachetools
 import msgspec
 import pandas as pd
 
 from analytics.course import CourseView, aggregate, clock
 from analytics.course.cache import code_version
 from analytics.errors import AnalyticsError
-from analytics.store import results
+from analytics.store import disk, results
 from analytics.store.course import Course
+from analytics.store.layout import CACHE, CourseFiles
 from analytics.store.workspace import Workspace, WorkspaceSettings
 
 Summary = list[dict[str, Any]]  # plain JSON values
+BYTES_IN_MEMORY = 40 * results.MEGABYTE  # of JSON: every summary of 1,500 classes
 
 
 @dataclass(frozen=True)
@@ -31,25 +35,38 @@ class Overview:
     name: str
     summarise: Callable[[Course], Summary]
 
-    def rows(self, workspace: Workspace) -> pd.DataFrame:
-        """Each course's rows under `course`. One that cannot be read has a `problem` instead."""
-        rows = []
-        for course in workspace.courses():
+    def rows(
+        self, workspace: Workspace, report: Callable[[float, str], object] = lambda *_: None
+    ) -> pd.DataFrame:
+        """Each course's rows under `course`. One that cannot be read has a `problem` instead.
+
+        `report` hears of each course that has to be summed up again.
+        """
+        courses = workspace.courses()
+        found = {course.name: self.kept(course) for course in courses}
+        stale = [course for course in courses if found[course.name] is None]
+        for done, course in enumerate(stale):
+            report(done / len(stale), f"Summing up course {done + 1:,} of {len(stale):,}")
             try:
-                rows += [{"course": course.name, "problem": None, **row} for row in self.of(course)]
+                found[course.name] = self.of(course)
             except AnalyticsError as error:
-                rows.append({"course": course.name, "problem": str(error)})
+                found[course.name] = [{"problem": str(error)}]
+        rows = [
+            {"course": name, "problem": None, **row}
+            for name, theirs in found.items()
+            for row in theirs or ()
+        ]
         return pd.DataFrame(rows, columns=None if rows else ["course", "problem"])
 
     def kept(self, course: Course) -> Summary | None:
-        """The course's rows as they were saved, if they still hold."""
-        with suppress(msgspec.DecodeError, UnicodeError):
-            version, rows = msgspec.json.decode(
-                results.read(course.files, f"{self.name}.json") or b"", type=tuple[str, Summary]
-            )
+        """The course's rows as they were saved, if they still hold. Callers share them."""
+        files, name = course.files, f"{self.name}.json"
+        with suppress(msgspec.DecodeError, UnicodeError, OSError):
+            written = disk.revision(f"{files.root}/{CACHE}/{files.course_id}/{name}")
+            version, rows, _ = _decoded(files, name, written)
             today = clock.today().isoformat()
             expired = any((row.get("good_until") or "9") <= today for row in rows[:1])
-            if version == _version(course, course.files.revision) and not expired:
+            if version == _version(course, files.revision) and not expired:
                 return rows
         return None
 
@@ -65,6 +82,13 @@ class Overview:
             rows = msgspec.json.decode(msgspec.json.encode(self.summarise(course)))
             self.save(course, revision, rows)
         return rows
+
+
+@cachetools.cached(cachetools.LRUCache(BYTES_IN_MEMORY, lambda held: held[-1]), lock=Lock())
+def _decoded(files: CourseFiles, name: str, written: str) -> tuple[str, Summary, int]:
+    """A file's version, rows and size. `written` changes with the file."""
+    content = results.read(files, name) or b""
+    return (*msgspec.json.decode(content, type=tuple[str, Summary]), len(content))
 
 
 def _version(course: Course, revision: str) -> str:
