@@ -89,6 +89,7 @@ def standing(view: CourseView) -> pd.DataFrame:
     )
 
 
+@cached
 def headline(view: CourseView) -> str:
     """Whom to ask after: those who have now missed two lessons running, or else the latest one."""
     table = standing(require_register(view))

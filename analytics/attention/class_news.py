@@ -9,7 +9,7 @@ from analytics import wording
 from analytics.attendance import lessons
 from analytics.attention.changes import A_WEEK, tiles
 from analytics.attention.reasons import AttentionSettings
-from analytics.course import DAY, WEEK, CourseView
+from analytics.course import DAY, WEEK, CourseView, cached
 from analytics.course.calendar import data_end, on_holiday
 from analytics.course.items import TASK
 from analytics.course.ledger import NOT_OPENED, OPENED, ledger
@@ -46,6 +46,7 @@ def in_words(weeks: pd.DataFrame) -> Iterator[tuple[str, str, str, bool | None, 
         yield label, value, change, better, list(weeks[name])
 
 
+@cached
 def class_drop(view: CourseView) -> str:
     """What fell for the class as a whole in its latest week, or else nothing."""
     if view.period.over and view.records.has_log:  # a log thins out at the end of every course
@@ -53,6 +54,7 @@ def class_drop(view: CourseView) -> str:
     return fewer_active(view) or _fewer_came(view) or _lower_marks(view)
 
 
+@cached
 def due_soon(view: CourseView) -> pd.DataFrame:
     """title, due, learners, lacking (in words): work due within a week that some have not begun."""
     book = ledger(view)

@@ -22,6 +22,7 @@ ORDER = (
 )
 
 
+@cached
 def headline(view: CourseView) -> str:
     if (items(view).empty and view.attendance.empty) or view.enrolled.empty:
         raise NotEnoughData(

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from analytics.course import CourseView
+from analytics.course import CourseView, cached
 from analytics.marks import questions
 from analytics.marks.questions.charts import facility_chart
 from analytics.store.course import Course
@@ -105,7 +105,7 @@ def _one_question(view: CourseView, quiz: str, attempt: str, table: pd.DataFrame
 
 
 def _again(view: CourseView, quiz: str) -> None:
-    rows = questions.again(view, quiz)
+    rows = _needed(view, quiz)
     if rows.empty:
         return
     show.heading("Who needs which question again")
@@ -119,12 +119,22 @@ def _again(view: CourseView, quiz: str) -> None:
         width=560,
     )
     columns = {"name": "Learner", "count": "How many", "questions": "Questions"}
-    people = questions.by_learner(rows, number)
+    people = _by_learner(view, quiz, number)
     show.table(people, "Who needs which question again", columns)
     show.note(
         "These are the questions on which they got under half the marks in their last attempt. "
         "One whose key is in doubt is left out."
     )
+
+
+@cached
+def _needed(view: CourseView, quiz: str) -> pd.DataFrame:
+    return questions.again(view, quiz).drop_duplicates("number")
+
+
+@cached
+def _by_learner(view: CourseView, quiz: str, number: int | None) -> pd.DataFrame:
+    return questions.by_learner(questions.again(view, quiz), number)
 
 
 def _details(table: pd.DataFrame) -> None:
