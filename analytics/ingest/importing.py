@@ -35,6 +35,7 @@ MOST_ROWS_HELD = 1_500_000  # more are read twice, so that only one course is in
 MOST_AT_ONCE = 4  # courses being saved. Further threads would only wait for the interpreter
 FEW_PEOPLE = 5  # fewer newcomers than this are late joiners, not another class
 SAME_CLASS_SHARE = 0.25
+ERASED = "About someone who was erased"
 MAY_REPLACE = (
     "This file was added before. If it is read differently now, and not just under another "
     "title, this reading replaces that one."
@@ -143,8 +144,10 @@ def preview(
     for checked, (name, parts) in enumerate(courses.items()):
         progress(checked / len(courses), f"Checking {name}")
         read = _read(workspace, name, parts)
-        seen = people.appearances_if_added([b for _, b in read]) if described else None
-        for number, (table, batch) in enumerate(read, 1):
+        kept = imports.without_the_erased(workspace, name, [batch for _, batch in read])
+        seen = people.appearances_if_added([b for b, _ in kept]) if described else None
+        for number, ((table, _), (batch, erased)) in enumerate(zip(read, kept, strict=True), 1):
+            table.withhold(erased, ERASED)
             if any(old.choices != batch.choices for old in earlier_readings(table)):
                 table.notes.insert(0, MAY_REPLACE)
             receipt = _receipt(name, table, batch, int(table.live.sum()))
@@ -282,7 +285,7 @@ def _save(workspace: Workspace, name: str, read: list[Read], *, described: bool)
         summary = people.summary(course)
         seen = people.appearances(course) if described else None
     for (table, batch), one in zip(read, added, strict=True):
-        table.withhold(one.erased_lines, "About someone who was erased")
+        table.withhold(one.erased_lines, ERASED)
         if one.replaced:
             table.notes.insert(
                 0,

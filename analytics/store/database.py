@@ -57,7 +57,7 @@ def rewrite(
     with locked(files):
         _finish(files)
         is_new = not source and _unwritten(files)
-        with _new(files) if is_new else _in_memory(source or files) as tables:
+        with new(files) if is_new else _in_memory(source or files) as tables:
             yield tables
             _install(tables, files, only_adding=only_adding)
 
@@ -115,7 +115,7 @@ def _entries(files: CourseFiles) -> Iterator[sqlite3.Connection]:
         _finish(files)
     if not files.entries.exists():
         is_new = _unwritten(files)
-        with _new(files) if is_new else blank(files.name) as tables:
+        with new(files) if is_new else blank(files.name) as tables:
             if not is_new:
                 format_1.read_course(files.imports, tables, _label(files))
                 disk.remove(files.beside("duckdb.new"), files.beside("duckdb.new.wal"))
@@ -125,7 +125,7 @@ def _entries(files: CourseFiles) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def _new(files: CourseFiles) -> Iterator[Tables]:
+def new(files: CourseFiles) -> Iterator[Tables]:
     """Deleting a course and making it again from the same files must bring nobody back."""
     secret, erased = removals.inherited(files)
     with blank(files.name) as tables:

@@ -88,7 +88,7 @@ def _store(course: Tables, batch: Batch, now: datetime) -> Added:
     con = course.con
     course.db.execute("UPDATE course SET last_import = last_import + 1")
     [import_id] = course.db.execute("SELECT last_import FROM course").fetchone()
-    batch, erased_lines = _without_the_erased(course, batch)
+    batch, erased_lines = without_the_erased(course, batch)
     for name in TABLES:
         if name != "events":
             tables.insert(con, f"import_{name}", getattr(batch, name), import_id=import_id)
@@ -106,7 +106,7 @@ def _store(course: Tables, batch: Batch, now: datetime) -> Added:
     return Added(import_id, erased_lines, first, last)
 
 
-def _without_the_erased(course: Tables, batch: Batch) -> tuple[Batch, list[int]]:
+def without_the_erased(course: Tables, batch: Batch) -> tuple[Batch, list[int]]:
     """The batch without erased people's rows and names, and the lines that this dropped."""
     erased = identities.erased(course.db)
     if not erased.numbers or batch.kind == BY_HAND:  # a name that is typed in is a new pupil's

@@ -172,6 +172,17 @@ def erased_from(workspace: Workspace, name: str) -> Erased:
     return Erased(dict(rows), records.hasher(secret or ""))
 
 
+def without_the_erased(
+    workspace: Workspace, name: str, batches: list[Batch]
+) -> list[tuple[Batch, list[int]]]:
+    """Each batch as the course of this name would store it, and the lines that it would drop."""
+    course, unmade = workspace.find(name), CourseFiles(workspace.path, "", name)
+    if (course and not course.access.teaches) or not erased_from(workspace, name).numbers:
+        return [(batch, []) for batch in batches]
+    with database.read(course.files) if course else database.new(unmade) as stored:
+        return [import_tables.without_the_erased(stored, batch) for batch in batches]
+
+
 def overlaps(course: Course | None, batches: list[Batch]) -> list[Overlap]:
     """An overlap for each batch, with a course or, if it is new, only with the batches before."""
     with database.read(course.files) if course else database.blank() as stored:

@@ -8,7 +8,7 @@ import pytest
 
 from analytics import api
 from analytics.ingest.answers import earlier_answer, with_answers
-from analytics.ingest.importing import import_files, undo
+from analytics.ingest.importing import import_files, preview_files, undo
 from analytics.ingest.options import Options, Question
 from analytics.ingest.routing import course_for
 from analytics.jobs import Workers
@@ -299,6 +299,16 @@ def test_a_file_that_waits_shows_nothing_of_an_erased_pupil(sync, workspace, pag
     app.run()
     assert app.dataframe[0].value.values.tolist() == [["Gale", "Bo", "q"]]
     assert "Fenn" not in page_text(app) + str(control(app.selectbox, "File").options)
+
+
+def test_a_preview_leaves_out_the_erased_as_the_import_would(sync, workspace, folder):
+    sync({"9A.csv": NINE_A})
+    erase(workspace.course("9A"), "Ada Fenn")
+    for _ in ("The course is there", "It is made again"):
+        [receipt] = preview_files(workspace, [folder / "9A.csv"], "9A")
+        assert (receipt.understood.names, receipt.rows_excluded) == ("Some names: Bo Gale.", 1)
+        if workspace.find("9A"):
+            workspace.delete_course("9A")
 
 
 def test_the_data_screen_takes_the_answer_and_later_files_reuse_it(sync, workspace, page):
