@@ -27,6 +27,16 @@ def spelt(number: int, noun: str, plural: str | None = None) -> str:
     return said.replace(str(number), words[number], 1) if number < len(words) else said
 
 
+def listed(names: Iterable[str], most: int | None = None) -> str:
+    """Such as “A, B and C”, or beyond `most` of them “A, B and 3 more”."""
+    every = list(names)
+    shown = every[:most]
+    comma = "; " if any(", " in name for name in shown) else ", "  # for names like “Silva, Ana”
+    if more := len(every) - len(shown):
+        shown.append(f"{more:,} more")
+    return " and ".join(filter(None, [comma.join(shown[:-1]), *shown[-1:]]))
+
+
 def three_digits(value: float) -> str:
     """Such as 0.123, −12.3 or 1,234: never coarser than a whole number."""
     decimals = max(0, 2 - floor(log10(abs(value)))) if value else 0

@@ -47,9 +47,7 @@ def _changes(view: CourseView, table: pd.DataFrame) -> list[pdf.Block]:
         f"{label}: {value}. {change}".strip() for label, value, change, *_ in in_words(tiles(view))
     ]
     if len(recovered := table["name"][table["change"] == listing.RECOVERED]):
-        more = len(recovered) - MOST_NAMES
-        names = ", ".join(recovered[:MOST_NAMES]) + f" and {more:,} more" * (more > 0)
-        lines.append(f"Recovered: {names}")
+        lines.append(f"Recovered: {wording.listed(recovered, MOST_NAMES)}")
     return [pdf.bullets(lines)] if listing.has_records(view) else []
 
 

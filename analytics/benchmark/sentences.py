@@ -11,7 +11,7 @@ from analytics.benchmark.summaries import against, ranked
 from analytics.recommend.methods import DEFAULT
 from analytics.recommend.ranker.network import trained_on
 from analytics.styles.groupings import BY_STYLE, CLUSTER, FEWEST_PEERS
-from analytics.wording import counted, day
+from analytics.wording import counted, day, listed
 
 METRIC_NAMES = {
     "ndcg": "nDCG",
@@ -75,7 +75,7 @@ def best_method(result: CourseResult, settings: Settings) -> str:
             f"{label(summary['method'].iloc[1])} is next, at {summary[settings.metric].iloc[1]:.3f}"
         )
         return f"{label(best)} wins, with {scored}, clearly ahead of every other; {second}."
-    named = ", ".join(close[:3]) + (f" and {len(close) - 3} more" if len(close) > 3 else "")
+    named = listed(close, 3)
     return f"{label(best)} leads, with {scored}, but with no detectable difference from {named}."
 
 

@@ -98,7 +98,7 @@ def headline(table: pd.DataFrame) -> str:
         named = worst["course"] + " (" + worst["concern"].str.partition(APART)[0] + ")"
         needs = "needs" if len(worst) == 1 else "need"
         courses = wording.counted(len(table), "course")
-        return f"{len(worst):,} of {courses} {needs} a look: {_some(named)}."
+        return f"{len(worst):,} of {courses} {needs} a look: {wording.listed(named, MOST_NAMED)}."
     if not (judgeable := int(can_be_judged(table).sum())):
         return "There are no figures to judge a course by yet."
     rest = len(table) - judgeable
@@ -110,12 +110,12 @@ def loose_ends(table: pd.DataFrame) -> list[str]:
     """What is as poor as before, whose data are missing, and how many flags wait."""
     said = []
     if len(same := by_concern(table).query("concern == '' and as_before != ''")["course"]):
-        said.append(f"Poor figures, as in the earlier term, in {_some(same)}.")
+        said.append(f"Poor figures, as in the earlier term, in {wording.listed(same, MOST_NAMED)}.")
     if len(quiet := table["course"][is_quiet(table)]):
-        said.append(f"No recent data from {_some(quiet)}.")
+        said.append(f"No recent data from {wording.listed(quiet, MOST_NAMED)}.")
     if waiting := int(table["waiting"].sum()):
         flags = f"{wording.counted(waiting, 'flag')} {'has' if waiting == 1 else 'have'}"
-        where = _some(table["course"][table["waiting"].fillna(0) > 0])
+        where = wording.listed(table["course"][table["waiting"].fillna(0) > 0], MOST_NAMED)
         said.append(f"{flags} waited over a week, in {where}.")
     return said
 
@@ -131,10 +131,3 @@ def _worst_first(found: Found) -> str:
 
 def is_quiet(table: pd.DataFrame) -> pd.Series:
     return table["status"].isin([NO_DATA, STALE, UNREADABLE])
-
-
-def _some(names: pd.Series) -> str:
-    more = len(names) - MOST_NAMED
-    listed = [*names[:MOST_NAMED], *([f"{more:,} more"] if more > 0 else [])]
-    comma = "; " if any("," in name for name in listed) else ", "
-    return " and ".join(filter(None, [comma.join(listed[:-1]), listed[-1]]))

@@ -90,7 +90,7 @@ def gaps(
         )
     known = {pooled[at].course for at in results["course"][labels.notna().any(axis=1)].unique()}
     if unknown := wording.in_order(used - known):
-        lacking = ", ".join(unknown[:3])
+        lacking = wording.listed(unknown, 3)
         notes.append(f"Left out, for want of a class list with such a column: {lacking}.")
     notes += [pass_meaning([one for one in pooled if one.course in used]), CAUTION]
     return Gaps(table, list(filter(None, [*notes, hiding and f"{hiding} {POOLING}"])))

@@ -57,8 +57,9 @@ def choices(every: Sequence[Cohort]) -> dict[str, list[str]]:
 def select(every: Sequence[Cohort], chosen: Selection, today: date) -> list[Cohort]:
     for name, known in choices(every).items():
         if (wanted := getattr(chosen, name)) and wanted not in known:
-            listed = f"Choose one of: {', '.join(known[:30])}." if known else "None has one yet."
-            raise AnalyticsError(f"No course has the {name} “{wanted}”.", listed)
+            listed = wording.listed(known, 30)
+            remedy = f"Choose one of: {listed}." if known else "None has one yet."
+            raise AnalyticsError(f"No course has the {name} “{wanted}”.", remedy)
     return [
         one
         for one in every

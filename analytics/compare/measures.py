@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from analytics import wording
 from analytics.attendance import rates
 from analytics.course import CourseView, aggregate, cached, col
 from analytics.course.calendar import class_calendar
@@ -127,8 +128,8 @@ def find_measure(available: Sequence[CourseMeasure], name: str) -> CourseMeasure
             "Compare on lessons or on_pace, or mark what is required under Course outline.",
         )
     names = [one.title if ": " in one.title else one.key for one in available]
-    listed = ", ".join(names[:25]) + (", …" if len(names) > 25 else "")
-    raise AnalyticsError(f"There is no measure called “{name}”.", f"Choose from: {listed}.")
+    known = wording.listed(names, 25)
+    raise AnalyticsError(f"There is no measure called “{name}”.", f"Choose from: {known}.")
 
 
 def usual_measures(available: Sequence[CourseMeasure]) -> list[CourseMeasure]:

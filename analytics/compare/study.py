@@ -15,7 +15,7 @@ from analytics.errors import AnalyticsError, NotEnoughData
 from analytics.stats import many_groups, survival, two_groups
 from analytics.stats.comparison import MARGIN, Kind, PairTest, Sample, Verdict, corrected, holm
 from analytics.stats.many_groups import OverallTest
-from analytics.wording import in_order
+from analytics.wording import in_order, listed
 
 TestName = Literal["welch", "student", "mann-whitney", "paired"]
 Groups = Mapping[str, pd.DataFrame]
@@ -166,12 +166,12 @@ def compare_paired(
 def chosen_groups(present: Iterable[str], only: Sequence[str]) -> list[str]:
     """The groups to compare: `only`, else all that are present. Refuses too few or too many."""
     names = in_order(present)
-    listed = ", ".join(names[:MOST_GROUPS]) + (", …" if len(names) > MOST_GROUPS else "")
+    known = listed(names, MOST_GROUPS)
     # What follows a group's name in brackets only describes it, and need not be typed.
     meant = {name.split(" (")[0]: name for name in names} | {name: name for name in names}
     only = [meant.get(name, name) for name in only]
     if unknown := [name for name in only if name not in names]:
-        raise AnalyticsError(f"There is no group “{unknown[0]}”.", f"Choose from: {listed}.")
+        raise AnalyticsError(f"There is no group “{unknown[0]}”.", f"Choose from: {known}.")
     chosen = list(dict.fromkeys(only)) or names
     if len(chosen) < 2:
         found = f"there is only “{chosen[0]}”" if chosen else "nobody is in one"

@@ -96,7 +96,7 @@ class Receipt:
         lost = lost[lost["fate"] != "excluded"] if unread else lost
         for (fate, reason), rows in lost.groupby(["fate", "reason"], sort=False):
             first = rows.iloc[0]
-            lines = ", ".join(map(str, rows["line"].head(5))) + (", …" if len(rows) > 5 else "")
+            lines = wording.listed(map(str, rows["line"]), 5)
             cell = (
                 f" (“{first['value']}” under “{first['column']}”)"
                 if pd.notna(first["value"])

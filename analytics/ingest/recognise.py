@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from analytics import wording
 from analytics.course import col
 from analytics.errors import AnalyticsError
 from analytics.ingest.columns.identity import names_people, repeats_people
@@ -216,5 +217,4 @@ def _lacking(table: Table, kind: str | None) -> str:
 
 def _listing(table: Table) -> str:
     headers = [header[:40] for header in table.headers if header]
-    more = ", …" if len(headers) > LISTED_HEADERS else ""
-    return f"Its columns are: {', '.join(headers[:LISTED_HEADERS])}{more}."
+    return f"Its columns are: {wording.listed(headers, LISTED_HEADERS)}."

@@ -51,9 +51,7 @@ def understood(table: Table, batch: Batch, people: pd.DataFrame) -> Understood:
 
 
 def some(names: Iterable[str], most: int = MOST_NAMED) -> str:
-    names = list(names)
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(name if len(name) <= 60 else f"{name[:59]}…" for name in names[:most]) + more
+    return wording.listed((name if len(name) <= 60 else f"{name[:59]}…" for name in names), most)
 
 
 def span(first: date, last: date) -> str:

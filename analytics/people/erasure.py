@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from analytics import wording
 from analytics.course import col
 from analytics.errors import AnalyticsError
 from analytics.people.identity.erased import Mention
@@ -69,7 +70,7 @@ def elsewhere(course: Course, learner_id: str) -> Elsewhere:
         if other != number and not addresses.isdisjoint(member.clues.addresses)
     ]
     if sharing:
-        listed = ", ".join(sharing[:MOST_LISTED]) + (", …" if len(sharing) > MOST_LISTED else "")
+        listed = wording.listed(sharing, MOST_LISTED)
         cautions.append(f"Left out, with the same e-mail address but taken for others: {listed}.")
     if namesakes := left_out(directory, Person(places)):
         cautions.append(namesakes)

@@ -59,7 +59,8 @@ def _in_words(view: CourseView, learner_id: str) -> str:
     marks = in_order(view).loc[lambda rows: rows[col.LEARNER] == learner_id].tail(LATEST_MARKS)
     latest = [f"{m.title} ({m.score:g} out of {m.max_score:g})" for m in marks.itertuples()]
     missing = work(view, learner_id).loc[lambda rows: rows["missing"], "title"].tolist()
-    if len(missing) > MOST_MISSING:
-        missing[MOST_MISSING:] = [f"and {len(missing) - MOST_MISSING} more"]
-    parts = {"Latest marks": latest, "Missing": missing}
-    return " ".join(f"{label}: {'; '.join(some)}." for label, some in parts.items() if some)
+    parts = {
+        "Latest marks": wording.listed(latest),
+        "Missing": wording.listed(missing, MOST_MISSING),
+    }
+    return " ".join(f"{label}: {some}." for label, some in parts.items() if some)

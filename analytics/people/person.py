@@ -1,6 +1,6 @@
 """One person across the courses whose names the viewer may see."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import pandas as pd
@@ -12,7 +12,7 @@ from analytics.people.identity.across import could_be_one
 from analytics.people.standing import standing
 from analytics.store.directory import Directory, Member, Place
 from analytics.store.workspace import Workspace
-from analytics.wording import counted, in_order, with_id
+from analytics.wording import counted, in_order, listed, with_id
 
 RUNNING, FINISHED, WITHDRAWN, EARLIER, UNREAD = (
     "running", "finished", "withdrawn", "earlier term", "cannot be read",
@@ -65,10 +65,10 @@ class Person:
         """What tells them from a namesake."""
         members = [member for _, member in self.places]
         said = [
-            _some(m.group for m in members),
-            _some(self.ids),
-            _some((m.email for m in members), 1),
-            _some(course.name for course, _ in self.places),
+            listed(in_order({m.group for m in members if m.group}), 3),
+            listed(self.ids, 3),
+            listed(in_order({m.email for m in members if m.email}), 1),
+            listed(in_order(course.name for course, _ in self.places), 3),
         ]
         return " · ".join(filter(None, said))
 
@@ -128,7 +128,7 @@ def left_out(directory: Directory, person: Person) -> str:
         if not member.staff and member.simulated == person.simulated
     )
     said = "Left out, with the same name but no id or address in common"
-    return f"{said}: {_some(found, MOST_NAMESAKES)}." if found else ""
+    return f"{said}: {listed(found, MOST_NAMESAKES)}." if found else ""
 
 
 def courses_of(person: Person) -> pd.DataFrame:
@@ -213,8 +213,3 @@ def record_look(person: Person) -> None:
 
 def _fullest_first(person: Person) -> tuple[tuple[str, ...], int]:
     return words(person.name), -len(person.places)
-
-
-def _some(values: Iterable[str | None], most: int = 3) -> str:
-    distinct = in_order({value for value in values if value})
-    return ", ".join(distinct[:most]) + (", …" if len(distinct) > most else "")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from analytics import wording
 from analytics.course import Audience, clock
 from analytics.course.settings import decode
 from analytics.errors import AnalyticsError, NotAllowed
@@ -67,10 +68,10 @@ class Workspace:
         if course := self.find(name):
             return course
         names = self.course_names()
-        listed = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
+        known = wording.listed(names, 20)
         raise AnalyticsError(
             f"There is no course called “{name}”.",
-            f"Choose one of: {listed}." if names else "Import a file, or load the demo school.",
+            f"Choose one of: {known}." if names else "Import a file, or load the demo school.",
         )
 
     @contextmanager

@@ -22,7 +22,7 @@ from analytics.styles.dimensions import (
 )
 from analytics.styles.profiles import ESTIMATE_NOTE, SOURCES, enrolled_profiles
 from analytics.styles.questionnaire import has_result
-from analytics.wording import counted
+from analytics.wording import counted, listed
 
 # One answer, or a pole alone, tells the side but not the strength.
 BALANCED, UNMEASURED, REST = "Balanced", "Side only", "The rest"
@@ -139,11 +139,11 @@ def headline(view: CourseView) -> str:
     leans = [f"{PREFERS[pole]} ({pole})" for pole in poles]
     if not leans:
         return "This class shows no clear lean on any of the four scales."
-    listed = " and ".join(filter(None, [", ".join(leans[:-1]), leans[-1]]))
     totals = scale_totals(view)
     totals = totals[totals[["first_pole", "second_pole"]].isin(list(poles)).any(axis=1)]
     mild = 2 * totals["balanced"].sum() > (totals["first"] + totals["second"]).sum()
-    return f"This class leans towards {listed}." + (" Most lean only mildly." if mild else "")
+    said = f"This class leans towards {listed(leans)}."
+    return said + (" Most lean only mildly." if mild else "")
 
 
 def sources_line(view: CourseView) -> str:

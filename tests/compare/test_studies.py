@@ -102,7 +102,7 @@ def test_groups_sort_as_people_sort_them_unless_an_order_is_given():
     marks = measure({"10A": A, "9B": B})
     assert compare([marks]).pairs[0].a.name == "9B"
     assert compare([marks], StudyDesign(only=("10A", "9B"))).pairs[0].difference > 0
-    with pytest.raises(AnalyticsError, match="Choose from: 9B, 10A"):
+    with pytest.raises(AnalyticsError, match="Choose from: 9B and 10A"):
         compare([marks], StudyDesign(only=("10A", "8C")))
 
 

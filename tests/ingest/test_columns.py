@@ -60,7 +60,7 @@ def test_a_teachers_marks(name, options, names, right):
     ("name", "option", "words"),
     [
         ("marks-with-gender.csv", "max_scores", "Algebra=100"),
-        ("scores-without-maximum.csv", "max_scores", "Vocab=10, Vocab 2=10"),
+        ("scores-without-maximum.csv", "max_scores", "Vocab=10 and Vocab 2=10"),
         ("register.csv", "codes", "P=present, A=absent, L=late"),
         ("scores-with-row-numbers.csv", "columns", "not recognised"),
         ("thousands.csv", "decimal", "“1.058”"),
@@ -263,7 +263,7 @@ def test_the_command_says_what_it_understood_and_takes_other_roles(cli, workspac
     assert workspace.course_names() == []
     for sentence in (
         "2 learners; 3 marks on 2 items, and 1 total.",
-        "Items: Essay out of 20, Effort out of 5. Totals: Sum out of 25.",
+        "Items: Essay out of 20 and Effort out of 5. Totals: Sum out of 25.",
         "in this kind of file): House.",
         "1 cell left out, line 3: Not a mark (“x1” under “Effort /5”).",
     ):

@@ -91,7 +91,7 @@ def test_the_preview_takes_another_role_and_encoding_before_saving(page, workspa
         "cp1250"
     )
     app.file_uploader[0].set_value([("9A.csv", content, "text/csv")]).run()
-    assert "Essay out of 20, Locker out of 100" in page_text(app)
+    assert "Essay out of 20 and Locker out of 100" in page_text(app)
     control(app.selectbox, "Encoding, if names look wrong").select("cp1250").run()
     control(app.selectbox, "Change a column").select(2).run()
     control(app.selectbox, "Read it as").select("none").run()

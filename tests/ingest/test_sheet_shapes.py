@@ -217,4 +217,4 @@ def test_the_page_stops_at_marks_above_a_typed_maximum(page):
     assert "Marks go above 50 in Locker (up to 88)" in page_text(app)
     assert control(app.button, "Add").disabled
     control(app.number_input, "Or all are out of").set_value(90).run()
-    assert "Essay out of 90, Locker out of 90" in page_text(app)
+    assert "Essay out of 90 and Locker out of 90" in page_text(app)

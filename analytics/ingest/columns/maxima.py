@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from analytics import wording
 from analytics.ingest.options import EVERY_ITEM, HIGHEST, LIKELY, Question
 from analytics.ingest.reading.table import Table
 from analytics.names import fold
@@ -80,16 +81,16 @@ def ask_for_maxima(
     if not marks:
         return
     first, likely = next(iter(marks)), {title: likely_maximum(m) for title, m in marks.items()}
-    more = f" and {len(marks) - 1} more" if len(marks) > 1 else ""
-    guesses = ", ".join(f"{title}={likely[title]:g}" for title in list(likely)[:LISTED])
-    problem = f"{table.file} does not say what “{first}”{more} {'are' if more else 'is'} out of."
+    titles = wording.listed((f"“{title}”" for title in marks), 1)
+    guesses = wording.listed((f"{title}={most:g}" for title, most in likely.items()), LISTED)
+    problem = f"{table.file} does not say what {titles} {'are' if len(marks) > 1 else 'is'} out of."
     if typed := _number(table.options.max_scores.get(EVERY_ITEM)):
         best = max(map(best_mark, marks.values()))
         problem += f" The marks go up to {best:g}, above the {typed:g} that you gave for all."
     leave = f'If a column holds no marks, leave it out, as in --role "{column}=none". '
     raise Question(
         problem,
-        f"The marks suggest {guesses}{', …' if len(likely) > LISTED else ''}: accept that with "
+        f"The marks suggest {guesses}: accept that with "
         f'--max-score {LIKELY}. Or give --max-score "{first}=N" for each, --max-score N for all, '
         f"or --max-score {HIGHEST} for each one's best mark. {leave if column else ''}"
         "For a survey, give --kind survey.",

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from analytics import wording
 from analytics.course import col
 from analytics.course.vocabulary import LOG_ONLY_SPACE
 from analytics.ingest.assemble import NOBODY, assemble
@@ -200,8 +201,7 @@ def _query_little_used(table: Table, read: set[int], records: set[int]) -> None:
     used = {c for c, use in table.uses.items() if use.role != NOT_USED} - identity_columns(table)
     if len(left) <= len(used | read) and (read or not records & set(left)):
         return
-    names = ", ".join(f"“{table.labels[column][:40]}”" for column in left[:LISTED_COLUMNS])
-    names += f" and {len(left) - LISTED_COLUMNS} more" if left[LISTED_COLUMNS:] else ""
+    names = wording.listed((f"“{table.labels[column][:40]}”" for column in left), LISTED_COLUMNS)
     kind, what = ("marks", "the people and their marks") if read else ("roster", "the people")
     raise Question(
         f"{table.file} was only partly understood. Nothing would be kept of {names}.",

@@ -16,7 +16,7 @@ from analytics.marks.questions.figures import (
     short_names,
     sitting,
 )
-from analytics.wording import counted
+from analytics.wording import counted, listed
 
 MOST_NAMED = 3
 LONGEST_QUOTE = 60
@@ -32,16 +32,16 @@ def reteach(view: CourseView) -> str | None:
             return None
         for verb, rows in (("Check the key of", _doubted(table)), ("Reteach", _hard(table))):
             if len(rows):
-                return f"{verb} {_listed(rows[:1])} of “{quiz}”"
+                return f"{verb} {_questions(rows[:1])} of “{quiz}”"
     return None
 
 
 def headline(table: pd.DataFrame) -> str:
     """For one quiz's rows of `questions`."""
     doubted, hard = _doubted(table), _hard(table)
-    said = [f"Check the key of {_listed(doubted)}."] if len(doubted) else []
+    said = [f"Check the key of {_questions(doubted)}."] if len(doubted) else []
     if len(hard):
-        said.append(f"Reteach {_listed(hard)}.")
+        said.append(f"Reteach {_questions(hard)}.")
     if said:
         return " ".join(said)
     if table["facility"].isna().all():
@@ -61,7 +61,7 @@ def notes(view: CourseView, quiz: str, attempt: str = "first") -> list[str]:
         whole = abs(row["facility"] - row["right"] / row["marked"]) < 1e-9
         got = f"{row['right']:,} of {row['marked']:,} got it right"
         got = got if whole else f"the class got {row['facility']:.0%} of its marks"
-        said.append(f"On {_listed(hardest)}, {got}.")
+        said.append(f"On {_questions(hardest)}, {got}.")
     people = every.people(pd.Series(True, every.whose.index))
     if people < len(every.whose):
         counts = f"{counted(people, 'learner')} made {len(every.whose):,} attempts"
@@ -131,14 +131,12 @@ def _hard(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["reteach"]].sort_values("facility", kind="stable")
 
 
-def _listed(rows: pd.DataFrame) -> str:
+def _questions(rows: pd.DataFrame) -> str:
     """Such as: questions 3, 6 and 8."""
     names = short_names(rows)
-    if len(names) == 1:
-        return f"question {names[0]}"
-    *others, last = names[:MOST_NAMED]
-    start = "questions" if len(names) <= MOST_NAMED else f"{len(names)} questions, starting with"
-    return f"{start} {', '.join(others)} and {last}"
+    if len(names) > MOST_NAMED:  # “and 2 more” would read as another question's number
+        return f"{len(names)} questions, starting with {listed(names[:MOST_NAMED])}"
+    return f"question{'s' * (len(names) > 1)} {listed(names)}"
 
 
 def _quoted(answer: str) -> str:
