@@ -110,7 +110,7 @@ def work(view: CourseView, learner_id: str | None = None) -> pd.DataFrame:
     table = table.join(about[[col.RESOURCE, "title", "unit"]]).assign(
         state=pd.array(STATES, dtype="str")[book.state[cells]],
         time=book.time[cells],
-        due=_own_dates(view, book.items)[1][cells],
+        due=own_dates(view, book.items)[1][cells],
         late=book.late[cells],
         missing=book.missing[cells],
         assessment_id=about[col.ASSESSMENT],
@@ -129,7 +129,7 @@ class _Work:
         self.view, self.tasks = view, tasks
         due = tasks["due"]
         self.deadline = pd.Series(_deadline(due.to_numpy()), tasks.index)
-        is_own, dates = _own_dates(view, tasks)
+        is_own, dates = own_dates(view, tasks)
         self.own_deadline = _deadline(dates)
         self.extended = is_own & ~(self.own_deadline <= _reach(view).to_datetime64())
         removed = _times(view, _events(view, "retract"), tasks, latest=True)
@@ -247,7 +247,7 @@ def _deadline(due: np.ndarray) -> np.ndarray:
     return due + np.where(whole_day, np.timedelta64(1, "D"), np.timedelta64(1, "m"))
 
 
-def _own_dates(view: CourseView, of: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+def own_dates(view: CourseView, of: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """learner × these rows of `items`: whether they have their own due date, and their due date."""
     dates = np.broadcast_to(of["due"].to_numpy(NEVER.dtype), (len(view.learners), len(of)))
     is_own = np.zeros(dates.shape, dtype=bool)

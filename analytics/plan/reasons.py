@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analytics.course.ledger import NOT_OPENED, OPENED, ledger
+from analytics.course.ledger import NOT_OPENED, OPENED, ledger, own_dates
 from analytics.plan.rules import CURRENT, NEXT, PINNED, WEAK_MARK
 from analytics.plan.standing import Standing
 from analytics.recommend.lists import in_control_arm
@@ -23,11 +23,15 @@ def explain(at: Standing, steps: pd.DataFrame) -> pd.DataFrame:
     used = np.union1d(column, task[task >= 0])
     items: dict[int, Any] = dict(zip(used.tolist(), at.course.iloc[used].itertuples(), strict=True))
     day = cache(lambda when: view.day(pd.Timestamp(when)))
+    cells = at.rows[row], at.course.index[column]
+    is_own, due = own_dates(view, ledger(view).items)
     facts = steps.assign(
         task=task,
         task_missing=at.missing[row, task] & (task >= 0),
         state=at.state[row, column],
-        since=ledger(view).time[at.rows[row], at.course.index[column]].astype("datetime64[D]"),
+        since=ledger(view).time[cells].astype("datetime64[D]"),
+        has_own_date=is_own[cells],
+        due=due[cells],
         missing=at.missing[row, column],
         extended=at.extended[row, column],
         beginning=at.beginning[row, column],
@@ -72,8 +76,9 @@ def explain(at: Standing, steps: pd.DataFrame) -> pd.DataFrame:
 
 
 def _why_now(step: Any, item: Any, day: Callable[[Any], str]) -> str:
-    if step.extended:  # the class's date is not theirs
-        return ""
+    if step.has_own_date:
+        words = "Due" if step.extended else "Was due"
+        return f"{words} on {day(step.due)}" if pd.notna(step.due) else ""
     if pd.notna(item.due):
         return f"{'Was due' if item.overdue else 'Due'} on {day(item.due)}"
     if step.missing:

@@ -164,11 +164,15 @@ def test_a_hidden_mark_reaches_only_the_teacher():
     assert not any(words in " ".join(theirs) for words in ("93", "17", "hard going"))
 
 
-def test_work_with_an_extension_is_a_step_and_no_debt():
-    flags = tag("userflags", tag("userflag", userid=5, extensionduedate=at("2099-04-01 12:00")))
+@pytest.mark.parametrize(
+    ("day", "section", "said"),
+    [("2099-04-01", "next", "Due on 1 April"), ("2025-03-07", "catch-up", "Was due on 7 March")],
+)
+def test_work_with_an_extension_goes_by_its_own_date(day, section, said):
+    flags = tag("userflags", tag("userflag", userid=5, extensionduedate=at(f"{day} 12:00")))
     handed_in = submissions({"userid": 3, "status": "submitted", "timemodified": at("2025-03-09")})
     task = activity(1, "assign", "A", flags, handed_in, duedate=at("2025-03-05 12:00"))
     course = backup(({"name": "Cells"}, [task]), people=dict.fromkeys((3, 4, 5), "student"))
     steps = api.plan(stored(packed(course)).view).set_index("learner_id")
-    assert steps["section"].to_dict() == {"4": "catch-up", "5": "next"}
-    assert "5 March" in steps["reason"]["4"] and "March" not in steps["reason"]["5"]
+    assert steps["section"].to_dict() == {"4": "catch-up", "5": section}
+    assert "5 March" in steps["reason"]["4"] and said in steps["reason"]["5"]
