@@ -78,10 +78,15 @@ def untagged(name: str, learner_id: str) -> str:
 def first_name(name: str, learner_id: str) -> str:
     """What to greet someone by, or nothing where the records have only an id or an address."""
     name = untagged(name, learner_id).strip()
-    is_bare_id = name.casefold() == learner_id.casefold() and " " not in name
-    if _NO_NAME.search(name) or (is_bare_id and name != name.title()):
+    if " " in name:
+        is_id = "@" in name or (learner_id.isdigit() and learner_id in name.split())  # “User 42”
+    else:
+        is_bare_id = name.casefold() == learner_id.casefold() and name != name.title()
+        is_id = is_bare_id or bool(_NO_NAME.search(name))
+    if is_id:
         return ""
-    if re.match(f"[{_UNSPACED}]", name):  # the family name is first, and is used
+    # In these scripts the family name is first, and is used. Nor is “Student 12” called Student.
+    if re.match(f"[{_UNSPACED}]", name) or any(map(str.isdigit, name.split())):
         return name
     parts = [
         [word for word in part.split() if fold(word) not in _BESIDE_A_NAME and fold(word)]

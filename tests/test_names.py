@@ -58,7 +58,10 @@ def test_only_what_must_be_the_person_is_replaced(text, expected):
         ("DuEnWgMN", "DuEnWgMN", ""),
         ("asilva", "asilva", ""),
         ("ana@example.org", "7", ""),
-        ("Student 12", "7", ""),
+        ("Student 12", "7", "Student 12"),
+        ("Given01 Family01", "7", "Given01"),
+        ("User 42", "42", ""),
+        ("user_42", "7", ""),
         ("-", "7", ""),
     ],
 )
