@@ -139,15 +139,17 @@ def contact_sentence(contacted: pd.DataFrame) -> str:
 
 def memory(view: CourseView) -> pd.Series:
     """By row of `view.learners`, such as: You wrote 13 days ago; not seen since."""
-    said = {}
+    said, undated = {}, _has_no_dates(view)
     for one in after_contact(view).itertuples():
         days = (view.today - one.contacted.date()).days
         when = f"{days:,} days ago" if days > 1 else "yesterday" if days == 1 else "today"
-        words = f"You wrote {one.times} times, last " if one.times > 1 else "You wrote "
-        words += when
+        often = "twice" if one.times == 2 else f"{one.times} times"
+        words = f"You wrote {often}, last {when}" if one.times > 1 else f"You wrote {when}"
         if one.result == RESUMED:
-            words += f"; seen again on {view.day(one.resumed)}"
-        said[one.Index] = words + "; not seen since" * (one.result == NOT_SEEN)
+            words += "; a new mark since" if undated else f"; seen again on {view.day(one.resumed)}"
+        elif one.result == NOT_SEEN:
+            words += "; no new mark since" if undated else "; not seen since"
+        said[one.Index] = words
     return pd.Series(said, dtype="str")
 
 
@@ -162,8 +164,14 @@ def contacts(view: CourseView) -> pd.DataFrame:
     return rows.set_axis(learner_rows(view, rows))
 
 
+def _has_no_dates(view: CourseView) -> bool:
+    return view.events.empty and signs(view).empty
+
+
 def _times_seen(view: CourseView) -> pd.Series:
     """The times of events and of other signs, by row of `view.learners`."""
     others = signs(view)
+    if _has_no_dates(view):  # then a mark counts from its upload
+        others = view.submissions[view.submissions["score"] > 0]
     times = pd.concat([view.events["time"], others["time"]])
     return times.set_axis(np.append(codes(view.events)[0], learner_rows(view, others)))

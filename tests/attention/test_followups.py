@@ -126,6 +126,19 @@ def test_a_card_remembers_the_contacts_of_this_spell(course, workspace, set_cloc
     )
 
 
+def test_with_only_an_undated_sheet_a_new_mark_is_the_answer(workspace, set_clock):
+    set_clock(on(0))
+    course = make_course(workspace, scores=marks("Essay", None, ben=None, cy=None), learners=NAMES)
+    set_clock(on(0, 11))
+    follow_up(course, ["ben", "cy"], "contacted", course.now())
+    assert set(after_contact(course.view())["result"]) == {"Not known yet"}
+    set_clock(on(7))
+    view = make_course(workspace, scores=marks("Essay", None, ben=None)).view()
+    assert memory(view).sort_index().tolist() == [
+        "You wrote 7 days ago; no new mark since", "You wrote 7 days ago; a new mark since",
+    ]  # fmt: skip
+
+
 def test_newer_records_that_end_before_the_contact_still_show_who_is_back(
     course, workspace, set_clock
 ):
