@@ -51,17 +51,15 @@ def messages(
     if template is not None:
         is_kept = template in kept and not Path(template).is_file()
         text = "Subject: " + "\n".join(kept[template]) if is_kept else _read(Path(template))
-    table = drafts.messages(
-        view, missing=missing, reason=reason, learner_ids=learner or None, template=text
-    )
-    for sentence in drafts.cautions(table):
+    prepared = drafts.prepared(view, missing, reason, learner or None, text)
+    for sentence in drafts.cautions(*prepared):
         say(sentence)
-    table = table[table["body"] != ""]
+    table = drafts.filled(*prepared).query("body != ''")
     if keep is not None and text is not None:
         say(f"Kept the template “{templates.keep(opened, keep, templates.parse(text))}”.")
     if eml and len(table):
         shared.write_file(eml, mail.eml_files(table))
-    shared.print_table(table, format)
+    shared.print_table(mail.to_merge(table), format)
     if without := int(table["email"].isna().sum()):
         say(f"There is no usable address for {counted(without, 'learner')}.")
     if table.empty:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,6 +53,17 @@ def messages(
     They are for those who owe the work `missing`, or have a `reason`, or are named; else for the
     attention list. `template` is a template's text, whose first line may be "Subject: ...".
     """
+    return filled(*prepared(view, missing, reason, learner_ids, template))
+
+
+def prepared(
+    view: CourseView,
+    missing: str | None,
+    reason: str | None,
+    learner_ids: Sequence[str] | None,
+    template: str | None,
+) -> tuple[pd.DataFrame, Template]:
+    """The `fields` and the template that the arguments of `messages` stand for."""
     if sum(given is not None for given in (missing, reason, learner_ids)) > 1:
         raise AnalyticsError("Choose by missing work, by reason or by learner, and by only one.")
     if missing is not None:
@@ -64,7 +76,7 @@ def messages(
     else:
         group = recipients.on_the_list(view)
     usual = templates.on_offer(view)[usual_template(group)]
-    return filled(fields(view, group), usual if template is None else templates.parse(template))
+    return fields(view, group), usual if template is None else templates.parse(template)
 
 
 def usual_template(group: Group) -> str:
@@ -144,14 +156,24 @@ def filled(values: pd.DataFrame, template: Template) -> pd.DataFrame:
     )
 
 
-def cautions(table: pd.DataFrame) -> list[str]:
-    """What to know before sending these messages."""
-    said = []
+def cautions(values: pd.DataFrame, template: Template) -> list[str]:
+    """What to know before sending the messages that `filled` makes of these."""
+    said, table, rows = [], filled(values, template), values.to_dict("records")
     if len(names := table["name"][table["contacts"] >= REFERRAL]):
         said.append(
             f"You have been in touch twice or more with {_some(names)}. Another message may not be "
             "enough: think of a referral to a tutor or to support staff."
         )
+    # A line with one field is meant to go when that is empty. With several, it may be a surprise.
+    for line in template.body.splitlines():
+        empty, needed = [templates.lacking(line, row) for row in rows], templates.needed(line)
+        if partly := {at: own for at, own in enumerate(empty) if own and own < needed}:
+            which = " or ".join(f"{{{name}}}" for name in sorted(set().union(*partly.values())))
+            said.append(
+                f"The line “{shorten(line, 50, placeholder='…')}” is left out for "
+                f"{_some(table['name'].iloc[list(partly)])}: there is nothing to put in {which}. "
+                "Give that field a line of its own."
+            )
     if len(names := table["name"][table["body"] == ""]):
         said.append(f"No line of the message applies to {_some(names)}, so they get none.")
     return said

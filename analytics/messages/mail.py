@@ -8,6 +8,8 @@ from urllib.parse import quote
 
 import pandas as pd
 
+from analytics.course import col
+from analytics.names import untagged
 from analytics.output import exports
 
 LONGEST_LINK = 2000  # Windows and Outlook cut a longer one short, or ignore it
@@ -37,6 +39,11 @@ def names(table: pd.DataFrame) -> str:
 
 def all_as_text(table: pd.DataFrame) -> str:
     return "\n\n\n".join(f"To: {as_name(row.name)}\n\n{row.body}" for row in table.itertuples())
+
+
+def to_merge(table: pd.DataFrame) -> pd.DataFrame:
+    """A mail merge may print the name, so it goes without a namesake's tag."""
+    return table.assign(name=list(map(untagged, table["name"], table[col.LEARNER])))
 
 
 def is_the_same_for_all(table: pd.DataFrame) -> bool:

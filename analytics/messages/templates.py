@@ -102,23 +102,26 @@ def check(template: Template) -> None:
 
 
 def fill(text: str, values: Mapping[str, str]) -> str:
-    """A checked text for one learner, without the lines that would say nothing true of them.
-
-    A line goes if one of its fields is empty. But an empty name is only skipped, and so is a link
-    or a reason that has another field beside it.
-    """
+    """A checked text for one learner, without the lines that would say nothing true of them."""
 
     def replaced(found: re.Match[str]) -> str:
         value = found["literal"] or values[_field(found)]
         return (found["space"] or "") + value if value else ""
 
-    lines = []
-    for line in text.splitlines():
-        used = {_field(found) for found in _BRACES.finditer(line)} - NAMES - {"", "course"}
-        empty = {field for field in used if not values[field]}
-        if not empty or (empty <= EXTRAS and empty < used):
-            lines.append(_BRACES.sub(replaced, line).rstrip())
+    kept = (line for line in text.splitlines() if not lacking(line, values))
+    lines = (_BRACES.sub(replaced, line).rstrip() for line in kept)
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def lacking(line: str, values: Mapping[str, str]) -> set[str]:
+    """The empty fields for which a line is left out."""
+    return {field for field in needed(line) if not values[field]}
+
+
+def needed(line: str) -> set[str]:
+    """A line can do without a name, and without a link or a reason that has a field beside it."""
+    used = {_field(found) for found in _BRACES.finditer(line)} - NAMES - {"", "course"}
+    return used - EXTRAS or used
 
 
 def on_offer(view: CourseView) -> dict[str, Template]:

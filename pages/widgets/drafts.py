@@ -115,14 +115,31 @@ def typed() -> dict[str, str]:
     return st.session_state.setdefault("typed", {})
 
 
-def field(widget: Callable[..., Any], label: str, key: str, suggested: str, **look: Any) -> str:
+def unsent() -> dict[str, str]:
+    """Like `typed`, but the viewer's own: it outlasts a reload, and is never written to disk."""
+    return _of_viewer(st.session_state["workspace"].viewer.email)
+
+
+@st.cache_resource(show_spinner=False)
+def _of_viewer(email: str) -> dict[str, str]:
+    return {}
+
+
+def field(
+    widget: Callable[..., Any],
+    label: str,
+    key: str,
+    suggested: str,
+    edits: Callable[[], dict[str, str]] = typed,
+    **look: Any,
+) -> str:
     """A text field outside any form. It follows `suggested` until it is edited, and then keeps
     what was typed through other tabs, pages and closed dialogs."""
 
     def edited() -> None:
-        typed()[key] = st.session_state[key]
+        edits()[key] = st.session_state[key]
 
-    text = typed().get(key, suggested)
+    text = edits().get(key, suggested)
     if st.session_state.get(key) != text:
         st.session_state[key] = text
     widget(label, key=key, on_change=edited, **look)

@@ -111,6 +111,7 @@ def test_the_command_fills_a_file_and_defuses_it(course, cli, tmp_path):
     assert [rows["di"][name] for name in ("email", "subject", "body")] == [
         "di@example.org", "Falta “Lab 1”", "Ana Silva: falta “Lab 1”.",
     ]  # fmt: skip
+    assert rows["di"]["name"] == "Ana Silva"
     assert rows["cy"]["email"] == "" and "no usable address for 1 learner" in result.err
     assert not any(cell.startswith("=") for cell in rows["cy"].values())
     assert len(zipfile.ZipFile(archive).namelist()) == 3
@@ -121,6 +122,26 @@ def test_the_command_fills_a_file_and_defuses_it(course, cli, tmp_path):
     for more in (["--template", file], ["--as-of", "2024-01-25"], ["--template", tmp_path / "no"]):
         assert cli(*chosen, *more, "--record").code == 1
     assert course.view().entries["followups"].empty
+
+
+def test_a_line_that_is_lost_for_one_of_its_fields_is_told_of(course, cli, tmp_path):
+    file = tmp_path / "es.txt"
+    file.write_text("Hola.\nFalta {missing} y {unsubmitted}.\nOtra vez: {last_contact}")
+    result = cli("messages", "--course", "Class", "--reason", "quiet", "--template", file)
+    assert "left out for Okafor, Ben: there is nothing to put in {unsubmitted}." in result.err
+    assert "Otra vez" not in result.err
+
+
+def test_one_learners_message_and_note_outlast_a_reload(course, page):
+    def opened():
+        app = page("this_week")
+        return app.button(key="follow up ben").click().run()
+
+    app = opened()
+    labelled(app.text_area, "Your message").set_value("Ben, ring me.")
+    labelled(app.text_area, "Note").set_value("Ill?")
+    app.run()
+    assert [area.value for area in opened().text_area] == ["Ben, ring me.", "Ill?"]
 
 
 def test_only_a_teacher_keeps_or_undoes(course):

@@ -157,7 +157,7 @@ def test_a_teacher_follows_up_and_prints_in_a_browser(course, workspace, browser
         visit(tab, url)
         tab.get_by_role("button", name="Follow up").click()
         dialog = tab.get_by_role("dialog")
-        assert f"Hello {BEN}," in dialog.locator("code").inner_text()
+        assert "Hello Ben," in dialog.get_by_label("Your message").input_value()
         dialog.get_by_role("textbox", name="Note").fill("Rang home")
         dialog.get_by_role("button", name="I have made contact").first.click()
         tab.get_by_text("You have followed up everyone").wait_for()

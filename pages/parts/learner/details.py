@@ -29,7 +29,7 @@ def notes(view: CourseView, learner_id: str) -> None:
     rows = followups.history(view, learner_id)
     lines = [
         f"{wording.day(row.time)}: {row.action}"
-        + (f", back on {wording.day(row.until, year=False)}" if pd.notna(row.until) else "")
+        + (f", off the list until {view.day(row.until)}" if pd.notna(row.until) else "")
         + (f"\n“{row.note}”" if pd.notna(row.note) else "")
         for row in rows.itertuples()
     ]

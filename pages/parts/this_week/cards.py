@@ -20,9 +20,9 @@ from analytics.attention.reasons import reasons
 from analytics.course import CourseView, col
 from analytics.store.course import Course
 from pages.parts.this_week import figures, follow_up
-from pages.widgets import context, show
+from pages.widgets import context, paging, show
 
-AT_FIRST, AT_A_CLICK = 5, 10
+AT_FIRST = 5
 ALL = "all"
 TAGS = {NEW: "New", WORSE: "↓ Worse", BETTER: "↑ Better"}
 
@@ -43,17 +43,13 @@ def draw(course: Course, view: CourseView, flagged: pd.DataFrame) -> Slots:
             return {}
     if len(flagged) and view.replay and course.access.teaches:
         show.note("You are looking at an earlier day. Choose Back to now to follow someone up.")
-    more = f"names shown {course.course_id}"
-    shown = st.session_state.get(more, AT_FIRST)
+    rows, key = list(flagged.index), f"names {course.course_id}"
     with st.container(gap="xsmall", key="cards"):
         slots = {
             learner[col.LEARNER]: _card(course, view, learner)
-            for _, learner in flagged.head(shown).iterrows()
+            for _, learner in flagged.loc[list(paging.first(rows, key, AT_FIRST))].iterrows()
         }
-    if (waiting := len(flagged) - shown) > 0:
-        label = f"Show {min(waiting, AT_A_CLICK)} more"
-        label += f" of the other {waiting:,}" if waiting > AT_A_CLICK else ""
-        st.button(label, on_click=st.session_state.update, args=({more: shown + AT_A_CLICK},))
+    paging.more(rows, key, AT_FIRST)
     show.note(CAVEAT)
     return slots
 

@@ -11,7 +11,7 @@ from analytics.attention.reasons import Reason, reasons
 from analytics.course import CourseView
 from analytics.errors import AnalyticsError
 from analytics.store.course import Course
-from pages.widgets import context, show
+from pages.widgets import context, drafts, show
 
 # Each button's label, and what it does.
 BUTTONS = {
@@ -39,6 +39,8 @@ def record(
     context.workspace()  # a dialog runs by itself, so the viewer's rights are confirmed again
     view = course.view()
     followups.follow_up(course, learner_id, action, course.now(), until=until, note=note)
+    if note:
+        drafts.unsent().pop(_note_key(course, learner_id), None)
     done = "your note is saved" if action == followups.NOTED else f"marked as “{action}”"
     show.saved(f"{view.learner(learner_id)['name']}: {done}.")
 
@@ -52,9 +54,10 @@ def dialog(course: Course, view: CourseView, learner_id: str) -> None:
     st.html(as_html(reasons(view).get(learner.name, [])) or "<p>Nothing stands out.</p>")
     with st.container(gap="xsmall"):
         writing.to_one(course, view, learner_id)
+    label, key = "Note (only staff see it)", _note_key(course, learner_id)
+    look = {"max_chars": followups.LONGEST_NOTE, "height": 68}
+    note = drafts.field(st.text_area, label, key, "", drafts.unsent, **look)
     with st.form("follow up", border=False, enter_to_submit=False):
-        label = "Note (only staff see it)"
-        note = st.text_area(label, max_chars=followups.LONGEST_NOTE, height=68)
         with st.container(horizontal=True):
             pressed = [
                 action
@@ -78,3 +81,7 @@ def dialog(course: Course, view: CourseView, learner_id: str) -> None:
             record(course, learner_id, pressed[0], note)
     except AnalyticsError as error:
         show.problem(str(error))
+
+
+def _note_key(course: Course, learner_id: str) -> str:
+    return f"note {course.course_id} {learner_id}"

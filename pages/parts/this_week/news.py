@@ -43,6 +43,7 @@ def _heading(words: str) -> str:
 
 
 def _names(label: str, names: pd.Series) -> str:
-    first, rest = (escape(", ".join(some)) for some in (names[:IN_VIEW], names[IN_VIEW:]))
+    between = "; " if names.str.contains(",").any() else ", "
+    first, rest = (escape(between.join(some)) for some in (names[:IN_VIEW], names[IN_VIEW:]))
     more = f"<details><summary>{len(names) - IN_VIEW:,} more</summary>{rest}</details>"
     return f"<p><b>{label}</b><br>{first}</p>{more if rest else ''}"

@@ -34,6 +34,7 @@ def draw(course: Course, view: CourseView, usual: str) -> Callable[[], Template]
     with st.container(key=EDITOR, gap="xsmall"):
         drafts.field(st.text_input, "Subject", keys[0], saved.subject)
         drafts.field(st.text_area, "Message", keys[1], saved.body, height=340)
+    show.note("A line is left out for anyone who has nothing to put in one of its {fields}.")
     try:
         _keep_last_edit(course, title, template(), saved)
         _buttons(course, view, title, template(), saved)
@@ -41,7 +42,6 @@ def draw(course: Course, view: CourseView, usual: str) -> Callable[[], Template]
         show.problem(str(error))
     with st.expander("Fields"):
         show.text("\n".join(f"{{{name}}}: {about}" for name, about in templates.FIELDS.items()))
-        show.note("A line is left out for anyone who has nothing to put in one of its fields.")
     return template
 
 

@@ -63,7 +63,7 @@ def to_many(course: Course, view: CourseView) -> None:
         return messages.filled(values, template()).query("body != ''")
 
     with ways_out:
-        for sentence in messages.cautions(table):
+        for sentence in messages.cautions(values, template()):
             show.caution(sentence)
         if (table := table[table["body"] != ""]).empty:
             return
@@ -90,15 +90,21 @@ def to_one(course: Course, view: CourseView, learner_id: str) -> None:
     except AnalyticsError as error:
         show.problem(f"{error} Put it right under This week, on the tab Write to them.")
         return
-    for sentence in messages.cautions(table):
+    for sentence in messages.cautions(values, template):
         show.caution(sentence)
     message = table.iloc[0]
     # After a contact, the next draft begins afresh.
     contacts = (followups.history(view, learner_id)["action"] == followups.CONTACTED).sum()
     key = f"message {course.course_id} {learner_id} {title} {contacts}"
     with st.container(key="one-message"):
-        body = drafts.field(st.text_area, "Your message", key, message["body"], height=230)
-    _for_one(message["email"], message["subject"], body, "one-message", [body])
+        usual = message["body"]
+        body = drafts.field(st.text_area, "Your message", key, usual, drafts.unsent, height=230)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        _for_one(message["email"], message["subject"], body, "one-message", [body])
+        if body != usual:
+            about = "Your edits stay until you record a contact. This drafts it from today's data."
+            forget = drafts.unsent().pop
+            st.button("Start again", type="tertiary", help=about, on_click=forget, args=(key, None))
 
 
 def _choose(course: Course, view: CourseView) -> Group:
@@ -115,6 +121,13 @@ def _choose(course: Course, view: CourseView) -> Group:
     group = groups[chosen]
     people = view.enrolled.assign(other=~view.enrolled[col.LEARNER].isin(group.learner_ids))
     people = people.sort_values(["other", "name"])
+    # Ticks are row numbers, so they must not outlive these very rows.
+    key = f"ticks {course.course_id} {hash((group, *people[col.LEARNER]))}"
+    # Streamlit forgets them when the table leaves the screen, so it opens with the last ones.
+    last, opens_with = f"last {key}", f"first {key}"
+    if key not in st.session_state:
+        everyone = list(range(len(group.learner_ids)))
+        st.session_state[opens_with] = st.session_state.get(last, everyone)
     ticking.space(11)  # level with the box beside it
     with ticking, st.expander("Tick or untick names"):
         ticks = st.dataframe(
@@ -124,12 +137,12 @@ def _choose(course: Course, view: CourseView) -> Group:
             placeholder="–",
             height=280,
             alt="Who gets a message",
-            # Ticks are row numbers, so they must not outlive these very rows.
-            key=f"ticks {course.course_id} {hash((group, *people[col.LEARNER]))}",
+            key=key,
             on_select="rerun",
             selection_mode="multi-row",
-            selection_default={"selection": {"rows": list(range(len(group.learner_ids)))}},
+            selection_default={"selection": {"rows": st.session_state[opens_with]}},
         )
+    st.session_state[last] = ticks.selection.rows
     ticked = people.iloc[ticks.selection.rows].sort_values("name")
     return group._replace(learner_ids=tuple(ticked[col.LEARNER]))
 
@@ -149,7 +162,9 @@ def _downloads(latest: Callable[[], pd.DataFrame]) -> None:
     show.download(
         "E-mail drafts", "Message drafts", "zip", lambda: mail.eml_files(latest()), prominent=True
     )
-    show.download_csv("Mail-merge file", "Messages", latest, prominent=True)
+    show.download_csv(
+        "Mail-merge file", "Messages", lambda: mail.to_merge(latest()), prominent=True
+    )
 
 
 def _for_all(table: pd.DataFrame, typed: templates.Template) -> None:
