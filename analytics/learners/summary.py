@@ -104,12 +104,11 @@ def _activity(view: CourseView, row: int) -> Iterator[_Fact]:
         yield _Fact(f"not been active since {day}", f"Last active on {day}", True)
     if len(core.resources):
         theirs = pace(view).loc[row]
-        size = wording.counted(len(core.resources), "core resource")
-        said = f"{core.verb} {theirs['done']:,} of {size}"
+        said = f"{core.verb} {wording.counted(theirs['done'], 'main item')}"
         if not theirs["on_pace"]:
-            said += f": {theirs['expected']:,} expected by now"
+            said += f", of {theirs['expected']:,} so far"
         elif theirs["up_to_date"] and not collapse(view):
-            said += f": {core.keeping_up.replace('_', ' ')}"
+            said += ", which is up to date"
         yield _Fact(said, said.capitalize(), not theirs["on_pace"])
     if not quiet:
         yield _Fact(f"been active, last on {day}", f"Last active on {day}", False)

@@ -61,7 +61,7 @@ def test_every_tab_opens(course, page):
 def test_one_learner_shows_what_they_wrote(course, page):
     course.save(WrittenAnswer("ben", "r01", on(3), "I am lost"))
     app = page("learner", learner="ben")
-    assert "Opened 8 of 15 core resources: 15 expected by now" in page_text(app)
+    assert "Opened 8 main items, of 15 so far" in page_text(app)
     app.session_state["learner tab"] = "In their own words"
     assert "I am lost" in page_text(app.run())
 
