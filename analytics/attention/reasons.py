@@ -22,7 +22,7 @@ from analytics.course.calendar import (
     on_holiday,
     seen,
 )
-from analytics.course.ledger import EXCUSED, MARKED, UPLOADED, Ledger, ledger
+from analytics.course.ledger import EXCUSED, MARKED, UPLOADED, Ledger, ledger, own_dates
 from analytics.errors import AnalyticsError
 from analytics.marks import averages
 from analytics.marks.gradebook import in_order
@@ -173,17 +173,21 @@ def _missing(view: CourseView) -> Iterator[Reason]:
     missing = book.missing[:, owed.index]
     # Follow-ups store these keys, so they must stay as they are.
     keys = [f"{MISSING} {key}" for key in owed[col.ASSESSMENT].fillna(owed[col.RESOURCE])]
-    facts = [_piece_of_work(view, book, item) for item in owed.itertuples()]
+    titles, dates = list(owed["title"]), own_dates(view, owed)[1]
+    tallies = [_tally(view, book, item) for item in owed.itertuples()]
     enough = missing.sum(axis=1) >= view.setting(AttentionSettings).missing
     for row in np.flatnonzero(missing[:, news].any(axis=1) & enough).tolist():
         theirs, latest = np.flatnonzero(missing[row]), np.flatnonzero(missing[row] & news)[-1]
         count = f"{len(theirs)} pieces, including " if len(theirs) > 1 else ""
         own = tuple(keys[n] for n in theirs)
-        yield Reason(row, MISSING, count + facts[latest], own, len(own))
+        due = pd.Timestamp(dates[row, latest])
+        due = f"due {view.day(due)}; " if pd.notna(due) else ""
+        fact = f"{count}“{titles[latest]}” ({due}{tallies[latest]})"
+        yield Reason(row, MISSING, fact, own, len(own))
 
 
-def _piece_of_work(view: CourseView, book: Ledger, item: Any) -> str:
-    """A task's title, and what the records show that the rest of the class did about it."""
+def _tally(view: CourseView, book: Ledger, item: Any) -> str:
+    """What the records show that the rest of the class did about a task."""
     cells = view.enrolled.index, item.Index
     state, undated = book.state[cells], np.isnat(book.time[cells])
     count, verb = item.came - (state == EXCUSED).sum(), "handed it in"
@@ -193,8 +197,7 @@ def _piece_of_work(view: CourseView, book: Ledger, item: Any) -> str:
         count, verb = (state == MARKED).sum(), "have a mark"
     elif (state == UPLOADED).any():
         verb = "sent it in"
-    due = f"due {view.day(item.due)}; " if pd.notna(item.due) else ""
-    return f"“{item.title}” ({due}{count:,} of {len(state):,} {verb})"
+    return f"{count:,} of {len(state):,} {verb}"
 
 
 def _behind(view: CourseView) -> Iterator[Reason]:
