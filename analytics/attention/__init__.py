@@ -10,6 +10,7 @@ from analytics.attention.listing import (
     BETTER,
     CAVEAT,
     CHANGES,
+    LAPSED,
     NEW,
     RECOVERED,
     SEVERITIES,
@@ -20,11 +21,13 @@ from analytics.attention.listing import (
     has_records,
     headline,
     week_before,
+    who_needs_you,
 )
 from analytics.attention.reasons import AttentionSettings
 
 __all__ = [
-    "BETTER", "CAVEAT", "CHANGES", "NEW", "RECOVERED", "SEVERITIES", "WORSE", "AttentionSettings",
-    "attention", "cautions", "count_sentence", "due_soon", "earlier", "followups", "has_records",
-    "headline", "in_words", "last_weeks", "reasons", "tiles", "track_record", "week_before",
+    "BETTER", "CAVEAT", "CHANGES", "LAPSED", "NEW", "RECOVERED", "SEVERITIES", "WORSE",
+    "AttentionSettings", "attention", "cautions", "count_sentence", "due_soon", "earlier",
+    "followups", "has_records", "headline", "in_words", "last_weeks", "reasons", "tiles",
+    "track_record", "week_before", "who_needs_you",
 ]  # fmt: skip

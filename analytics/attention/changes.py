@@ -13,7 +13,7 @@ from analytics.attention.reasons import reasons
 from analytics.course import DAY, WEEK, CourseView, cached, col
 from analytics.course.activity import learner_rows
 from analytics.course.cache import kept_by
-from analytics.course.calendar import class_calendar, data_end, seen
+from analytics.course.calendar import class_calendar, data_end, log_reach, seen
 from analytics.course.ledger import EXCUSED, UPLOADED, ledger
 from analytics.marks import averages
 from analytics.marks.gradebook import in_order
@@ -40,11 +40,16 @@ def earlier(view: CourseView) -> Earlier | None:
     if view.replay:
         exact = imports["time"][days == end - A_WEEK]
         return Earlier(end - A_WEEK, exact.max() if len(exact) else None)
-    # A gradebook can change without reaching any further.
-    older = (days < days.max()) | ((came < came.max()) & (not view.records.has_log))
+    older = days < days.max()
+    if not view.records.has_log:
+        # A gradebook can change without reaching any further, and a register need not reach as far.
+        older = (came < came.max()) | (days < days.groupby(imports["register"]).transform("max"))
     if older.any():
         row = (days[older] - (days.max() - A_WEEK)).abs()[::-1].idxmin()
-        return Earlier(days[row], imports["time"][row])
+        times, time = view.imports["time"], imports["time"][row]
+        if came[row] < came.max():  # that day's files were one sitting
+            time = times[times.dt.normalize() == came[row]].max()
+        return Earlier(days[row], time)
     # What learners do on their own pages is never uploaded.
     return Earlier(end - A_WEEK, None) if view.records.has_log and view.uploads.empty else None
 
@@ -111,7 +116,7 @@ def last_weeks(view: CourseView, row: int) -> dict[str, list[float]]:
 
 
 def _as_uploaded(view: CourseView, day: pd.Timestamp, time: pd.Timestamp) -> CourseView:
-    """Without the marks, register and roster that came later, though they speak of earlier days."""
+    """Without the records that came later, though they speak of earlier days."""
     imports, marks, register = view.imports, view.submissions, view.attendance
     had = imports[imports["time"] <= time]
     new_roster = imports["roster"].any() and not had["roster"].any()
@@ -122,6 +127,11 @@ def _as_uploaded(view: CourseView, day: pd.Timestamp, time: pd.Timestamp) -> Cou
             rows.assign(time=rows["time"].mask(rows["time"] >= day, day - DAY))
             for rows in (marks, register)
         )
+        if view.records.has_log:  # a log that was exported on Monday morning lacks the rest of it
+            reach, uploads = had["reach"].max(), view.uploads
+            uploads = uploads[uploads["first"] <= reach]
+            uploads = uploads.assign(last=uploads["last"].clip(upper=reach))
+            view = replace(view, events=view.events[view.events["time"] <= reach], uploads=uploads)
     learners = view.learners.assign(listed=False) if new_roster else view.learners
     return replace(view, learners=learners, submissions=marks, attendance=register).at(day)
 
@@ -132,11 +142,13 @@ def _figures(view: CourseView, end: pd.Timestamp) -> pd.DataFrame:
     state = book.state[:, book.items["owed_from"].notna()]
     theirs = lessons(view).query("week == 0 and counts").groupby("learner")["came"]
     logged = view.records.has_log and data_end(view) > end - A_WEEK
+    # A whole week, even if the log stops early on its last day.
+    since = (reach if end - DAY < (reach := log_reach(view)) < end else end) - A_WEEK
     return pd.DataFrame(
         {
             "points": np.array([sum(one.points for one in own) for own in each], dtype="int64"),
             "keys": [msgspec.json.encode(followups.keys_of(own)).decode() for own in each],
-            "active": (seen(view)["last"] >= end - A_WEEK).astype(float) if logged else np.nan,
+            "active": (seen(view)["last"] >= since).astype(float) if logged else np.nan,
             "handed_in": ((state >= UPLOADED) & (state != EXCUSED)).sum(axis=1),
             "missing": book.missing.sum(axis=1),
             "average": averages(view)["average"],

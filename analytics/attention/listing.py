@@ -7,13 +7,15 @@ from analytics import wording
 from analytics.attention import followups
 from analytics.attention.changes import A_WEEK, earlier, snapshot
 from analytics.attention.class_news import class_drop, fewer_active
-from analytics.attention.reasons import reasons
+from analytics.attention.reasons import MISSING, reasons
 from analytics.attention.risk import risk_scores
 from analytics.course import DAY, CourseView, cached, col
 from analytics.course.calendar import data_end, log_reach, seen
 from analytics.progress import collapse, outlook, stopped_together
 
-NEW, WORSE, SAME, BETTER, RECOVERED = CHANGES = ("new", "worse", "same", "better", "recovered")
+NEW, WORSE, SAME, BETTER, RECOVERED, LAPSED = CHANGES = (
+    "new", "worse", "same", "better", "recovered", "lapsed",
+)  # fmt: skip
 CONTINUING = "continuing"
 URGENT, SOON, WATCH = SEVERITIES = ("urgent", "soon", "watch")
 POINTS = {SOON: 2, URGENT: 4}  # that a learner's reasons add up to
@@ -37,7 +39,8 @@ def attention(view: CourseView) -> pd.DataFrame:
     order = scores[figures["points"].sort_values(ascending=False, kind="stable").index]
     order = order.sort_values(ascending=False, kind="stable").index
     table, points = view.enrolled.loc[order, [col.LEARNER, "name"]], figures["points"][order]
-    then = (snapshot(view, before)["points"] if before else points[:0]).reindex(order, fill_value=0)
+    past = snapshot(view, before) if before else figures[:0]
+    then = past["points"].reindex(order, fill_value=0)
     decided = followups.standing(view, figures["keys"])
     holding = decided[decided["holds"]]
     on_list = points > 0
@@ -45,8 +48,13 @@ def attention(view: CourseView) -> pd.DataFrame:
     continuing = (then > 0) & _was_shown(view)
     for_a_week = before is not None and data_end(view) - before.day >= A_WEEK
     sentences = {row: " ".join(map(str, theirs)) for row, theirs in reasons(view).items()}
+    # Missing work that has only grown too old to be a reason is no improvement.
+    lapsed = _owing(past).difference(_owing(figures))
+    now = points + figures["missing"][order].where(order.isin(lapsed), 0)
     change = np.select(
-        [~on_list, then == 0, points > then, points < then], [RECOVERED, NEW, WORSE, BETTER], SAME
+        [~on_list & (now < then), ~on_list, then == 0, now > then, now < then],
+        [RECOVERED, LAPSED, NEW, WORSE, BETTER],
+        SAME,
     )
     return table.assign(
         rank=np.arange(len(table)) + 1,
@@ -91,10 +99,17 @@ def count_sentence(view: CourseView) -> str:
         return "You have followed up everyone on the list."
     if flagged.empty:
         return f"Nobody {'stood' if view.period.over else 'stands'} out {when}."
-    need = "needed attention" if view.period.over else "may need you"
-    said = f"{wording.counted(len(flagged), 'learner')} {need} {when}"
-    urgent = int((flagged["severity"] == URGENT).sum())
-    return f"{said}, {urgent:,} of them urgently." if 0 < urgent < len(flagged) else f"{said}."
+    if view.period.over:
+        return f"{wording.counted(len(flagged), 'learner')} needed attention {when}."
+    return who_needs_you(len(flagged), int((flagged["severity"] == URGENT).sum()), when)
+
+
+def who_needs_you(flagged: int, urgent: int, where: str) -> str:
+    """The urgent lead: a long list is mostly of those who have missed a piece or two."""
+    if not 0 < urgent < flagged:
+        return f"{wording.counted(flagged, 'learner')} may need you {where}."
+    first = wording.counted(urgent, "learner needs", "learners need")
+    return f"{first} you most {where}. Another {flagged - urgent:,} may need you too."
 
 
 def has_records(view: CourseView) -> bool:
@@ -128,6 +143,11 @@ def week_before(view: CourseView) -> pd.Timestamp | None:
     """The morning to go back to, if the records reach that far."""
     day = data_end(view) - A_WEEK
     return day if day > view.period.start else None
+
+
+def _owing(figures: pd.DataFrame) -> pd.Index:
+    """The rows of a `snapshot` that have missing work as a reason."""
+    return figures.index[figures["keys"].astype("str").str.contains(f'"{MISSING} ', regex=False)]
 
 
 def _was_shown(view: CourseView) -> bool:

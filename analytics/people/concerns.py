@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from analytics.attention import SEVERITIES
+from analytics.attention import SEVERITIES, who_needs_you
 from analytics.people.person import Person
 from analytics.people.standing import ClassStanding, LearnerStanding
 from analytics.store.course import Course
@@ -103,9 +103,8 @@ def headline(found: list[Concern], classes: int) -> str:
     where = f"your {counted(classes, 'running class', 'running classes')}"
     if not found:
         return f"Nobody is flagged in {where}."
-    said = f"{counted(len(found), 'learner')} in {where} may need you"
     urgent = sum(one.flags[0].standing.severity == SEVERITIES[0] for one in found)
-    said += f", {urgent:,} of them urgently." if 0 < urgent < len(found) else "."
+    said = who_needs_you(len(found), urgent, f"in {where}")
     several = sum(len(one.flags) > 1 for one in found)
     verb = "is" if several == 1 else "are"
     return said + (f" {several:,} {verb} flagged in more than one class." if several else "")

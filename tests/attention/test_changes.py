@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import isotonic_regression
 
-from analytics.attention import AttentionSettings, attention, due_soon, headline, tiles
+from analytics.attention import AttentionSettings, attention, due_soon, earlier, headline, tiles
 from analytics.attention.listing import severities
 from analytics.course import CourseSettings
 from analytics.errors import AnalyticsError, NotAllowed
@@ -43,6 +43,35 @@ def test_nobody_continues_on_a_first_upload(upload):
     replayed = view.at(date_of(27))
     assert changes(replayed) == {"ben": "worse", "cy": "recovered", "di": "new"}
     assert set(attention(replayed)["trend"].dropna()) == {"new"}
+
+
+def test_a_log_exported_on_monday_morning_is_compared_as_it_was_seen(upload):
+    """The class meets on Mondays at ten. Ada is up early, and Ben misses two weeks."""
+
+    def monday(day):
+        rows = log(day, lambda who, d: d % 7 > 0 or (who == "ben" and d in (7, 14)))
+        early = [("ada", "r00", on(d, 7)) for d in range(7, day + 1, 7)]
+        return upload(day, events=rows + early)
+
+    first = tiles(monday(21)).iloc[-1]
+    assert first[["active", "need_you"]].tolist() == [9, 1]
+    view = monday(28)
+    assert tiles(view).iloc[-2].equals(first) and changes(view) == {"ben": "recovered"}
+
+
+def test_files_of_one_day_are_one_upload(upload, workspace, set_clock):
+    upload(14, attendance=register(ben="PAAAA"))
+    set_clock(on(14, 9))
+    assert earlier(make_course(workspace, scores=marks("Test", None, cy=10)).view()) is None
+    view = upload(21, attendance=register(ben="PAAAAPAAAA"))
+    assert changes(view) == {"ben": "same", "cy": "same"}
+
+
+def test_missing_work_that_only_grows_old_is_no_recovery(upload):
+    scores = marks("Lab 1", 4, ben=None, cy=None) + marks("Lab 2", 11)
+    assert set(changes(upload(28, events=log(28), scores=scores))) == {"ben", "cy"}
+    view = upload(42, events=log(42), scores=[marks("Lab 1", 40)[2]])
+    assert changes(view) == {"ben": "lapsed", "cy": "recovered"}
 
 
 def test_a_second_upload_is_set_beside_the_first(upload):

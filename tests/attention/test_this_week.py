@@ -41,7 +41,7 @@ def test_a_long_list_is_narrowed_or_read_as_a_table(workspace, page):
     scores = [{"learner_id": f"l{n:02}", "assessment_id": "a", "score": n} for n in range(60)]
     make_course(workspace, scores=scores)
     app = page("this_week")
-    assert "50 learners may need you this week, 31 of them urgently" in page_text(app)
+    assert "31 learners need you most this week. Another 19 may need you too." in page_text(app)
     assert page_text(app).count("Urgent") == 5
     app.pills[0].set_value("soon").run()
     assert "32. l31" in page_text(app)

@@ -127,7 +127,7 @@ def test_the_parents_page_has_their_figures_and_nothing_private(school):
 def test_my_classes_lists_each_learner_once_and_opens_a_class(school, page):
     app = page("my_classes")
     said = page_text(app)
-    assert "2 learners in your 3 running classes may need you" in said
+    assert "2 learners may need you in your 3 running classes" in said
     assert said.count("Zephyrine") == 1 and said.index("Zephyrine") < said.index("Cleo Marsh")
     assert "Marks added 10 March" in said
     app.button(f"open {school.course('Maths').course_id}").click().run()
@@ -175,4 +175,4 @@ def test_my_classes_is_home_only_to_a_teacher_of_several(school):
 def test_classes_that_take_long_are_counted_in_the_end(school, page, monkeypatch):
     monkeypatch.setattr("pages.widgets.summing.PATIENCE", 0)
     monkeypatch.setattr("analytics.store.results.write", lambda *_: None)  # a read-only disk
-    assert "2 learners in your 3 running classes" in page_text(page("my_classes"))
+    assert "2 learners may need you in your 3 running classes" in page_text(page("my_classes"))

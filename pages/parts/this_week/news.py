@@ -5,11 +5,12 @@ from html import escape
 import pandas as pd
 
 from analytics import wording
-from analytics.attention import NEW, RECOVERED, WORSE, due_soon, earlier, followups
+from analytics.attention import LAPSED, NEW, RECOVERED, WORSE, due_soon, earlier, followups
 from analytics.course import DAY, CourseView
 
 IN_VIEW = 4  # names; the rest are a click away
 LATELY = 21 * DAY
+CHANGES = {NEW: NEW, WORSE: WORSE, RECOVERED: RECOVERED, LAPSED: "off the list, owing old work"}
 
 
 def as_html(view: CourseView, table: pd.DataFrame) -> str:
@@ -17,8 +18,8 @@ def as_html(view: CourseView, table: pd.DataFrame) -> str:
     parts = []
     if before := earlier(view):
         groups = [
-            _names(f"{len(names):,} {change}", names)
-            for change in (NEW, WORSE, RECOVERED)
+            _names(f"{len(names):,} {words}", names)
+            for change, words in CHANGES.items()
             if len(names := table["name"][table["change"] == change])
         ]
         nothing = "<p>Nobody is new, worse or recovered.</p>"
