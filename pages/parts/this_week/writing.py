@@ -96,15 +96,18 @@ def to_one(course: Course, view: CourseView, learner_id: str) -> None:
     # After a contact, the next draft begins afresh.
     contacts = (followups.history(view, learner_id)["action"] == followups.CONTACTED).sum()
     key = f"message {course.course_id} {learner_id} {title} {contacts}"
+
+    def start_again() -> None:
+        drafts.unsent().pop(key, None)
+
     with st.container(key="one-message"):
         usual = message["body"]
         body = drafts.field(st.text_area, "Your message", key, usual, drafts.unsent, height=230)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         _for_one(message["email"], message["subject"], body, "one-message", [body])
         if body != usual:
-            about = "Your edits stay until you record a contact. This drafts it from today's data."
-            forget = drafts.unsent().pop
-            st.button("Start again", type="tertiary", help=about, on_click=forget, args=(key, None))
+            about = "Drops your edits, and drafts it from today's records."
+            st.button("Start again", type="tertiary", help=about, on_click=start_again)
 
 
 def _choose(course: Course, view: CourseView) -> Group:
