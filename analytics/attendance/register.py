@@ -26,15 +26,21 @@ def require_register(view: CourseView) -> CourseView:
 @cached
 def lessons(view: CourseView) -> pd.DataFrame:
     """`view.attendance` with `learner` (a row number), `came`, `absent`, `counts` (it was not
-    excused), and from 0 for the latest: `back` among their own lessons, and the `week`."""
+    excused), and from 0 for the latest: `back` among their own lessons, and the `week`.
+
+    Someone whose classmates have had LATEST lessons since their last mark has probably left. None
+    of their lessons is recent, so `back` is blank.
+    """
     rows = view.attendance
+    back = rows.groupby(col.LEARNER).cumcount(ascending=False)
+    since = back.groupby(rows["session"]).transform("median")
     days, status = rows["time"].dt.normalize(), rows["status"]
     return rows.assign(
         learner=learner_rows(view, rows),
         came=status.isin([PRESENT, LATE]),
         absent=status == ABSENT,
         counts=status != EXCUSED,
-        back=rows.groupby(col.LEARNER).cumcount(ascending=False),
+        back=back.where(since.groupby(rows[col.LEARNER]).transform("last") < LATEST),
         week=(days - days.max()).abs().dt.days // WEEK,
     )
 
@@ -93,15 +99,14 @@ def standing(view: CourseView) -> pd.DataFrame:
 def headline(view: CourseView) -> str:
     """Whom to ask after: those who have now missed two lessons running, or else the latest one."""
     table = standing(require_register(view))
-    register, lessons = view.attendance, by_lesson(view)
-    # Someone whom the register has long stopped marking has probably left.
-    lately = register[col.LEARNER][register["session"].isin(lessons["session"].tail(LATEST))]
+    register = lessons(view)
+    lately = register[col.LEARNER][register["back"] == 0]
     away = table[(table["in_a_row"] > 1) & table[col.LEARNER].isin(lately)]
     away = away.sort_values("in_a_row", ascending=False, kind="stable")
     if len(away):
         run, more = away["in_a_row"].min(), " or more" * (away["in_a_row"].nunique() > 1)
         return f"{_named(away['name'])} missed their last {run}{more} lessons."
-    last = lessons.iloc[-1]
+    last = by_lesson(view).iloc[-1]
     absent = register[(register["session"] == last["session"]) & (register["status"] == ABSENT)]
     names = table["name"][table[col.LEARNER].isin(absent[col.LEARNER])]
     lesson = f"the latest lesson ({last['lesson']})"

@@ -97,7 +97,7 @@ def _attainment(view: CourseView) -> pd.Series:
 
 def _absence(view: CourseView) -> pd.Series:
     """The share of lessons missed, in which the nth counts n times."""
-    rows = lessons(view).query("counts")
+    rows = lessons(view).query("counts and back >= 0")
     rows = rows.assign(weight=rows.groupby("learner").cumcount() + 1.0)
     sums = rows.assign(missed=rows["absent"] * rows["weight"]).groupby("learner")
     return _or_usual(view, sums["missed"].sum() / sums["weight"].sum())

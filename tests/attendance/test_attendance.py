@@ -110,3 +110,12 @@ def test_letters_and_grades_are_confirmed_on_the_page_and_the_tab_shows_them(pag
     )
     add(workspace, "Name,13/03/2025\nCy Holt,P\nDi Ives,E\n", course="9B")
     assert "Di Ives missed the latest lesson (13 Mar)." in page_text(page("marks", course="9B"))
+
+
+def test_a_pupil_whom_the_register_has_long_stopped_marking_is_not_the_first_to_see():
+    weeks = ",".join(f"Week {n}" for n in range(16))
+    rows = {"Ada": "A" * 5 + " " * 11, "Bo": "P" * 13 + "AAA", "Cy": "P" * 16, "Di": "P" * 16}
+    text = "\n".join([f"Name,{weeks}", *(f"{n},{','.join(its)}" for n, its in rows.items())])
+    listed = api.attention(stored(text, yes=True).view)
+    assert listed["name"].iloc[0] == "Bo"
+    assert listed["name"][listed["reasons"].str.contains("absent")].tolist() == ["Bo"]
