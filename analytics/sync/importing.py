@@ -14,7 +14,8 @@ from analytics.ingest.options import Options, Question
 from analytics.ingest.reading.files import File, gather
 from analytics.ingest.routing import origin
 from analytics.ingest.upload import Part, Upload, look_at, side_by_side
-from analytics.store.imports import reading_hints
+from analytics.store import removals
+from analytics.store.imports import erased_from, reading_hints
 from analytics.store.readings import Reading
 from analytics.store.workspace import Workspace
 from analytics.sync.files import STILL_WRITTEN, Listed, cannot_read
@@ -202,8 +203,19 @@ class _Run:
         return name
 
     def _doubt(self, named: str) -> str | None:
-        course = self.workspace.find(self.lot.courses.called(named))
-        return doubt_about(course) if course and key(named) not in self.lot.courses.linked else None
+        """Why it takes a link to say which course this name stands for."""
+        courses, linked = self.lot.courses, self.lot.courses.linked.get(key(named))
+        if linked in courses.names:
+            return None
+        if course := self.workspace.find(courses.called(named)):
+            return doubt_about(course)
+        removed = removals.of_course(self.workspace.path, linked) if linked else ()
+        if (
+            any(r.kind == "alias" for r in removed)
+            and not erased_from(self.workspace, named).numbers
+        ):
+            return "Its course was deleted, and its erasures hold only under the name that it had."
+        return None
 
     def _end(self, one: Trying, status: Status, **words: Any) -> None:
         """A file that waits or fails is shown to the teachers of the course that is named here."""

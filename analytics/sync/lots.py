@@ -16,19 +16,19 @@ from analytics.sync.outcome import Outcome
 @dataclass(frozen=True)
 class Courses:
     names: dict[str, str]  # by id
-    linked: dict[str, str]  # ids, by the `key` of each name that has stood for them
+    linked: dict[
+        str, str
+    ]  # ids, by the `key` of each name that has stood for them, even if deleted
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Courses":
         names = {course.course_id: course.name for course in workspace.courses()}
-        links = workspace.setting(Synced).courses
-        return cls(names, {hashed_name: id_ for hashed_name, id_ in links.items() if id_ in names})
+        return cls(names, workspace.setting(Synced).courses)
 
     def called(self, name: str) -> str:
         """A link comes first, or a new course could take another's files by taking its name."""
-        if id_ := self.linked.get(key(name)):
-            return self.names[id_]
-        return known_as(name, self.names.values()) or name
+        linked = self.names.get(self.linked.get(key(name), ""))
+        return linked or known_as(name, self.names.values()) or name
 
     def meant_by(self, file: Listed) -> str:
         """As the path has it. Blank if it says nothing."""

@@ -276,6 +276,16 @@ def test_a_renamed_subfolder_makes_no_second_course(sync, workspace, folder):
     assert workspace.course_names() == ["9A"]
 
 
+def test_deleting_a_renamed_course_brings_no_erased_pupil_back(sync, workspace):
+    sync({"9A.csv": NINE_A})
+    erase(workspace.course("9A"), "Ada Fenn")
+    workspace.rename_course("9A", "Biology")
+    workspace.delete_course("Biology")
+    assert sync({"9A.csv": NINE_A + "Cy Holt,1\n"}) == [("", "9A.csv", "waiting")]
+    sync(links={"9A": "Biology"})
+    assert names(workspace, "Biology") == ["Bo Gale", "Cy Holt"]
+
+
 def test_after_a_restore_it_adds_what_was_lost_but_not_what_was_undone(sync, workspace, tmp_path):
     sync({"9A/a.csv": NINE_A})
     with (tmp_path / "backup.zip").open("wb") as target:
