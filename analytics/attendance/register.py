@@ -12,6 +12,7 @@ SIGNS = {PRESENT: "✓", LATE: "L", ABSENT: "✕", EXCUSED: "E"}
 LATEST = 10  # lessons that a table shows for each learner
 MOST_NAMED = 3
 SCHOOL_YEAR = 330 * DAY  # within it, a lesson's day needs no year
+NO_CLASS_LIST = "A meeting's report lists only those who came. Add a class list to see who did not."
 
 
 def require_register(view: CourseView) -> CourseView:
@@ -21,6 +22,12 @@ def require_register(view: CourseView) -> CourseView:
             view.remedy("Add a register, or a Teams or Zoom report."),
         )
     return view
+
+
+def only_those_who_came(view: CourseView) -> bool:
+    """Meetings' reports with no class list show nobody absent, and so give no rate."""
+    status = view.attendance["status"]
+    return bool(len(status) and not view.learners["listed"].any() and (status == PRESENT).all())
 
 
 @cached
@@ -39,7 +46,7 @@ def lessons(view: CourseView) -> pd.DataFrame:
         learner=learner_rows(view, rows),
         came=status.isin([PRESENT, LATE]),
         absent=status == ABSENT,
-        counts=status != EXCUSED,
+        counts=(status != EXCUSED) & (not only_those_who_came(view)),
         back=back.where(since.groupby(rows[col.LEARNER]).transform("last") < LATEST),
         week=(days - days.max()).abs().dt.days // WEEK,
     )
@@ -51,6 +58,8 @@ def rates(view: CourseView) -> pd.DataFrame:
     rate, the share of lessons that they came to, late or not, of those not excused."""
     counts = _counts(view.attendance, col.LEARNER, view.learners[col.LEARNER])
     table = view.learners[[col.LEARNER, "name"]].join(counts.set_axis(view.learners.index))
+    if only_those_who_came(view):
+        table["rate"] = float("nan")
     return table.rename(columns={"marked": "sessions"})
 
 
@@ -110,7 +119,7 @@ def headline(view: CourseView) -> str:
     absent = register[(register["session"] == last["session"]) & (register["status"] == ABSENT)]
     names = table["name"][table[col.LEARNER].isin(absent[col.LEARNER])]
     lesson = f"the latest lesson ({last['lesson']})"
-    if not view.learners["listed"].any():
+    if only_those_who_came(view):
         return f"{counted(last['learners'], 'person', 'people')} joined {lesson}."
     if len(names):
         return f"{_named(names)} missed {lesson}."
@@ -122,8 +131,8 @@ def overall(view: CourseView) -> str:
     lessons = by_lesson(view)
     came, absent = int(lessons[[PRESENT, LATE]].to_numpy().sum()), int(lessons[ABSENT].sum())
     over = counted(len(lessons), "lesson")
-    if not view.learners["listed"].any():
-        return "A meeting's report lists only those who came. Add a class list to see who did not."
+    if only_those_who_came(view):
+        return NO_CLASS_LIST
     if not came + absent:
         return f"Every mark in {over} is an excused absence."
     rate = _percent(came / (came + absent))
@@ -156,6 +165,8 @@ def learner_sentence(view: CourseView, learner_id: str) -> str | None:
     came, expected = row[PRESENT] + row[LATE], row["sessions"] - row[EXCUSED]
     if not expected:
         return f"Excused from {counted(row[EXCUSED], 'lesson')}." if row[EXCUSED] else None
+    if only_those_who_came(view):
+        return f"Joined {counted(came, 'lesson')}."
     late = f", {row[LATE]:,} of them late" if row[LATE] else ""
     excused = f" Excused from {row[EXCUSED]:,} more." if row[EXCUSED] else ""
     share = _percent(row["rate"])

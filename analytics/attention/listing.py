@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
+from analytics.attendance import register
 from analytics.attention import followups
 from analytics.attention.changes import A_WEEK, earlier, snapshot
 from analytics.attention.class_news import class_drop, fewer_active
@@ -121,6 +122,8 @@ def cautions(view: CourseView) -> list[str]:
     said, through, ends = [], view.data_through, view.settings.teaching_end
     if len(stopped_together(view)) or fewer_active(view):
         said.append("If that was a holiday or the end of teaching, say so in Course settings.")
+    if register.only_those_who_came(view):
+        said.append(register.NO_CLASS_LIST)
     if not view.records.has_log and view.period.assumed and has_records(view):
         said.append(
             f"This list is as of {wording.day(data_end(view) - DAY)}, where the dated records end, "

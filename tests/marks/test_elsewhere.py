@@ -7,10 +7,12 @@ import pytest
 
 from analytics import api
 from analytics.attendance import rates
+from analytics.attention import tiles
 from analytics.compare.measures import course_measures
 from analytics.learners.record import work_and_marks
 from analytics.marks import averages
 from analytics.people.research_copy import research_copy
+from tests.builders import make_view
 
 FILES = {
     "marks.csv": "learner_id,resource_id,score,max_score,weight\n"
@@ -58,3 +60,9 @@ def test_a_learners_work_is_dated_and_ordered_as_on_marks(workspace, tmp_path):
     rows = work_and_marks(workspace.course("9A").view(), "ada@example.org")
     assert list(rows["title"]) == ["Effort", "Essay", "Test"]
     assert list(rows["date"].dropna().dt.day) == [9, 16]
+
+
+def test_a_meeting_with_no_class_list_gives_no_attendance_rate():
+    came = {"learner_id": "ada", "session": "x", "time": "2025-03-03", "status": "present"}
+    view = make_view(attendance=[came], now="2025-03-04")
+    assert rates(view)["rate"].isna().all() and tiles(view)["attendance"].isna().all()

@@ -88,7 +88,8 @@ def key_advice(view: CourseView, quiz: str, attempt: str = "first") -> list[str]
     doubted = _doubted(questions(view, quiz, attempt))
     for label, row in zip(short_names(doubted), doubted.to_dict("records"), strict=True):
         name = f"Question {label}"
-        marked = f"{row['right']:,} of {row['marked']:,} were marked right"
+        were = "was" if row["right"] == 1 else "were"
+        marked = f"{row['right']:,} of {row['marked']:,} {were} marked right"
         rival = given[(given["number"] == row["number"]) & (given["option"] == row["likely_key"])]
         if rival.empty and not row["right"]:
             said.append(
