@@ -88,6 +88,9 @@ def _work(view: CourseView, row: int) -> Iterator[_Fact]:
         low = 100 * lessons["rate"] < limits.attendance
         clause = f"missed {lessons['absent']:,} {of}" if low else f"been at {came:,} {of}"
         yield _Fact(clause, f"At {came:,} {of}", low)
+    elif lessons["present"]:
+        joined = f"joined {wording.counted(lessons['present'], 'lesson')}"
+        yield _Fact(joined, joined.capitalize(), False)
     if not (marks["missing"] or unsent) and ledger(view).items["owed_from"].notna().any():
         yield _Fact("no work missing", "No work missing", False)
 

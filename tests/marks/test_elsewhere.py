@@ -10,6 +10,7 @@ from analytics.attendance import rates
 from analytics.attention import tiles
 from analytics.compare.measures import course_measures
 from analytics.learners.record import work_and_marks
+from analytics.learners.summary import summary
 from analytics.marks import averages
 from analytics.people.research_copy import research_copy
 from tests.builders import make_view
@@ -66,3 +67,4 @@ def test_a_meeting_with_no_class_list_gives_no_attendance_rate():
     came = {"learner_id": "ada", "session": "x", "time": "2025-03-03", "status": "present"}
     view = make_view(attendance=[came], now="2025-03-04")
     assert rates(view)["rate"].isna().all() and tiles(view)["attendance"].isna().all()
+    assert summary(view, "ada").lead == "ada has joined 1 lesson."
