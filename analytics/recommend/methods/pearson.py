@@ -65,7 +65,7 @@ def predict(
         similar = similarities(ratings, rows).clip(min=0)
         for raters, columns in alike:
             weights = _nearest(similar[:, raters], neighbours)
-            shift = divide(weights @ offsets[raters][:, columns], weights.sum(axis=1)[:, None])
+            shift = divide(weights @ offsets[np.ix_(raters, columns)], weights.sum(axis=1)[:, None])
             predicted[np.ix_(rows, columns)] = own[rows, None] + shift
     return np.where(np.isnan(predicted), item_means(targets), predicted)
 
