@@ -20,6 +20,7 @@ FORMAT = 2
 SCHEMA = Path(__file__).with_name("schema")
 # The storage version is pinned so that a file does not depend on the installed DuckDB.
 SAFE: dict[str, Any] = {
+    "allocator_background_threads": True,  # so that an idle instance gives its memory back
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "enable_external_file_cache": False,  # an instance outlives the files that it has read
