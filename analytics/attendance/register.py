@@ -6,7 +6,7 @@ from analytics.course import DAY, WEEK, CourseView, cached, col
 from analytics.course.activity import learner_rows
 from analytics.course.vocabulary import ABSENT, EXCUSED, LATE, PRESENT, STATUSES
 from analytics.errors import NotEnoughData
-from analytics.wording import counted
+from analytics.wording import counted, listed
 
 SIGNS = {PRESENT: "✓", LATE: "L", ABSENT: "✕", EXCUSED: "E"}
 LATEST = 10  # lessons that a table shows for each learner
@@ -114,7 +114,7 @@ def headline(view: CourseView) -> str:
     away = away.sort_values("in_a_row", ascending=False, kind="stable")
     if len(away):
         run, more = away["in_a_row"].min(), " or more" * (away["in_a_row"].nunique() > 1)
-        return f"{_named(away['name'])} missed their last {run}{more} lessons."
+        return f"{listed(away['name'], MOST_NAMED)} missed their last {run}{more} lessons."
     last = by_lesson(view).iloc[-1]
     absent = register[(register["session"] == last["session"]) & (register["status"] == ABSENT)]
     names = table["name"][table[col.LEARNER].isin(absent[col.LEARNER])]
@@ -122,7 +122,7 @@ def headline(view: CourseView) -> str:
     if only_those_who_came(view):
         return f"{counted(last['learners'], 'person', 'people')} joined {lesson}."
     if len(names):
-        return f"{_named(names)} missed {lesson}."
+        return f"{listed(names, MOST_NAMED)} missed {lesson}."
     return f"Nobody{' who is still enrolled' * bool(len(absent))} is marked absent from {lesson}."
 
 
@@ -146,8 +146,9 @@ def unlisted(view: CourseView) -> str | None:
     if strangers.empty or not learners["listed"].any():
         return None
     return (
-        f"{_named(strangers['name'])} joined a meeting, but could not be found on the class list. "
-        "Whoever joined under another name shows as absent until you match them on Class list."
+        f"{listed(strangers['name'], MOST_NAMED)} joined a meeting, but could not be found on "
+        "the class list. Whoever joined under another name shows as absent until you match them on "
+        "Class list."
     )
 
 
@@ -176,10 +177,3 @@ def learner_sentence(view: CourseView, learner_id: str) -> str | None:
 def _percent(share: float) -> str:
     """Only a full record is 100%."""
     return f"{share if share == 1 else min(share, 0.99):.0%}"
-
-
-def _named(names: pd.Series) -> str:
-    shown = names.tolist()
-    if len(shown) > MOST_NAMED:
-        shown = [*shown[: MOST_NAMED - 1], f"{len(shown) - MOST_NAMED + 1:,} others"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

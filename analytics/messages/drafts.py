@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from analytics import wording
 from analytics.attention import followups
 from analytics.attention import reasons as why
 from analytics.course import CourseView, cached, col
@@ -161,21 +162,23 @@ def cautions(values: pd.DataFrame, template: Template) -> list[str]:
     said, table, rows = [], filled(values, template), values.to_dict("records")
     if len(names := table["name"][table["contacts"] >= REFERRAL]):
         said.append(
-            f"You have been in touch twice or more with {_some(names)}. Another message may not be "
-            "enough: think of a referral to a tutor or to support staff."
+            f"You have been in touch twice or more with {wording.listed(names, 5)}. Another "
+            "message may not be enough: think of a referral to a tutor or to support staff."
         )
     # A line with one field is meant to go when that is empty. With several, it may be a surprise.
     for line in template.body.splitlines():
         empty, needed = [templates.lacking(line, row) for row in rows], templates.needed(line)
         if partly := {at: own for at, own in enumerate(empty) if own and own < needed}:
             which = " or ".join(f"{{{name}}}" for name in sorted(set().union(*partly.values())))
+            whom = wording.listed(table["name"].iloc[list(partly)], 5)
             said.append(
-                f"The line “{shorten(line, 50, placeholder='…')}” is left out for "
-                f"{_some(table['name'].iloc[list(partly)])}: there is nothing to put in {which}. "
-                "Give that field a line of its own."
+                f"The line “{shorten(line, 50, placeholder='…')}” is left out for {whom}: there is "
+                f"nothing to put in {which}. Give that field a line of its own."
             )
     if len(names := table["name"][table["body"] == ""]):
-        said.append(f"No line of the message applies to {_some(names)}, so they get none.")
+        said.append(
+            f"No line of the message applies to {wording.listed(names, 5)}, so they get none."
+        )
     return said
 
 
@@ -207,9 +210,3 @@ def _unanswered(view: CourseView) -> pd.DataFrame:
 def _quoted(titles: Sequence[str] | np.ndarray) -> str:
     """With no word between them, so that they fit a sentence in any language."""
     return ", ".join(f"“{title}”" for title in titles)
-
-
-def _some(names: pd.Series, most: int = 5) -> str:
-    return "; ".join(names[:most]) + (
-        f" and {len(names) - most:,} more" if len(names) > most else ""
-    )
