@@ -72,7 +72,8 @@ def bare_id(id_: str) -> str:
 
 def untagged(name: str, learner_id: str) -> str:
     """Without the id or number that a view adds to tell namesakes apart."""
-    return re.sub(rf" \(({re.escape(learner_id)}|\d+)\)$", "", name)
+    without_id = name.removesuffix(f" ({learner_id})")
+    return without_id if without_id != name else re.sub(r" \(\d+\)$", "", name)
 
 
 def first_name(name: str, learner_id: str) -> str:

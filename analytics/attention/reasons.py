@@ -191,7 +191,7 @@ def _tally(view: CourseView, book: Ledger, item: Any) -> str:
     cells = view.enrolled.index, item.Index
     state, undated = book.state[cells], np.isnat(book.time[cells])
     count, verb = item.came - (state == EXCUSED).sum(), "handed it in"
-    if not book.done[cells].any():
+    if np.isnat(book.done_at[cells]).all():
         verb = "started it"
     elif (undated & (state == MARKED)).any():
         count, verb = (state == MARKED).sum(), "have a mark"

@@ -23,7 +23,7 @@ def explain(at: Standing, steps: pd.DataFrame) -> pd.DataFrame:
     used = np.union1d(column, task[task >= 0])
     items: dict[int, Any] = dict(zip(used.tolist(), at.course.iloc[used].itertuples(), strict=True))
     day = cache(lambda when: view.day(pd.Timestamp(when)))
-    cells = at.rows[row], at.course.index[column]
+    cells, resources = (at.rows[row], at.course.index[column]), len(view.resources)
     is_own, due = own_dates(view, ledger(view).items)
     facts = steps.assign(
         task=task,
@@ -40,7 +40,7 @@ def explain(at: Standing, steps: pd.DataFrame) -> pd.DataFrame:
     )
 
     def standing(step: Any, item: Any) -> str:
-        if item.Index >= len(view.resources):
+        if item.Index >= resources:
             return "no mark or hand-in is recorded yet"
         if item.untold:
             return "the records do not show who has opened it"
