@@ -35,7 +35,7 @@ LIFE = (
     "revoke-links --course New --yes",
     "grant t@example.org", "members", "revoke t@example.org", "audit", "retention --months 24",
     "backup {out}/b.zip", "restore {out}/b.zip --yes", "undo --course New --yes",
-    "delete --course New --yes",
+    "delete --course Next --yes",
 )  # fmt: skip
 # A child's peak memory starts at its parent's, so commands run under this small parent.
 GO_BETWEEN = """
