@@ -34,16 +34,17 @@ TOURS = {
     "600 mark columns": A_CLASS[:4],
 }
 DISTRICT, DISTINCT = 1500, 5
-# On a page and tab, the buttons to press in turn. Each round can press them again.
+# On a page and tab, the buttons to press in turn. Forms come first, since the first saving of
+# settings outdates results, and the second round would be cold.
 BUTTONS = {
+    ("Marks", "Weights and dates"): ["Save"],
+    ("Class list", None): ["Save changes"],
+    ("Course settings", None): ["Save"],
+    ("This week", "Thresholds"): ["Save"],
     ("This week", "The list"): [
         "Follow up", "Only save the note", "Week before", "Back to now", "Details", "All learners",
     ],
     ("This week", "Write to them"): ["as contacted", "Undo"],
-    ("This week", "Thresholds"): ["Save"],
-    ("Marks", "Weights and dates"): ["Save"],
-    ("Class list", None): ["Save changes"],
-    ("Course settings", None): ["Save"],
 }  # fmt: skip
 Press = tuple[str, str, Callable[[], float]]  # its kind, its name, and how to make it
 
@@ -121,9 +122,19 @@ def district(folder: Path) -> Workspace:
 
 
 def tour(browser: Browser, url: str, course: str, pages: list[str]) -> pd.DataFrame:
-    """Seconds for each press, the first time and the second, and the server's CPU in the second."""
+    """Seconds for each press, the first time and the second, and CPU time in the second."""
     tab = timed_tab(browser, f"{url}/data?course={course}")
     [server] = [one for one in psutil.Process().children() if "app" in one.cmdline()]
+    devtools = tab.context.new_cdp_session(tab)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu() -> pd.Series:
+        drawing = {
+            m["name"]: m["value"] for m in devtools.send("Performance.getMetrics")["metrics"]
+        }
+        used = {"server_cpu": sum(server.cpu_times()[:2]), "browser_cpu": drawing["TaskDuration"]}
+        return pd.Series(used)
+
     rows: dict[tuple[str, str], dict[str, float]] = {}
     # What saves comes last, or it would make other pages cold again.
     for presses in (
@@ -132,10 +143,10 @@ def tour(browser: Browser, url: str, course: str, pages: list[str]) -> pd.DataFr
         *(_doing(tab, pages) for _ in range(2)),
     ):
         for kind, what, make in presses:
-            before = sum(server.cpu_times()[:2])
+            before = cpu()
             took = make()
             row = rows.setdefault((kind, what), {"cold": took})
-            row |= {"warm": took, "server_cpu": sum(server.cpu_times()[:2]) - before}
+            row |= {"warm": took, **(cpu() - before)}
     tab.context.close()
     table = pd.DataFrame.from_dict(rows, "index").rename_axis(["kind", "what"]).reset_index()
     return table.assign(course=course, server_mb=server.memory_info().rss / 2**20)
@@ -201,6 +212,8 @@ def _doing(tab: Page, pages: list[str]) -> Iterator[Press]:
             if not button.count():
                 print(f"Not timed: {title} has no “{label}” here", file=sys.stderr)
                 break
+            if (note := tab.get_by_role("dialog").get_by_label("Note")).count():
+                note.fill("Spoke after class")
             yield "button", f"{title} › {label}", partial(press, tab, button)
         here = title if section != "The list" else None  # whose buttons lead away
 
