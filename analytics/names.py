@@ -87,7 +87,7 @@ def first_name(name: str, learner_id: str) -> str:
     if is_id:
         return ""
     # In these scripts the family name is first, and is used. Nor is “Student 12” called Student.
-    if re.match(f"[{_UNSPACED}]", name) or any(map(str.isdigit, name.split())):
+    if re.match(rf"[{_UNSPACED}]|[^\d\s]+\s.*\d", name):
         return name
     parts = [
         [word for word in part.split() if fold(word) not in _BESIDE_A_NAME and fold(word)]

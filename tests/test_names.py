@@ -60,6 +60,7 @@ def test_only_what_must_be_the_person_is_replaced(text, expected):
         ("ana@example.org", "7", ""),
         ("Student 12", "7", "Student 12"),
         ("Given01 Family01", "7", "Given01"),
+        ("Learner 4f2a", "7", "Learner 4f2a"),
         ("User 42", "42", ""),
         ("user_42", "7", ""),
         ("-", "7", ""),
