@@ -10,9 +10,9 @@ from analytics.attention.listing import (
     BETTER,
     CAVEAT,
     CHANGES,
-    LAPSED,
     NEW,
     RECOVERED,
+    SAME,
     SEVERITIES,
     WORSE,
     attention,
@@ -26,7 +26,7 @@ from analytics.attention.listing import (
 from analytics.attention.reasons import AttentionSettings
 
 __all__ = [
-    "BETTER", "CAVEAT", "CHANGES", "LAPSED", "NEW", "RECOVERED", "SEVERITIES", "WORSE",
+    "BETTER", "CAVEAT", "CHANGES", "NEW", "RECOVERED", "SAME", "SEVERITIES", "WORSE",
     "AttentionSettings", "attention", "cautions", "count_sentence", "due_soon", "earlier",
     "followups", "has_records", "headline", "in_words", "last_weeks", "reasons", "tiles",
     "track_record", "week_before", "who_needs_you",

@@ -14,9 +14,7 @@ from analytics.course import DAY, CourseView, cached, col
 from analytics.course.calendar import data_end, log_reach, seen
 from analytics.progress import collapse, outlook, stopped_together
 
-NEW, WORSE, SAME, BETTER, RECOVERED, LAPSED = CHANGES = (
-    "new", "worse", "same", "better", "recovered", "lapsed",
-)  # fmt: skip
+NEW, WORSE, SAME, BETTER, RECOVERED = CHANGES = ("new", "worse", "same", "better", "recovered")
 CONTINUING = "continuing"
 URGENT, SOON, WATCH = SEVERITIES = ("urgent", "soon", "watch")
 POINTS = {SOON: 2, URGENT: 4}  # that a learner's reasons add up to
@@ -54,7 +52,7 @@ def attention(view: CourseView) -> pd.DataFrame:
     now = points + figures["missing"][order].where(order.isin(lapsed), 0)
     change = np.select(
         [~on_list & (now < then), ~on_list, then == 0, now > then, now < then],
-        [RECOVERED, LAPSED, NEW, WORSE, BETTER],
+        [RECOVERED, SAME, NEW, WORSE, BETTER],
         SAME,
     )
     return table.assign(

@@ -71,7 +71,7 @@ def test_missing_work_that_only_grows_old_is_no_recovery(upload):
     scores = marks("Lab 1", 4, ben=None, cy=None) + marks("Lab 2", 11)
     assert set(changes(upload(28, events=log(28), scores=scores))) == {"ben", "cy"}
     view = upload(42, events=log(42), scores=[marks("Lab 1", 40)[2]])
-    assert changes(view) == {"ben": "lapsed", "cy": "recovered"}
+    assert changes(view) == {"ben": "same", "cy": "recovered"}
 
 
 def test_a_second_upload_is_set_beside_the_first(upload):

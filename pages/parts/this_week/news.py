@@ -5,22 +5,23 @@ from html import escape
 import pandas as pd
 
 from analytics import wording
-from analytics.attention import LAPSED, NEW, RECOVERED, WORSE, due_soon, earlier, followups
+from analytics.attention import NEW, RECOVERED, SAME, WORSE, due_soon, earlier, followups
 from analytics.course import DAY, CourseView
 
 IN_VIEW = 4  # names; the rest are a click away
 LATELY = 21 * DAY
-CHANGES = {NEW: NEW, WORSE: WORSE, RECOVERED: RECOVERED, LAPSED: "off the list, owing old work"}
+CHANGES = {NEW: NEW, WORSE: WORSE, RECOVERED: RECOVERED, SAME: "off the list, owing old work"}
 
 
 def as_html(view: CourseView, table: pd.DataFrame) -> str:
     """Empty where there is nothing to tell."""
     parts = []
     if before := earlier(view):
+        news = table[(table["change"] != SAME) | (table["reasons"] == "")]
         groups = [
             _names(f"{len(names):,} {words}", names)
             for change, words in CHANGES.items()
-            if len(names := table["name"][table["change"] == change])
+            if len(names := news["name"][news["change"] == change])
         ]
         nothing = "<p>Nobody is new, worse or recovered.</p>"
         parts += [_heading(f"Since {view.day(before.day - DAY)}"), *(groups or [nothing])]
