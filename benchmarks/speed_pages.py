@@ -25,12 +25,13 @@ from tests.browser import chromium, free_port, new_tab, running, serving, visit
 
 EVERY_PAGE = [screen.title for screens in SECTIONS.values() for screen in screens]
 A_CLASS = ["This week", "Learners", "Next steps", "Marks", "Progress", "Learning styles"]
-# The pages to open in each course. Lists are tried only in the first, to keep the run short.
+# The pages to open in each course. To keep the run short, lists are tried only in the first, and
+# buttons in the first two.
 TOURS = {
     SMALL: EVERY_PAGE,
     LARGEST: [*A_CLASS, "Class list", "Course outline"],
     "7 learners": A_CLASS[:4],
-    "30,000 learners": A_CLASS,
+    "30,000 learners": A_CLASS[:4],
     "600 mark columns": A_CLASS[:4],
 }
 DISTRICT, DISTINCT = 1500, 5
@@ -140,7 +141,7 @@ def tour(browser: Browser, url: str, course: str, pages: list[str]) -> pd.DataFr
     for presses in (
         _looking(tab, pages, lists=course == SMALL),
         _looking(tab, pages, lists=False),
-        *(_doing(tab, pages) for _ in range(2)),
+        *(_doing(tab, pages) for _ in range(2) if course in (SMALL, LARGEST)),
     ):
         for kind, what, make in presses:
             before = cpu()
