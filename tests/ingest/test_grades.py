@@ -56,6 +56,25 @@ def test_among_grades_a_slip_is_a_bad_cell_and_an_absence_is_no_zero():
     assert len(percents(content, **LIKELY)) == 7
 
 
+@pytest.mark.parametrize("header", ["Name,Mock exam\n", "learner_id,item,score\n"])
+@pytest.mark.parametrize("grades", ["9U36", "9UUU"])
+def test_u_among_gcse_grades_is_asked_about_and_leaves_the_maximum_alone(header, grades):
+    item = "Mock," * ("item" in header)
+    content = header + "".join(f"s{n},{item}{grade}\n" for n, grade in enumerate(grades))
+    with pytest.raises(Question) as asked:
+        read(content, max_scores={"*": 9})
+    assert asked.value.items == {"U": (grades.count("U"), "0")}
+    expected = [0 if grade == "U" else 100 * int(grade) / 9 for grade in grades]
+    assert percents(content, scale={"U": 0}, max_scores={"*": 9}) == pytest.approx(expected)
+
+
+def test_a_word_among_numbers_is_a_bad_cell_until_it_is_given_a_meaning():
+    content = "Name,Test /40\ns0,30\ns1,U\ns2,20\ns3,1o\ns4,10"
+    assert [line for line, *_ in bad_cells(read(content)[0])] == [3, 5]
+    assert percents(content, scale={"U": 10}) == [75, 10, 50, 25]
+    assert bad_cells(read(content, scale={"U": 10})[0]) == [(5, "Test /40", "Not a mark")]
+
+
 def test_words_beside_marks_and_a_roster_s_letters_are_not_asked_about():
     content = "Name,Quiz /10,Project,Target grade,Final grade\n" + "".join(f"s{n},{n},Robots,A,B\n" for n in range(4))  # fmt: skip
     assert list(roles(read(content)[0]).values()) == ["who", "item", *["not used"] * 3]

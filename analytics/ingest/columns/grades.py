@@ -1,5 +1,6 @@
 """Grades in letters or words, which become percentages by a scale that the teacher confirms."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 
@@ -11,6 +12,7 @@ from analytics.ingest.reading.table import Table
 
 MOST_WORDS, LONGEST = 12, 30  # of a scale that we do not know
 MOSTLY = 0.7
+GCSE, UNGRADED = range(1, 10), "U"
 
 
 def _scale(**percents: str) -> dict[str, str]:
@@ -39,14 +41,24 @@ _KNOWN = {word for scale in SCALES.values() for word in scale}
 
 
 def words_of(table: Table, column: int | None, cells: pd.DataFrame) -> pd.Series | None:
-    """A column's grades, if it holds a small set of them and few numbers. `cells` are its marks."""
+    """A column's grades: a small set of them, or a few among numbers. `cells` are its marks."""
     judged = cells["state"].isin(["passed", "failed"])
     if cells["unreadable"].sum() <= cells["value"][~judged].count():
-        return None
+        return _among_numbers(table, column, cells)
     words = table.text(column, spelled).where(cells["unreadable"] | judged)
     short = words.str.len().max() <= LONGEST and not words.str.contains(r"\d.*\d|@").any()
     few = words.nunique() <= min(MOST_WORDS, words.count() / (1 if column in table.chosen else 2))
     return words if on_known_scale(words) or (short and few) else None
+
+
+def _among_numbers(table: Table, column: int | None, cells: pd.DataFrame) -> pd.Series | None:
+    """A word there is a slip, unless the teacher says what it means or it is GCSE's U."""
+    if not cells["unreadable"].any():
+        return None
+    words = table.text(column, spelled).where(cells["unreadable"])
+    meant = list(told(table, "scale", _likely(Counter(words.dropna()))))
+    meant += [UNGRADED] * bool(cells["value"].dropna().isin(GCSE).all())
+    return words.where(words.isin(meant)) if words.isin(meant).any() else None
 
 
 def on_known_scale(words: pd.Series) -> bool:
@@ -69,8 +81,11 @@ def graded(
     for column, theirs in words.items():
         marks, given = cells[column].copy(), theirs.notna()
         marks.loc[given, "value"] = theirs.map(percents).astype("float64")
-        marks.loc[given, ["out_of", "percent", "state"]] = 100.0, True, None
-        found[column] = marks.assign(unreadable=given & ~theirs.isin(meanings))
+        # Beside plain numbers, a grade must not say that they are out of 100.
+        plain = (marks["value"].notna() & marks["out_of"].isna() & ~given).any()
+        marks.loc[given, ["out_of", "percent", "state"]] = math.nan if plain else 100.0, True, None
+        unknown = (given | marks["unreadable"]) & ~theirs.isin(meanings)
+        found[column] = marks.assign(unreadable=unknown)
     return found
 
 

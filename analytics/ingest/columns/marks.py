@@ -252,7 +252,8 @@ def _maxima(table: Table, cells: dict[Item, pd.DataFrame]) -> dict[Item, float]:
         for item, theirs in cells.items()
     }
     note_strangers(table, [item.title for item in cells])
-    marks = {item: theirs["value"] for item, theirs in cells.items()}
+    # A grade's percentage says nothing of what the numbers beside it are out of.
+    marks = {i: c["value"].mask(c["percent"] & c["out_of"].isna()) for i, c in cells.items()}
     unknown = [item for item in found if found[item] is None and item.max_column is None]
     parts = [item for item in found if not item.is_total]
     if not parts or any(not item.is_total for item in unknown):

@@ -18,7 +18,8 @@ def known_maximum(
     table: Table, title: str, key: str, cells: pd.DataFrame, stated: float | None = None
 ) -> float | None:
     """The teacher's word, the file's, or what the course has already. `cells` are `mark_cells`."""
-    bare, options = cells["value"][cells["out_of"].isna()].dropna(), table.options
+    bare = cells["value"][cells["out_of"].isna() & ~cells["percent"]].dropna()
+    options = table.options
     best = best_mark(bare)
     given = {fold(name): value for name, value in options.max_scores.items()}
     general = options.max_scores.get(EVERY_ITEM)
