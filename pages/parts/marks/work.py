@@ -66,13 +66,16 @@ def setup(course: Course, view: CourseView) -> None:
     ids = draft["ids"]
     columns = {
         "title": column.TextColumn("Work", disabled=True),
-        "weight": column.NumberColumn("Weight", min_value=0, required=True),
+        "weight": column.NumberColumn("Weight (0 or more)", min_value=0, required=True),
         "due": show.day("Due"),
     }
     words = "Work with a weight of 2 counts twice as much as work with 1, and 0 does not count."
     if ids:
         columns["resource"] = column.SelectboxColumn("Is about", options=sorted(ids), width="large")
-        words += " A low mark brings back the lesson of the item that it is about."
+        words += (
+            " Work that is about an item takes that item's name and due date, and a low mark"
+            " brings back its lesson."
+        )
     show.text(f"{words} Work that comes in a later file gets the middle weight of these.")
     with st.form(draft.key, border=False):
         rows = draft["rows"][list(columns)]
