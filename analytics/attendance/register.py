@@ -135,8 +135,8 @@ def overall(view: CourseView) -> str:
         return NO_CLASS_LIST
     if not came + absent:
         return f"Every mark in {over} is an excused absence."
-    rate = _percent(came / (came + absent))
-    return f"Attendance is {rate} over {over}, with {counted(absent, 'absence')}."
+    rate = _percent(rates(view)["rate"].mean())  # as Courses and Compare take it
+    return f"Learners' attendance averages {rate} over {over}, with {counted(absent, 'absence')}."
 
 
 def unlisted(view: CourseView) -> str | None:

@@ -16,11 +16,12 @@ from analytics.course.cache import kept_by
 from analytics.course.calendar import class_calendar, data_end, log_reach, seen
 from analytics.course.ledger import EXCUSED, UPLOADED, ledger
 from analytics.marks import averages
-from analytics.marks.gradebook import in_order
+from analytics.marks.gradebook import class_average, in_order
 
 WEEKS = 6
 IN_A_PICTURE = 8  # weeks, marks or lessons
 A_WEEK = WEEK * DAY
+SAME_CLASS = 0.8  # of those with a mark now, who must have had one for a week's average to compare
 
 
 class Earlier(NamedTuple):
@@ -59,7 +60,8 @@ def snapshot(view: CourseView, when: Earlier | None = None) -> pd.DataFrame:
     """Each learner's figures, now or earlier, by row of `view.learners`, for those then enrolled.
 
     points and keys (of their reasons, as JSON), active (within the week), handed_in and missing
-    (of the work that was owed), average, and came and lessons (in the register's latest week).
+    (of the work that was owed), and came and lessons (in the register's latest week). The same in
+    every row: the class's average, and how many learners are `marked`.
     """
     if when is None:
         return _figures(view, data_end(view))
@@ -93,6 +95,8 @@ def tiles(view: CourseView, weeks: int = WEEKS) -> pd.DataFrame:
         if when.day > view.period.start
     ]
     table = pd.DataFrame([*rows, _totals(view, snapshot(view), end, None)])
+    marked = table.pop("marked")
+    table.loc[marked < SAME_CLASS * marked.iloc[-1], "average"] = np.nan
     # No replayed week has the undated records, so it would differ by them alone.
     marks, replayed = view.submissions, table.index[: 0 if before.uploaded else -1]
     if (marks["time"] == marks["imported_at"])[marks["time"] >= before.day].any():
@@ -151,7 +155,8 @@ def _figures(view: CourseView, end: pd.Timestamp) -> pd.DataFrame:
             "active": (seen(view)["last"] >= since).astype(float) if logged else np.nan,
             "handed_in": ((state >= UPLOADED) & (state != EXCUSED)).sum(axis=1),
             "missing": book.missing.sum(axis=1),
-            "average": averages(view)["average"],
+            "average": class_average(view),
+            "marked": averages(view)["average"].count(),
             "came": theirs.sum().reindex(rows, fill_value=0),
             "lessons": theirs.size().reindex(rows, fill_value=0),
         },
@@ -174,6 +179,7 @@ def _totals(
         "active": figures["active"].sum(min_count=1),
         "attendance": share("came", figures["lessons"]),
         "handed_in": share("handed_in", figures["handed_in"] + figures["missing"]),
-        "average": share("average", figures["average"].notna()),
+        "average": figures["average"].max(),
+        "marked": figures["marked"].max(),
         "need_you": float(need_you),
     }

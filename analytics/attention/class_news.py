@@ -90,6 +90,7 @@ def fewer_active(view: CourseView) -> str:
 
 def _fewer_came(view: CourseView) -> str:
     register = lessons(view).query("dated and counts")
+    register = register[register["learner"].isin(view.enrolled.index)]  # as in the tile
     rates = register.groupby("week")["came"].mean().head(2)
     if len(rates) < 2 or not _dropped(*(rates * len(view.enrolled))):
         return ""

@@ -30,5 +30,6 @@ def marks(
     say(headline(view))
     table = averages(view) if by is By.learner else by_item(view)
     if format is Format.table:
-        table = table.drop(columns=IN_FILES_ONLY, errors="ignore")
+        unused = ["withdrawn"] * (len(view.enrolled) == len(view.learners))
+        table = table.drop(columns=IN_FILES_ONLY + unused, errors="ignore")
     print_table(table, format)

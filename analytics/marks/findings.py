@@ -7,7 +7,7 @@ from analytics.course import CourseView, cached
 from analytics.course.calendar import class_calendar
 from analytics.course.ledger import UPLOADED, ledger
 from analytics.errors import NotEnoughData
-from analytics.marks.gradebook import averages, by_item, in_order, tasks
+from analytics.marks.gradebook import averages, by_item, class_average, in_order, tasks
 from analytics.marks.questions import reteach
 from analytics.wording import counted
 
@@ -34,14 +34,16 @@ def headline(view: CourseView) -> str:
 
 def standing(view: CourseView) -> str | None:
     """The class's average, and how it is worked out."""
-    theirs = averages(view)["average"][view.enrolled.index].dropna()
+    theirs = averages(view).dropna(subset="average")
     if theirs.empty:
         return None
     marks = in_order(view)
     pieces = marks["item"].nunique()
     how = ", weighted" if marks["weight"].nunique() > 1 else ", each counting the same"
     work = f"{counted(pieces, 'piece')} of marked work{how if pieces > 1 else ''}"
-    return f"The class averages {theirs.mean():.0f}% over {work}."
+    gone = theirs["withdrawn"].count()
+    leavers = f" That includes {counted(int(gone), 'learner')} who withdrew." if gone else ""
+    return f"The class averages {class_average(view):.0f}% over {work}.{leavers}"
 
 
 def _to_go_over(view: CourseView) -> str | None:

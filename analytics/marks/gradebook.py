@@ -24,9 +24,11 @@ def tasks(view: CourseView) -> pd.DataFrame:
     state, time = book.state[:, table.index], book.time[:, table.index]
     dated = table["due"].notna() | ((state >= UPLOADED) & ~np.isnat(time)).any(axis=0)
     marked_at = marks["time"].median().reindex(table[col.ASSESSMENT]).set_axis(table.index)
+    first_in = np.fmin.reduce(time, axis=0, initial=np.datetime64("NaT"))
+    day = table["due"].fillna(table["owed_from"]).fillna(marked_at)
     table = table.assign(
         placed=dated | ~(dated[marked_at.notna()].mean() > 0.5),
-        day=table["due"].fillna(table["owed_from"]).fillna(marked_at).dt.normalize(),
+        day=day.fillna(pd.Series(first_in, table.index)).dt.normalize(),
     )
     table = table[(state >= UPLOADED).any(axis=0) | table["owed_from"].notna()]
     return table.sort_values(["placed", "day", "order"]).drop(columns="day")
@@ -74,7 +76,8 @@ def percents(view: CourseView) -> np.ndarray:
 
 @cached
 def averages(view: CourseView) -> pd.DataFrame:
-    """A row for each of `view.learners`: learner_id, name, average, trend, marks, zeros, missing.
+    """A row for each of `view.learners`: learner_id, name, average, trend, marks, zeros, missing,
+    and withdrawn (the day, if they did).
 
     The average is of marked work, in per cent: a zero counts, and missing work does not. The trend
     is how many points their latest marks lie above those before.
@@ -96,7 +99,14 @@ def averages(view: CourseView) -> pd.DataFrame:
         marks=placed.size().reindex(rows, fill_value=0),
         zeros=total(marks["score"] == 0),
         missing=ledger(view).missing.sum(axis=1),
+        withdrawn=view.learners["withdrawn"],
     )
+
+
+def class_average(view: CourseView) -> float:
+    """The mean of `averages`. Those who withdrew count, as in Courses and Compare: were they left
+    out, a viewer of totals could find a leaver's marks by subtraction."""
+    return float(averages(view)["average"].mean())
 
 
 @cached

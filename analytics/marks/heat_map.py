@@ -70,7 +70,8 @@ def summed_up(view: CourseView, rows: pd.DataFrame, *, fifths: bool) -> pd.DataF
     By label: average, trend, and a column for each of `tasks`, numbered from 0.
     """
     table = rows[["average", "trend"]].join(pd.DataFrame(cells(view).percent))
-    means = table.mean().to_frame("All of them").T
+    whom = "Still enrolled" if len(view.enrolled) < len(view.learners) else "All of them"
+    means = table.mean().to_frame(whom).T
     if not fifths or table["average"].count() < len(FIFTHS):
         return means
     fifth = pd.qcut(table["average"].rank(method="first"), len(FIFTHS), FIFTHS)

@@ -52,7 +52,9 @@ def test_the_sentences_hold_on_each_day(view):
         headline(view.at("2025-03-15"))
         == "Nobody is marked absent from the latest lesson (14 Mar)."
     )
-    assert register.overall(view) == "Attendance is 73% over 4 lessons, with 3 absences."
+    assert register.overall(view) == (
+        "Learners' attendance averages 72% over 4 lessons, with 3 absences."
+    )
     assert (
         learner_sentence(view, "a")
         == "Came to 2 of 3 lessons (67%), 1 of them late. Excused from 1 more."
