@@ -1,11 +1,11 @@
 """Every course in a table, those that need a look first."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import date
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from analytics import cohorts, wording
 from analytics.cohorts import FIGURES, RESULTS, Cohort, Selection, report
@@ -16,7 +16,9 @@ TILES = (*RESULTS, "active")
 TALL = 560  # pixels: 15 rows
 
 
-def draw(every: list[Cohort], chosen: Selection, today: date, heading: DeltaGenerator) -> None:
+def draw(
+    every: list[Cohort], chosen: Selection, today: date, heading: AbstractContextManager[object]
+) -> None:
     groups = cohorts.choices(every)["group"]
     with heading:
         group = (
