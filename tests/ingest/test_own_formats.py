@@ -219,7 +219,7 @@ def test_a_mapping_is_remembered_for_next_weeks_file(workspace, cli, tmp_path):
     path = tmp_path / "visits.csv"
     path.write_text("Weekly visits\nWer,Was,Wann\ns1,r1,2025-03-03 09:00\ns1,r2,2025-03-03 09:05\n")
     refused = cli("import", path, "--course", "A")
-    assert (refused.code, "--map" in refused.err, "Wer, Was, Wann" in refused.err) == (
+    assert (refused.code, "--map" in refused.err, "Wer, Was and Wann" in refused.err) == (
         1,
         True,
         True,
