@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
@@ -25,6 +26,16 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+END_TO_END = {"browser", "page", "cli"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if END_TO_END.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+    gc.freeze()  # or every collection of garbage walks all the imported modules again
 
 
 @pytest.fixture(autouse=True)

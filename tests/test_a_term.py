@@ -1,8 +1,11 @@
 """One class through one term, by the commands that its teacher would type, on a stopped clock."""
 
 import pandas as pd
+import pytest
 
 from tests.weekly_class import date_of, on
+
+pytestmark = pytest.mark.slow
 
 PUPILS = [f"p{n:02}" for n in range(24)]
 BREAK = range(42, 70)

@@ -20,6 +20,8 @@ from analytics.cli.main import app
 from pages.shell.navigation import SECTIONS
 from tests.builders import ROOT
 
+pytestmark = pytest.mark.slow
+
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", ROOT / "data/sample/README.md", *sorted(DOCS.glob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)

@@ -23,6 +23,8 @@ from pages.shell import gate, navigation
 from pages.widgets import show
 from tests.builders import ROOT, make_course, page_text
 
+pytestmark = pytest.mark.slow
+
 PAGES = [
     screen.file
     for screens in (*navigation.SECTIONS.values(), navigation.UNLISTED)

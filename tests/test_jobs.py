@@ -17,6 +17,8 @@ from tests.benchmark.courses import tracks
 from tests.browser import ROOT, free_port, running
 from tests.builders import make_course, make_view
 
+pytestmark = pytest.mark.slow
+
 TWO_CORES = Workers(cores=2)
 
 

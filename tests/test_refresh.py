@@ -10,6 +10,8 @@ from analytics.refresh import refresh
 from analytics.store import imports
 from tests.builders import make_course
 
+pytestmark = pytest.mark.slow
+
 
 def never(*arguments, **options):
     pytest.fail("this should have been computed already")

@@ -11,6 +11,8 @@ from analytics.store.workspace import Workspace
 from tests.builders import make_course
 from tests.weekly_class import NAMES, ben_leaves, date_of, log, marks, on
 
+pytestmark = pytest.mark.slow
+
 NOW = datetime.fromisoformat(on(21))
 
 

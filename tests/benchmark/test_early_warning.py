@@ -19,6 +19,8 @@ from analytics.store.workspace import Workspace
 from tests.benchmark.courses import ONE_CORE
 from tests.builders import ROOT, make_course, make_view, page_text, real
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = ROOT / "docs" / "examples" / "clicks.py"
 OWN = ("--protocol", "early-warning", "--method", f"{EXAMPLE}:Clicks", "--cores", "1")
 

@@ -17,6 +17,8 @@ from analytics.styles.dimensions import DIMENSIONS
 from tests.benchmark.courses import run, tracked_view, tracks
 from tests.builders import make_view
 
+pytestmark = pytest.mark.slow
+
 METHODS = ("markov", "ease", "popular", "cf-ratings", "style-cluster")
 STYLES = [
     {"learner_id": f"pupil-{n:02}", "source": "ils", "time": "2025-03-01"}

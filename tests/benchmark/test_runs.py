@@ -18,6 +18,8 @@ from analytics.store.workspace import Workspace
 from tests.benchmark.courses import ONE_CORE, tracks
 from tests.builders import ROOT, make_course, page_text, real
 
+pytestmark = pytest.mark.slow
+
 QUICK = ("--cutoff", "21", "--cores", "1", "--format", "json")
 FEW = Settings(("markov", "cf-ratings"), cutoffs=("21",), by="group", shuffles=2)
 

@@ -27,6 +27,8 @@ from analytics.store.scratch import view_of
 from analytics.store.workspace import Workspace, WorkspaceSettings
 from tests.builders import batch, make_course, make_view, page_text
 
+pytestmark = pytest.mark.slow
+
 TODAY = date.today()
 HEAD = Viewer("head@example.org", "administrator")
 

@@ -22,6 +22,8 @@ from analytics.trial.charts import finishing_chart
 from pages.shell import gate
 from tests.builders import make_course, page_text
 
+pytestmark = pytest.mark.slow
+
 SIZES = {"large": 21, "larger": 31, "small": 11, "tiny": 3}
 GROUPS = [group for group, size in SIZES.items() for _ in range(size)]
 MARKS = np.random.default_rng(0).uniform(30, 90, len(GROUPS)).round(5)

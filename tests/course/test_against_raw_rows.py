@@ -26,6 +26,8 @@ from tests.builders import real
 from tests.course import raw_rows
 from tests.messages.one import draft
 
+pytestmark = pytest.mark.slow
+
 F19_STAFF = {"2", "3", "4", "76", "183", "229"}
 LOGS = {
     "Dublin": ("moodle-dublin/log.csv", partial(raw_rows.moodle, year=2018)),

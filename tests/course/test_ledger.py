@@ -170,6 +170,7 @@ ACTIONS = ("view", "attempt", "upload", "submit", "retract")
         max_size=20,
     )
 )
+@pytest.mark.slow
 def test_every_output_agrees_with_the_ledger(deeds):
     keen = [did(name, "submit", 1, task["resource_id"]) for name in NAMES[3:] for task in TASKS]
     events = [did(who, action, day, task) for (who, task, day), action in deeds.items()]

@@ -27,6 +27,8 @@ from analytics.store.load import load
 from analytics.store.workspace import Workspace
 from tests.builders import batch, make_course, make_view
 
+pytestmark = pytest.mark.slow
+
 MORNING = datetime(2025, 10, 2, 9)
 # These hold no analysis of a view, or only benchmarks, whose results include their own timings.
 LEFT_OUT = ("analytics.__", "analytics.cli", "analytics.store", "analytics.papers")

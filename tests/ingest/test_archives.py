@@ -28,6 +28,8 @@ from tests.ingest.archives import (
 )
 from tests.ingest.uploads import MOODLE, add, moodle_row, read, rows, snapshot, stored
 
+pytestmark = pytest.mark.slow
+
 CLASS = {2: "editingteacher", 3: "student", 4: "student", 5: "student"}
 VIEWED, SUBMITTED = "mod_resource course_module_viewed", "mod_assign assessable_submitted"
 HIDDEN = {"visible": 0}

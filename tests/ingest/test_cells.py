@@ -10,6 +10,8 @@ import pytest
 from analytics.ingest.column_roles import account
 from tests.ingest.uploads import read
 
+pytestmark = pytest.mark.slow
+
 FIRST = ("Ada", "Bo", "Cy", "Di", "Eli", "Fay", "Gus", "Hal")
 LAST = ("Fenn", "Gale", "Holt", "Ives", "Jay", "Kerr", "Lowe", "Moss")
 RUBBISH = ("#REF!", "see me", "1.2.3", "31/31/2025", "-70", "20250417000", "12..5")

@@ -15,6 +15,8 @@ from analytics.ingest.recognise import Unrecognised
 from tests.builders import real
 from tests.ingest.uploads import add, bad_cells, read, reasons, roles, rows, stored
 
+pytestmark = pytest.mark.slow
+
 FAULTS = Path(__file__).parents[1] / "fixtures" / "faults"
 LIKELY = {"max_scores": {"*": "likely"}}
 

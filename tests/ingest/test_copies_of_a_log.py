@@ -15,6 +15,8 @@ from analytics.store.imports import undo
 from analytics.store.load import load
 from tests.ingest.uploads import MOODLE, add, moodle_row, read, rows, snapshot, stored
 
+pytestmark = pytest.mark.slow
+
 START = datetime(2025, 3, 13, 9)
 SECONDS, MINUTES = "%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M"
 

@@ -8,6 +8,8 @@ from analytics.errors import AnalyticsError
 from analytics.ingest.options import Question
 from tests.ingest.uploads import MOODLE, moodle_row, read, reasons
 
+pytestmark = pytest.mark.slow
+
 
 def log(*times):
     return "learner_id,resource_id,time\n" + "".join(f's1,r1,"{time}"\n' for time in times)

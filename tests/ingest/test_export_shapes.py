@@ -9,6 +9,8 @@ from analytics.ingest.options import Question
 from tests.ingest.test_platform_faults import marks, named
 from tests.ingest.uploads import add, bad_cells, file, read, roles, rows, stored
 
+pytestmark = pytest.mark.slow
+
 LI, UMA = "Li Wei", "Uma Rao"
 WORKSHEET = (
     "Identifier,Full name,Email address,Status,Grade,Maximum grade,Last modified (submission)\n"

@@ -11,6 +11,8 @@ from analytics.ingest.options import Question
 from tests.builders import real
 from tests.ingest.uploads import add, bad_cells, read, roles
 
+pytestmark = pytest.mark.slow
+
 LIKELY = {"scale": {"*": "likely"}}
 BLACKBOARD = "Last Name,Username,{}\nFenn,af,{}\nGale,bg,{}\n"
 

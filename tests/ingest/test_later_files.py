@@ -18,6 +18,8 @@ from analytics.store.imports import undo
 from tests.ingest.test_who_is_who import log, written
 from tests.ingest.uploads import add, file, rows, snapshot
 
+pytestmark = pytest.mark.slow
+
 FAULTS = Path(__file__).parent.parent / "fixtures" / "faults"
 ROSTER = "id,name\ns1,Ada Lee\ns2,Ben Ode\n"
 REPEATS = "name,Quiz /10\nAda Lee,3\nBen Ode,5\nAda Lee,8\n"

@@ -20,6 +20,8 @@ from tests.ingest.uploads import MOODLE, add, file, moodle_row, read, rows, snap
 from tests.kills import note
 from tests.stored import cells, size
 
+pytestmark = pytest.mark.slow
+
 DAYS = range(13, 18)
 EVENTS = st.lists(
     st.tuples(

@@ -9,6 +9,8 @@ from analytics.ingest.options import Question
 from analytics.ingest.recognise import Unrecognised
 from tests.ingest.uploads import add, bad_cells, file, read, reasons, rows, stored
 
+pytestmark = pytest.mark.slow
+
 DIMENSIONS = ("processing", "perception", "input", "understanding")
 
 

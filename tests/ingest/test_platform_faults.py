@@ -20,6 +20,8 @@ from analytics.store import imports
 from analytics.store.workspace import Workspace
 from tests.ingest.uploads import bad_cells, file, read, roles, rows, stored
 
+pytestmark = pytest.mark.slow
+
 FAULTS = Path(__file__).parents[1] / "fixtures" / "faults"
 
 

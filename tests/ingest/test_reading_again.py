@@ -9,6 +9,8 @@ from analytics.store import database
 from analytics.store.imports import past_imports
 from tests.ingest.uploads import add, file, read, snapshot, workbook
 
+pytestmark = pytest.mark.slow
+
 PLAIN = [f"{first} {last}" for first in ("Ada", "Conor", "Emma") for last in ("Kelly", "Ryan")]
 LOG = "learner_id,resource_id,time\n" + "".join(
     f"s1,r1,0{day}/0{month}/2025 1{day}:00\n" for day, month in ((1, 2), (2, 2), (3, 3), (1, 4))

@@ -10,6 +10,8 @@ from analytics.ingest.reading.files import File
 from tests.builders import page_text, real
 from tests.ingest.uploads import read, rows, stored
 
+pytestmark = pytest.mark.slow
+
 BACKUPS = (
     "art-history-2.3-zip.mbz", "hidden-completion-3.5.mbz", "users-grades-logs-3.10.mbz",
     "users-completion-4.1.mbz", "subsections-5.0.mbz",

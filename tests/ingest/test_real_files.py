@@ -6,6 +6,8 @@ from analytics.store import database
 from tests.builders import page_text, real
 from tests.ingest.uploads import rows
 
+pytestmark = pytest.mark.slow
+
 
 def events(view):
     return int(view.events["count"].sum())

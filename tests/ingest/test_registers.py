@@ -14,6 +14,8 @@ from analytics.ingest.options import Question
 from tests.builders import real
 from tests.ingest.uploads import add, bad_cells, read, reasons, roles, rows, stored
 
+pytestmark = pytest.mark.slow
+
 LIKELY = {"codes": {"*": "likely"}}
 LETTERS = "Name,13/03/2025,14/03/2025\nAda Fenn,P,A\nBo Gale,L,P\n"
 CLASS_LIST = "name,email,role\nAda Fenn,ada@x.org,learner\nBo Gale,bo@x.org,learner\n"

@@ -12,6 +12,8 @@ from tests.ingest.test_columns import LIKELY, THREE, marks, question
 from tests.ingest.test_import_pages import control
 from tests.ingest.uploads import add, bad_cells, read, reasons, roles, rows, stored
 
+pytestmark = pytest.mark.slow
+
 HEAD, CLASS = "Name,Quiz /10,Test /20\n", "Ada Fenn,9,18\nBo Gale,7,12\nCy Holt,5,10\n"
 RIGHT = {"Quiz": (10, [9, 7, 5]), "Test": (20, [18, 12, 10])}
 

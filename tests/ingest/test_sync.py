@@ -26,6 +26,8 @@ from analytics.sync.waiting import waiting
 from tests.builders import page_text
 from tests.ingest.test_import_pages import control
 
+pytestmark = pytest.mark.slow
+
 NINE_A = "Name,Quiz /10\nAda Fenn,9\nBo Gale,7\n"
 NINE_B = "Name,Quiz /10\nCy Holt,5\nDi Ives,8\nEd Jory,6\n"
 UNSURE = "learner_id,resource_id,time\ns1,r1,03/04/2025\n"  # April or March

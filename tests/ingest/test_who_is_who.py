@@ -15,6 +15,8 @@ from analytics.store.entries import WrittenAnswer
 from analytics.store.imports import undo
 from tests.ingest.uploads import MOODLE, add, file, moodle_row, rows, snapshot, stored
 
+pytestmark = pytest.mark.slow
+
 
 def log(*people):
     return MOODLE + "".join(moodle_row("23/03/21, 14:12", id_, name, 5) for id_, name in people)

@@ -24,6 +24,8 @@ from analytics.store.entries import StudyGroupPlace
 from analytics.trial.design import start_trial
 from tests.builders import batch, make_course
 
+pytestmark = pytest.mark.slow
+
 QUIZ = "\n\n".join(f"Question {n}?\nNo\n* Yes" for n in range(4))
 FORMATS = {"Text": "verbal", "Picture": "visual", "Idea": "abstract", "Case": "concrete"}
 ALL_A, ALL_B = "0000", "1111"

@@ -17,6 +17,8 @@ from analytics.recommend.ratings import lesson_ratings
 from analytics.store import imports
 from tests.builders import batch, make_course, page_text, real
 
+pytestmark = pytest.mark.slow
+
 QUIZ = Material(quiz="Two and two?\n* Four\nFive")
 TITLES = {"z": "Welcome", "m": "Slides", "a": "Extra"}
 

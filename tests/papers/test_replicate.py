@@ -18,6 +18,8 @@ from analytics.papers.first import FIRST
 from analytics.papers.second import SECOND
 from tests.builders import make_course, make_view, page_text
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = r"=cmd() \input{x} 50% & <b>#panic()</b> $"
 SMALL = api.Scenario(learners=45, resources=40, trial_share=0.7)
 

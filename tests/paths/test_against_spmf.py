@@ -6,7 +6,7 @@ from analytics.paths.sequences import sequences, transactions
 from benchmarks import spmf
 from tests.builders import real
 
-pytestmark = pytest.mark.skipif(spmf.jar() is None, reason=spmf.HOW_TO_GET)
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(spmf.jar() is None, reason=spmf.HOW_TO_GET)]
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,8 @@ from tests.builders import ROOT, make_course, make_view, page_text
 from tests.ingest.uploads import add, rows
 from tests.people.school import HOME, as_member
 
+pytestmark = pytest.mark.slow
+
 FIGURES = ("course", "learner_id", "average", "missing", "flagged")
 HERS = [("History", "S1042", 25, 0, True), ("Maths", "S1042", 15, 1, True)]
 

@@ -18,6 +18,8 @@ from tests.builders import make_view, real
 from tests.messages.one import draft as message
 from tests.weekly_class import NAMES, log, marks, on
 
+pytestmark = pytest.mark.slow
+
 
 def did(learner, title, day, action="view"):
     return {"learner_id": learner, "resource_id": title, "action": action, "time": on(day)}

@@ -21,6 +21,8 @@ from analytics.recommend.ratings import predict_percents
 from analytics.store.entries import Event
 from tests.builders import make_course, make_view, real
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def term():

@@ -18,6 +18,8 @@ from analytics.store.scratch import view_of
 from analytics.styles.groupings import peer_groups
 from tests.builders import make_view
 
+pytestmark = pytest.mark.slow
+
 CUTOFF = date(2025, 10, 6)
 every_method = pytest.mark.parametrize("method", METHODS)
 

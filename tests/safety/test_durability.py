@@ -18,6 +18,8 @@ from tests import kills
 from tests.builders import make_course
 from tests.kills import CHANGES, EVENTS, Trials, note
 
+pytestmark = pytest.mark.slow
+
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and file permissions")
 NOBODY = 65534
 

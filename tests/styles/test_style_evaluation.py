@@ -13,6 +13,8 @@ from analytics.styles.settings import ModelSettings
 from tests.builders import make_course, make_view, page_text
 from tests.styles.cohorts import cohort, ils, short
 
+pytestmark = pytest.mark.slow
+
 NO_SIGNAL = cohort(120, agree=0.5, first_pole=0.8)
 MISREAD = cohort(agree=0.97, flipped=["input"])
 

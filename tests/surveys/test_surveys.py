@@ -17,6 +17,8 @@ from analytics.store.workspace import Workspace
 from analytics.surveys import responses, summary
 from tests.builders import ROOT, make_course, make_view, page_text, real
 
+pytestmark = pytest.mark.slow
+
 ITEMS = [(8, 7, 9), (5, 6, 5), (9, 9, 10), (4, 5, 3), (7, 6, 8)]
 AGREEMENT = [
     "Strongly disagree",

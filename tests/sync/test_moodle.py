@@ -30,6 +30,8 @@ from tests.ingest.uploads import MOODLE, add, moodle_row, rows, snapshot
 from tests.sync.moodle_site import ROLES, VIEWED, WORDS, MoodleSite
 from tests.sync.servers import PASSWORD, insertions, line, programs, serving
 
+pytestmark = pytest.mark.slow
+
 NOW = at("2025-03-20 02:00")
 CLASS = {2: "editingteacher", 3: "student", 4: "student", 5: "student"}
 SUBMITTED = "mod_assign assessable_submitted"

@@ -34,6 +34,8 @@ from analytics.trial.result import (
 )
 from tests.builders import batch, make_course, make_view, page_text
 
+pytestmark = pytest.mark.slow
+
 NEXT_MONTH, AFTERWARDS = date.today() + timedelta(days=30), date(2026, 1, 1)
 
 
