@@ -2,6 +2,7 @@
 
 import secrets
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -24,7 +25,7 @@ from benchmarks.speed_courses import add_simulated
 APART = {"import": peer_import, "shapes": speed_imports, "storage": speed_storage}
 PEERS = {"mining": peer_mining, "recommend": peer_recommend}
 SWEEPS = {"pages": speed_pages, "commands": speed_commands, "library": speed_library}
-PARTS = [*APART, *PEERS, *SWEEPS]
+PARTS = [*PEERS, *SWEEPS, *APART]
 
 
 def main() -> None:
@@ -36,17 +37,25 @@ def main() -> None:
     out = chosen.out or Path(tempfile.mkdtemp(prefix="studypath-speed-"))
     out.mkdir(exist_ok=True)
     print(f"Seed {chosen.seed}. Every timing goes to {out}")
-    ratios = [r for name in APART if name in chosen.only for r in APART[name].ratios(chosen.data)]
-    if set(chosen.only) - set(APART):
-        with public_workspace(chosen.data, "OULAD", "Dublin") as workspace:
-            ratios += [r for n in PEERS if n in chosen.only for r in PEERS[n].ratios(workspace)]
-            if sweeps := [name for name in SWEEPS if name in chosen.only]:
-                add_simulated(workspace, chosen.seed)
-            for name in sweeps:
-                timings, found = SWEEPS[name].sweep(workspace, chosen.data)
-                timings.to_csv(out / f"{name}.csv", index=False)
-                ratios += found
+    ratios: list[Ratio] = []
+    for name, found in _parts(chosen.only, chosen.data, chosen.seed, out):
+        ratios += found
+        _table(ratios).to_csv(out / "ratios.csv", index=False)  # in case a later part fails
+        print(f"Timed {name}", flush=True)
     print(_table(ratios).to_string(index=False, float_format="{:.3g}".format))
+
+
+def _parts(only: list[str], data: Path, seed: int, out: Path) -> Iterator[tuple[str, list[Ratio]]]:
+    if set(only) - set(APART):
+        with public_workspace(data, "OULAD", "Dublin") as workspace:
+            yield from ((name, PEERS[name].ratios(workspace)) for name in PEERS if name in only)
+            if sweeps := [name for name in SWEEPS if name in only]:
+                add_simulated(workspace, seed)
+            for name in sweeps:
+                timings, found = SWEEPS[name].sweep(workspace, data)
+                timings.to_csv(out / f"{name}.csv", index=False)
+                yield name, found
+    yield from ((name, APART[name].ratios(data)) for name in APART if name in only)
 
 
 def _table(ratios: list[Ratio]) -> pd.DataFrame:
