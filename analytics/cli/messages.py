@@ -52,9 +52,10 @@ def messages(
         is_kept = template in kept and not Path(template).is_file()
         text = "Subject: " + "\n".join(kept[template]) if is_kept else _read(Path(template))
     prepared = drafts.prepared(view, missing, reason, learner or None, text)
-    for sentence in drafts.cautions(*prepared):
+    table = drafts.filled(*prepared)
+    for sentence in drafts.cautions(table, *prepared):
         say(sentence)
-    table = drafts.filled(*prepared).query("body != ''")
+    table = table.query("body != ''")
     if keep is not None and text is not None:
         say(f"Kept the template “{templates.keep(opened, keep, templates.parse(text))}”.")
     if eml and len(table):

@@ -143,7 +143,7 @@ def fields(view: CourseView, group: Group) -> pd.DataFrame:
 def filled(values: pd.DataFrame, template: Template) -> pd.DataFrame:
     """The table that `messages` gives, from that of `fields`."""
     templates.check(template)
-    rows = values.to_dict("records")
+    rows = values.astype("object").to_dict("records")
     subjects = [templates.fill(template.subject, row) or row["course"] for row in rows]
     return pd.DataFrame(
         {
@@ -157,9 +157,9 @@ def filled(values: pd.DataFrame, template: Template) -> pd.DataFrame:
     )
 
 
-def cautions(values: pd.DataFrame, template: Template) -> list[str]:
-    """What to know before sending the messages that `filled` makes of these."""
-    said, table, rows = [], filled(values, template), values.to_dict("records")
+def cautions(table: pd.DataFrame, values: pd.DataFrame, template: Template) -> list[str]:
+    """What to know before sending `table`, which `filled` made of the other two."""
+    said = []
     if len(names := table["name"][table["contacts"] >= REFERRAL]):
         said.append(
             f"You have been in touch twice or more with {wording.listed(names, 5)}. Another "
@@ -167,10 +167,12 @@ def cautions(values: pd.DataFrame, template: Template) -> list[str]:
         )
     # A line with one field is meant to go when that is empty. With several, it may be a surprise.
     for line in template.body.splitlines():
-        empty, needed = [templates.lacking(line, row) for row in rows], templates.needed(line)
-        if partly := {at: own for at, own in enumerate(empty) if own and own < needed}:
-            which = " or ".join(f"{{{name}}}" for name in sorted(set().union(*partly.values())))
-            whom = wording.listed(table["name"].iloc[list(partly)], 5)
+        if len(needed := sorted(templates.needed(line))) < 2:
+            continue
+        empty = values[needed] == ""
+        if (partly := empty.any(axis=1) & ~empty.all(axis=1)).any():
+            which = " or ".join(f"{{{name}}}" for name in needed if empty[name][partly].any())
+            whom = wording.listed(table["name"][partly], 5)
             said.append(
                 f"The line “{shorten(line, 50, placeholder='…')}” is left out for {whom}: there is "
                 f"nothing to put in {which}. Give that field a line of its own."

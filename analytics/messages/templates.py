@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from analytics.course import CourseView
@@ -108,20 +109,16 @@ def fill(text: str, values: Mapping[str, str]) -> str:
         value = found["literal"] or values[_field(found)]
         return (found["space"] or "") + value if value else ""
 
-    kept = (line for line in text.splitlines() if not lacking(line, values))
+    kept = (line for line in text.splitlines() if all(values[field] for field in needed(line)))
     lines = (_BRACES.sub(replaced, line).rstrip() for line in kept)
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
-def lacking(line: str, values: Mapping[str, str]) -> set[str]:
-    """The empty fields for which a line is left out."""
-    return {field for field in needed(line) if not values[field]}
-
-
-def needed(line: str) -> set[str]:
+@lru_cache
+def needed(line: str) -> frozenset[str]:
     """A line can do without a name, and without a link or a reason that has a field beside it."""
     used = {_field(found) for found in _BRACES.finditer(line)} - NAMES - {"", "course"}
-    return used - EXTRAS or used
+    return frozenset(used - EXTRAS or used)
 
 
 def on_offer(view: CourseView) -> dict[str, Template]:

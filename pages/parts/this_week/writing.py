@@ -63,7 +63,7 @@ def to_many(course: Course, view: CourseView) -> None:
         return messages.filled(values, template()).query("body != ''")
 
     with ways_out:
-        for sentence in messages.cautions(values, template()):
+        for sentence in messages.cautions(table, values, template()):
             show.caution(sentence)
         if (table := table[table["body"] != ""]).empty:
             return
@@ -90,7 +90,7 @@ def to_one(course: Course, view: CourseView, learner_id: str) -> None:
     except AnalyticsError as error:
         show.problem(f"{error} Put it right under This week, on the tab Write to them.")
         return
-    for sentence in messages.cautions(values, template):
+    for sentence in messages.cautions(table, values, template):
         show.caution(sentence)
     message = table.iloc[0]
     # After a contact, the next draft begins afresh.
