@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns users' errors into one line and exit code 1."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -64,6 +65,7 @@ def main() -> None:
         sys.exit(run(sys.argv[1:]))
     with waiting.shown():
         load_for_good("analytics.store.workspace")
+        gc.set_threshold(20_000)  # or a command that lists a whole school mostly sweeps for garbage
         sys.exit(run(sys.argv[1:]))
 
 

@@ -238,8 +238,8 @@ class _People:
 
 
 def _entries(clues: Clues) -> set[Entry]:
-    names = (name_key(name) for name in clues.names if is_whole_name(name))
-    return set(product(clues.numbers, names))
+    pairs = product(clues.numbers, clues.names)
+    return {(number, name_key(name)) for number, name in pairs if is_whole_name(name)}
 
 
 def _numbered_list(course: Sequence[Clues]) -> set[Entry]:
