@@ -145,3 +145,25 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(cluster, cli
         for where in (("--scheduler", address), ("--cores", "1"))
     )
     pd.testing.assert_frame_equal(there, here, check_exact=True)
+
+
+def test_a_sync_refreshes_on_a_cluster_and_sends_it_no_file(cluster, cli, tmp_path, monkeypatch):
+    sent, feed = [], jobs._feed
+
+    def overheard(pool, work, todo, watch):
+        return feed(pool, work, (sent.append(job) or job for job in todo), watch)
+
+    monkeypatch.setattr(jobs, "_feed", overheard)
+    (tmp_path / "exports").mkdir()
+    (tmp_path / "exports/9A.csv").write_text("Name,Quiz /10\nZelda Fenn,9\nBo Gale,7\n")
+    sync = "sync", tmp_path / "exports", "--still-for", 0, "--format", "json", "--scheduler"
+    assert [row["status"] for row in cli(*sync, cluster[0]).rows] == ["added"]
+    [view] = sent
+    assert len(view.learners) == 2 and b"Zelda" not in pickle.dumps(view)
+    assert cli("refresh", "--format", "json").rows == []
+
+    monkeypatch.setattr(jobs, "CONNECT_SECONDS", 0.2)
+    (tmp_path / "exports/9B.csv").write_text("Name,Quiz /10\nCy Holt,5\n")
+    result = cli(*sync, f"tcp://127.0.0.1:{free_port()}")
+    assert result.code == 1 and "No Dask scheduler" in result.err and "1 added" in result.err
+    assert [row["course"] for row in cli("refresh", "--format", "json").rows] == ["9B"]

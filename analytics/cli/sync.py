@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from analytics.cli.shared import Cores, Format, FormatOption, print_table, say, workspace
+from analytics.cli.shared import Cores, Format, FormatOption, Scheduler, print_table, say, workspace
 from analytics.errors import AnalyticsError
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ def sync(
         list[str] | None, typer.Option(help="SUBFOLDER=COURSE, or Moodle's ID=COURSE, from now on.")
     ] = None,
     cores: Cores = None,
+    scheduler: Scheduler = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Add what is new in a folder or in Moodle. Exits with 1 on a failure, or 2 on a question.
@@ -58,7 +59,8 @@ def sync(
     if (again or year or date_format or max_score) if moodle else only:
         raise AnalyticsError("--only is for Moodle. --again and the answers are for a folder.")
     pairs = (one.partition("=") for one in link or ())
-    links, workers = {source.strip(): name.strip() for source, _, name in pairs}, Workers(cores)
+    links = {source.strip(): name.strip() for source, _, name in pairs}
+    workers = Workers(cores, scheduler)
     if not all([*links, *links.values()]) or (moodle and not all(map(str.isdecimal, links))):
         what = "a Moodle course's id, as in 7=NAME" if moodle else "a subfolder, as in 9A=NAME"
         raise AnalyticsError(f"--link needs a course's name after {what}.")
@@ -91,7 +93,7 @@ def _tell(receipt: "pd.DataFrame", format: Format) -> None:
     about = defaultdict(list)  # by what there is to say, which is often the same for many
     for one in receipt.fillna({"problem": "", "note": ""}).itertuples():
         if said := one.problem or (one.note if format is Format.table else ""):
-            about[said].append(one.file or one.course)
+            about[said].append(one.file or one.course or "All courses")
     for said, files in about.items():
         say(f"{', '.join(dict.fromkeys(files))}: {said}")
     counts = Counter(receipt["status"])

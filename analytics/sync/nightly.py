@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from analytics.errors import AnalyticsError
 from analytics.ingest.options import Options
 from analytics.jobs import EVERY_CORE, Workers
 from analytics.store.workspace import Workspace
@@ -27,8 +28,9 @@ def from_folder(
 ) -> pd.DataFrame:
     """A row for each file and course. `answers` are for files that raise that question."""
     Options(**answers)  # refuses a slip before any file is read
+    here = Workers(workers.cores)  # a cluster shares no disk, and must get no names
     outcomes = sync_folder(
-        workspace, folder, workers, links=links, again=again, still_for=still_for, answers=answers
+        workspace, folder, here, links=links, again=again, still_for=still_for, answers=answers
     )
     return _refreshed(workspace, outcomes, workers)
 
@@ -54,6 +56,9 @@ def _refreshed(workspace: Workspace, outcomes: list[Outcome], workers: Workers) 
     if any(outcome.status is Status.added for outcome in outcomes):
         from analytics.refresh import refresh  # a quiet night need load no model
 
-        stuck = refresh(workspace, workers).dropna(subset="problem").to_numpy()
+        try:
+            stuck = refresh(workspace, workers).dropna(subset="problem").to_numpy().tolist()
+        except AnalyticsError as error:  # the receipt must still say what went in
+            stuck = [("", f"The refresh stopped: {error} `studypath refresh` finishes it.")]
         outcomes = [*outcomes, *(Outcome(name, "", Status.failed, why) for name, why in stuck)]
     return as_table(outcomes)
