@@ -81,4 +81,4 @@ def summed_up(view: CourseView, rows: pd.DataFrame, *, fifths: bool) -> pd.DataF
 def as_sheet(view: CourseView) -> pd.DataFrame:
     """`averages` and each percentage, for a spreadsheet."""
     marks = pd.DataFrame(cells(view).percent, columns=tasks(view)["title"] + " (%)")
-    return averages(view).join(marks).round(2)
+    return averages(view).round({"average": 2, "trend": 2}).join(marks.round(2))
