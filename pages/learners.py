@@ -11,7 +11,7 @@ ONE_ROOM = 40  # learners: a class this small is shown whole
 
 course, view = context.open_course("Learners")
 if view.learners.empty:
-    raise NotEnoughData("This course has no learners yet.", "Add a file under Set up › Add data.")
+    raise NotEnoughData("This course has no learners yet.", "Add a file under Set up › Data.")
 
 
 def everyones_pages() -> bytes:

@@ -14,7 +14,8 @@ from pages.widgets.drafts import Draft
 course, view = context.open_course("Learners' links", dated=False, teaches=True)
 if view.enrolled.empty:
     raise NotEnoughData(
-        "This course has no learners yet.", "Add a roster, or type their names under Class list."
+        "This course has no learners yet.",
+        "Add a roster, or type their names under Data › Class list.",
     )
 server = context.public_url()
 

@@ -25,5 +25,7 @@ with summing.standings(taught) as standings:
         classes.running(running, standings)
         needs_you.draw(found)
     elif len(ready) == len(taught):
-        show.answer("None of your classes is running.", "Add this term's files under Add data.")
+        show.answer(
+            "None of your classes is running.", "Add this term's files under Set up › Data."
+        )
     classes.finished([course for course in ready if standings[course.course_id].over], standings)

@@ -14,7 +14,7 @@ names = survey_names(view)
 if not names:
     show.notice(
         "This course has no survey answers yet. Add a Google or Microsoft Forms export under "
-        "Set up › Add data, or ask one of these on learners' own pages."
+        "Set up › Data, or ask one of these on learners' own pages."
     )
     setup.templates()
     st.stop()

@@ -22,7 +22,7 @@ course, view = context.open_course("This week")
 if not has_records(view):
     raise NotEnoughData(
         "There is nothing to go by yet.",
-        view.remedy("Add a gradebook, a register or a log under Set up › Add data."),
+        view.remedy("Add a gradebook, a register or a log under Set up › Data."),
     )
 table = attention(view)
 

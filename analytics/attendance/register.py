@@ -148,7 +148,7 @@ def unlisted(view: CourseView) -> str | None:
     return (
         f"{listed(strangers['name'], MOST_NAMED)} joined a meeting, but could not be found on "
         "the class list. Whoever joined under another name shows as absent until you match them on "
-        "Class list."
+        "Data › Class list."
     )
 
 

@@ -119,14 +119,14 @@ def cautions(view: CourseView) -> list[str]:
     """What to know before acting on the list: that it describes the past, or may be a holiday."""
     said, through, ends = [], view.data_through, view.settings.teaching_end
     if len(stopped_together(view)) or fewer_active(view):
-        said.append("If that was a holiday or the end of teaching, say so in Course settings.")
+        said.append("If that was a holiday or the end of teaching, say so under Data › Settings.")
     if register.only_those_who_came(view):
         said.append(register.NO_CLASS_LIST)
     if not view.records.has_log and view.period.assumed and has_records(view):
         said.append(
             f"This list is as of {wording.day(data_end(view) - DAY)}, where the dated records end, "
             "so the class is taken to be over. If it is still running, add newer marks or a newer "
-            "register, or set its Last day in Course settings."
+            "register, or set its Last day under Data › Settings."
         )
     if through is None or view.now - log_reach(view) < A_WEEK:
         return said

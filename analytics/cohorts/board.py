@@ -131,7 +131,7 @@ def _trend(
     if weeks["active"].count() > 1:
         chart = charts.weeks_chart(weeks, "active").properties(height=charts.ON_THE_FIRST_PAGE)
         return [pdf.chart(chart, "The share of learners who were active, week by week", 150)]
-    needed = "two terms with their names and first days in Course settings, or weeks of a log"
+    needed = "two terms with their names and first days under Data › Settings, or weeks of a log"
     return [pdf.paragraph(f"There is no trend yet. That takes {needed}.")]
 
 

@@ -164,7 +164,9 @@ def _sides(views: Sequence[CourseView], by: str) -> dict[str, list[CourseView]]:
     sides: dict[str, list[CourseView]] = {}
     for view in {view.course: view for view in views}.values():
         if not (name := view.course if by == "course" else getattr(view.settings, by)):
-            raise AnalyticsError(f"“{view.course}” has no {by}.", "Give it one in Course settings.")
+            raise AnalyticsError(
+                f"“{view.course}” has no {by}.", "Give it one under Data › Settings."
+            )
         sides.setdefault(name, []).append(view)
     study.chosen_groups(sides, ())
     return sides

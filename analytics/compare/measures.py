@@ -125,7 +125,7 @@ def find_measure(available: Sequence[CourseMeasure], name: str) -> CourseMeasure
     if any(plain(name) == plain(key) for key, *_ in OF_FINISHING):
         raise NotEnoughData(
             f"There is no “{name}” to compare. {CANNOT_FINISH}",
-            "Compare on lessons or on_pace, or mark what is required under Course outline.",
+            "Compare on lessons or on_pace, or mark what is required under Data › Outline.",
         )
     names = [one.title if ": " in one.title else one.key for one in available]
     known = wording.listed(names, 25)

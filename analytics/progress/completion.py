@@ -12,7 +12,7 @@ from analytics.progress.core import Core, course_core, pace
 
 NO_CORE = (
     "Half the class has not done any one thing, so nothing counts as keeping up yet.",
-    "Add a catalogue that says what is required, or mark that under Course outline.",
+    "Add a catalogue that says what is required, or mark that under Data › Outline.",
 )
 
 

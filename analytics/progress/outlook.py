@@ -81,7 +81,7 @@ def assumed_end(view: CourseView) -> str:
     rests = "" if course_core(view).is_whole else ", and “finished” rests on that"
     return (
         f"The course is taken to have ended with its log{rests}. If it is still running, add a "
-        "newer log, or set its Last day in Course settings."
+        "newer log, or set its Last day under Data › Settings."
     )
 
 

@@ -131,7 +131,7 @@ def headline(view: CourseView) -> str:
     if (sources == "unknown").all():
         raise NotEnoughData(
             "Nobody's preferences are known yet.",
-            "Ask the four questions, or add a questionnaire's results under Set up › Add data.",
+            "Ask the four questions, or add a questionnaire's results under Set up › Data.",
         )
     if (~sources.isin(["behaviour", "unknown"])).sum() < view.audience.fewest(FEWEST_ASKED):
         return "Too few have answered to tell which way this class leans."

@@ -34,7 +34,7 @@ def coverage(view: CourseView) -> pd.DataFrame:
     if not (resources["kind"].isin(KINDS) | resources["format"].notna()).any():
         raise NotEnoughData(
             "Nothing says what sort of material this course has.",
-            "Add a catalogue, or give resources a kind or format under Set up › Course outline.",
+            "Add a catalogue, or give resources a kind or format under Data › Outline.",
         )
     lesson = resources["lesson_title"].where(resources["lesson"].notna())
     if lesson.isna().all():

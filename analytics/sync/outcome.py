@@ -66,5 +66,5 @@ def held_up(workspace: Workspace, courses: Iterable[Course]) -> str:
     taught = {course.course_id for course in courses if course.access.teaches}
     files = (seen for kept in workspace.setting(Synced).folders.values() for seen in kept.values())
     count = sum(seen.status in OPEN and not taught.isdisjoint(seen.course_ids) for seen in files)
-    said = f"Not counted yet: {counted(count, 'file')} from the school's folder. See Add data."
+    said = f"Not counted yet: {counted(count, 'file')} from the school's folder. See Set up › Data."
     return said if count else ""

@@ -37,7 +37,7 @@ def open_course(
     """
     course = choose_course(title, dated=dated)
     if course is None:
-        raise NotEnoughData("There is no course yet.", "Add a file under Set up › Add data.")
+        raise NotEnoughData("There is no course yet.", "Add a file under Set up › Data.")
     if teaches and not course.access.teaches:
         raise NotAllowed("Only a teacher of this course can use this page.")
     if individuals and not course.access.individuals:

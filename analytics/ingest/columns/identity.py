@@ -99,7 +99,7 @@ def listed(table: Table, people: pd.DataFrame) -> pd.DataFrame:
         twins = names[names.duplicated(keep=False)]
         people["twin"] = f"{table.digest[:8]}-" + twins.groupby(twins).cumcount().astype("str")
         table.note(
-            "Some rows have the same name and nothing else. Check who they are under Class list."
+            "Some rows have the same name and nothing else. Check them under Data › Class list."
         )
     return people
 

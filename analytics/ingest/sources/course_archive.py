@@ -84,7 +84,7 @@ def read(table: Table) -> Batch:
     if more_to_come := bool(hidden.tail(1).any()):
         table.note(
             "Its last lesson is hidden, so more is taken to be to come, and nobody can finish "
-            "yet. If that is wrong, say so on Course outline."
+            "yet. If that is wrong, say so under Data › Outline."
         )
     [made_at] = _local(table, pd.Series([export.made_at]))
     return replace(

@@ -52,7 +52,7 @@ def _people(table: Table) -> pd.DataFrame:
     is_host |= said["name"].str.contains(r"\((?:co-?)?host\)") | said["email"].isin(hosts)
     is_host |= people["name"].str.lower().isin(hosts)
     if not (is_host.any() or hosts):
-        table.note("The report does not say who was host. Make them staff under Class list.")
+        table.note("The report does not say who was host. Make them staff under Data › Class list.")
     return people.assign(acts_as_staff=is_host)
 
 

@@ -86,7 +86,7 @@ def _last_day(table: Table, spans: pd.DataFrame) -> pd.Timestamp:
     meaning = "the class's last day, and no withdrawal" if with_the_class else "a withdrawal"
     table.note(
         f"Most enrolments have no end date. The latest, {day(latest)}, is taken for {meaning}. "
-        "Add academicSessions.csv and classes.csv to settle it, or correct it under Class list."
+        "Add academicSessions.csv and classes.csv to settle it, or use Data › Class list."
     )
     return latest if with_the_class else NEVER
 

@@ -71,7 +71,7 @@ def terms() -> Study:
         chosen = st.multiselect("Terms", offered, offered[:2])
     if len(chosen) < 2:
         raise NotEnoughData(
-            "Choose two or more terms.", "Courses get their subject and term in Course settings."
+            "Choose two or more terms.", "Courses get their subject and term under Data › Settings."
         )
     return _between([one.course for one in every if one.fact("term") in chosen], "term")
 

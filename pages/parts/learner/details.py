@@ -42,7 +42,7 @@ def marks(view: CourseView, learner_id: str) -> None:
     if rows.empty:
         said = f"There are no marks for this learner{' by this day' if view.replay else ''}."
         wanting = view.submissions.empty and not view.replay
-        show.notice(f"{said} Add a mark sheet under Set up › Add data." if wanting else said)
+        show.notice(f"{said} Add a mark sheet under Set up › Data." if wanting else said)
         return
     columns = {
         "title": "Work",

@@ -13,7 +13,7 @@ ATTEMPTS = {"first": "First", "last": "Last", "highest": "Best", "all": "All of 
 REMARK = (
     "Read the question again. If the key is wrong, correct it where the quiz was set (or in the "
     "sheet's KEY row), regrade, and add the new file: its marks replace these. A quiz written here "
-    "is corrected under Course outline, for attempts from then on. If the key is right, reteach "
+    "is corrected under Data › Outline, for attempts from then on. If the key is right, reteach "
     "the question."
 )
 

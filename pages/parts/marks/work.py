@@ -39,7 +39,7 @@ def results(course: Course, view: CourseView) -> None:
     if len(view.enrolled) < len(view.learners):
         notes.append("Those who withdrew are in every figure but Missing.")
     if view.earlier is None:
-        notes.append("For last term's averages, link an earlier run under Course settings.")
+        notes.append("For last term's averages, link an earlier run under Data › Settings.")
     show.note(" ".join(notes))
 
 

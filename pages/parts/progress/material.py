@@ -44,7 +44,7 @@ def material(view: CourseView, by: str | None, *, individuals: bool) -> None:
     show.table(table, "Material", columns)
     notes = ["This tab counts the whole class." if by else "", METHOD, view.audience.note]
     if "earlier_reach" not in headings:
-        notes.append("For last term's figures, link a run with these items under Course settings.")
+        notes.append("For last term's figures, link a run with these items under Data › Settings.")
     elif not view.period.over:
         notes.append("Last term's figures are as of the same day of its course.")
     show.note(" ".join(notes))

@@ -70,7 +70,7 @@ def _completion(view: CourseView, by: str | None, left_out: tuple[str, ...]) -> 
         share = view.settings.finish_share
         notes = [f"A lesson counts once all its work is in and {share:.0%} of it is {said.verb}."]
         if outlook.PLAN not in drawn:
-            notes.append("Give lessons due dates under Course outline to see the plan here.")
+            notes.append("Give lessons due dates under Data › Outline to see the plan here.")
     elif curve == FINISHED:
         notes = ["A plain count of those who had finished by each day."]
     else:
@@ -81,7 +81,7 @@ def _completion(view: CourseView, by: str | None, left_out: tuple[str, ...]) -> 
             outlook.difference_sentence(view, by) if by else "",
         ]
     if not by and outlook.PREVIOUS not in drawn:
-        notes.append("Link an earlier run under Course settings to see the previous cohort.")
+        notes.append("Link an earlier run under Data › Settings to see the previous cohort.")
     show.note(" ".join(notes))
 
 

@@ -46,7 +46,7 @@ def material(view: CourseView) -> None:
     show.table(coverage(view), "Material by side", columns, row_height=56, height="content")
     show.note(
         "This goes by each resource's kind and format, which you can set under "
-        "Set up › Course outline. A reading full of diagrams counts as visual once marked so."
+        "Data › Outline. A reading full of diagrams counts as visual once marked so."
     )
 
 

@@ -27,7 +27,7 @@ def draw(course: Course, view: CourseView, editable: bool) -> None:
         show.heading("In Google or Microsoft Forms")
         show.text(
             "Copy these words exactly: a short answer for the name, then four choices. "
-            "Add the form's export, unedited, under Set up › Add data."
+            "Add the form's export, unedited, under Set up › Data."
         )
         copying.block(form_template(), "Copy the questions")
         show.download("Download template", "Forms template", "txt", form_template().encode)
