@@ -5,10 +5,23 @@ from collections.abc import Iterable
 from datetime import date
 from math import floor, log10
 
+NEAR_DAYS = 150  # a date this close to today can only be meant in one year
 
-def day(when: date, *, year: bool = True) -> str:
-    """Such as 3 March 2025."""
-    return f"{when.day} {when:%B}" + (f" {when.year}" if year else "")
+
+def day(when: date, today: date | None = None, *, year: bool = True) -> str:
+    """Such as 3 March 2025. Given `today`, a date near it has no year."""
+    return f"{when.day} {when:%B}" + (f" {when.year}" if year and _far(when, today) else "")
+
+
+def short_days(days: Iterable[date], today: date) -> list[str]:
+    """Labels such as 3 Mar, for an axis or a heading. If any is far from today, all have a year."""
+    every = list(days)
+    style = "%b %Y" if any(_far(one, today) for one in every) else "%b"
+    return [f"{one.day} {one:{style}}" for one in every]
+
+
+def _far(when: date, today: date | None) -> bool:
+    return today is None or abs(when.toordinal() - today.toordinal()) > NEAR_DAYS
 
 
 def data_through(last: date | None) -> str:

@@ -45,7 +45,7 @@ def running(command, port, **options):
 def serving(workspace, *arguments, port=None, **options):
     port = port or free_port()
     command = [*STUDYPATH, "app", "--workspace", str(workspace), "--port", str(port), *arguments]
-    return running(command, port, **options)
+    return running([*command, "--no-browser"], port, **options)
 
 
 @contextmanager

@@ -124,11 +124,21 @@ def _aligned(table: "pd.DataFrame") -> str:
     for name, values in table.items():
         texts = values.map(_rounded) if is_float_dtype(values) else values.astype("str")
         cells = [str(name), *texts.astype("object").where(values.notna(), "")]
-        cells = [_control.sub(" ", cell).replace("\n", " ") for cell in cells]
-        width = max(map(len, cells))
-        pad = str.rjust if is_numeric_dtype(values) and not is_bool_dtype(values) else str.ljust
-        columns.append([pad(cell, width) for cell in cells])
+        cells = [_control.sub(" ", cell).replace("\n", " ").expandtabs(1) for cell in cells]
+        widths = list(map(_width, cells))
+        widest, right = max(widths), is_numeric_dtype(values) and not is_bool_dtype(values)
+        gaps = zip(cells, (" " * (widest - width) for width in widths), strict=True)
+        columns.append([gap + cell if right else cell + gap for cell, gap in gaps])
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def _width(text: str) -> int:
+    """In a terminal's columns: two for a Chinese character, and none for a combining mark."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def _rounded(number: float) -> str:

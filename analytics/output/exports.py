@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterable
 
@@ -10,6 +11,9 @@ import pandas as pd
 
 FORMULA = r"^(?=[\t\r]|\s*[=+\-@])(?![+-]?\d+(?:\.\d+)?$|-$)"
 _formula = re.compile(FORMULA)
+NAME_BYTES = 200  # of the 255 that a file system allows
+PART_LETTERS = 60  # since Windows limits a whole path to 260
+_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # Windows cannot save a pupil's con.html
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -43,8 +47,23 @@ def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
 
 
 def file_name(*parts: str) -> str:
-    """A name that is safe on any system, from words that may be anyone's."""
-    return "-".join(re.findall(r"\w+", " ".join(parts))).lower()[:100] or "studypath"
+    """A name that is safe on any system, from words that may be anyone's.
+
+    Each part keeps its beginning, and there is room left for a number and an extension.
+    """
+    name = "-".join(filter(None, (_slug(part, NAME_BYTES // len(parts)) for part in parts)))
+    return f"{name}_" if _DEVICE.fullmatch(name) else name or "studypath"
+
+
+def _slug(words: str, most_bytes: int) -> str:
+    """Letters, their marks and digits. In Hindi or Thai the marks are vowels."""
+    letters = unicodedata.normalize("NFC", words.lower())
+    spaced = "".join(c if unicodedata.category(c)[0] in "LMN" or c == "_" else " " for c in letters)
+    slug = "-".join(spaced.split())
+    end = len(slug[:PART_LETTERS].encode()[:most_bytes].decode(errors="ignore"))
+    while 0 < end < len(slug) and unicodedata.category(slug[end])[0] == "M":
+        end -= 1  # never between a letter and its marks
+    return slug[:end].rstrip("-")
 
 
 def _defused(cell: object) -> object:

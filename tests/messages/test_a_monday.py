@@ -105,7 +105,7 @@ def test_eight_clicks_from_the_new_log_to_everyone_recorded(
             tab.wait_for_timeout(50)
 
     time.write_text(str(MONDAYS[1]))
-    command = [sys.executable, "-c", ON_OUR_CLOCK, time, "app", "--port", str(port)]
+    command = [sys.executable, "-c", ON_OUR_CLOCK, time, "app", "--no-browser", "--port", str(port)]
     with running(command, port) as url:
         add(today, MONDAYS[1])
         click("tab", "Write to them")
