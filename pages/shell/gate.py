@@ -36,6 +36,7 @@ def admit(sign_in: SignIn | None) -> Workspace:
                 del st.session_state[key]
     st.session_state["workspace"] = workspace
     st.session_state["public_url"] = sign_in.public_url if sign_in else None
+    drafts.begin()
     if sign_in:
         drawn_for = {"email": email, "rights": members.rights(workspace, email)}
         watch = st.components.v2.component("watch", js=WATCH)

@@ -1,47 +1,118 @@
 """Forms that neither lose what was typed nor overwrite what someone else saved meanwhile.
 
-Streamlit knows a widget by its default and options. If those change between drawing a form and
-submitting it, the typed value is dropped in silence. So a form is drawn from the values that it
-opened with, and only the fields that were edited are saved:
+`st.form` keeps typing in the browser alone, which drops it when the form leaves the screen. A
+draft has each field sent as it is edited, and keeps it until it is saved or discarded. From the
+first edit on it is drawn from the values that it had then, and only edited fields are saved:
 
     draft = Draft(f"rules {course.course_id}", {"Name": course.name})
-    with st.form(draft.key):
-        name = st.text_input("Name", draft["Name"])     # no key, and no clear_on_submit
+    with draft.form():
+        name = draft.field(st.text_input, "Name", draft["Name"])
         if draft.button("Save"):
             save(draft.merged({"Name": name}))
-            show.saved("Saved.")                         # which opens every draft afresh
+            show.saved("Saved.")  # which closes the draft whose button was pressed
 """
 
-from collections.abc import Callable, Iterable, Mapping
+import dataclasses
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from analytics.errors import AnalyticsError
+from pages.widgets import show
+
+
+@dataclasses.dataclass
+class _Kept:
+    """What a draft remembers from run to run."""
+
+    opened_with: Mapping[str, Any]
+    round: int  # part of its widgets' keys, since only a new key empties a widget
+    edited: bool = False
+    pressed: bool = False
+    keys: dict[str, str] = dataclasses.field(default_factory=dict)  # of widgets, by label
+    grids: dict[str, tuple[pd.DataFrame, dict]] = dataclasses.field(default_factory=dict)
+    told_of: dict[str, Any] = dataclasses.field(default_factory=dict)  # clashes, by label
 
 
 class Draft:
-    def __init__(self, key: str, saved: Mapping[str, Any]) -> None:
-        """`saved` is all that the form is drawn from, as it is stored now.
-
-        `key` says what the form is about. It holds no counter, so that it outlasts a restart.
-        """
-        self.key, self.button_key, self._saved = key, f"save {key}", saved
-        drafts = st.session_state.setdefault("drafts", {})
-        # Streamlit forgets the button as soon as the form leaves the screen.
-        self._just_opened = key not in drafts or self.button_key not in st.session_state
-        if self._just_opened:
-            drafts[key] = (dict(saved), {})
-        self._opened_with, self._told_of = drafts[key]
+    def __init__(self, key: str, saved: Mapping[str, Any] | None = None) -> None:
+        """`key` says what the form is about, such as which course. `saved` is all that it is
+        drawn from, as stored now; a form that only adds something needs none."""
+        self.key, self.button_key, self._saved = key, f"save {key}", saved or {}
+        kept = _drafts().get(key)
+        self._just_opened, self._in_form = kept is None, False
+        if kept is None or not (kept.edited or kept.pressed):
+            kept = _drafts()[key] = _Kept(dict(self._saved), _rounds(_viewer())[key])
+        self._kept, kept.pressed = kept, False
 
     def __getitem__(self, field: str) -> Any:
-        """The field's value when the form opened."""
-        return self._opened_with[field]
+        """The field's stored value when the editing began."""
+        return self._kept.opened_with[field]
+
+    @contextmanager
+    def form(self, **look: Any) -> Iterator[None]:
+        """A container for the fields, which says so while they hold something unsaved."""
+        self._in_form = True
+        with st.container(**look):
+            yield
+            if self._kept.edited:
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    show.note("Your changes are not saved yet.")
+                    discard = {"key": f"discard {self.key}", "on_click": lambda: _close(self.key)}
+                    st.button("Discard them", type="tertiary", **discard)  # type: ignore[arg-type]
+
+    def field(self, widget: Callable[..., Any], label: str, *given: Any, **look: Any) -> Any:
+        """Any of Streamlit's inputs, with its usual arguments but no key. Returns its value."""
+        default = [look.get(name) for name in ("value", "index", "default")]
+        key = self._key(label, repr((given, default)))
+        return widget(label, *given, key=key, on_change=self._edit, persist_state="session", **look)
+
+    def day(self, label: str, saved: date | None = None, **look: Any) -> date | None:
+        """A date that can be cleared, which Streamlit allows only if its default is empty."""
+        st.session_state.setdefault(self._key(label, repr(saved)), saved)
+        first, last = date(1990, 1, 1), date(2099, 12, 31)
+        return self.field(st.date_input, label, None, first, last, format="YYYY-MM-DD", **look)
+
+    def grid(self, rows: pd.DataFrame, alt: str, **look: Any) -> pd.DataFrame:
+        """`st.data_editor`, with a fixed number of rows. Returns them as edited."""
+        key = self._key(alt, str(pd.util.hash_pandas_object(rows).tolist()))
+        grids = self._kept.grids
+        rows, cells = grids.get(key, (rows, {}))
+        if key not in st.session_state:  # Streamlit forgets a grid's edits once it is off screen
+            rows, cells = _with_cells(rows, cells), {}
+        grids[key] = (rows, cells)
+
+        def edit() -> None:
+            self._edit()
+            grids[key] = (rows, st.session_state[key]["edited_rows"])
+
+        look = {"hide_index": True, "placeholder": "", **look}
+        return st.data_editor(rows, key=key, on_change=edit, alt=alt, **look)
 
     def button(self, label: str, **look: Any) -> bool:
-        """The form's main submit button. Every draft needs it, or another with `button_key`."""
-        return st.form_submit_button(label, key=self.button_key, **look)
+        """A button that saves. A draft may have several."""
+        button = st.button if self._in_form else st.form_submit_button
+        key = f"{self.button_key} {label}"
+        if pressed := button(label, key=key, on_click=self._press, **look):
+            st.session_state["draft in hand"] = self.key
+        return pressed
+
+    def _key(self, label: str, default: str) -> str:
+        """Until the first edit, a new default makes a new widget."""
+        key = f"typed {self.key} {self._kept.round} {label} {zlib.crc32(default.encode())}"
+        return self._kept.keys.setdefault(label, key)
+
+    def _edit(self) -> None:
+        self._kept.edited = True
+
+    def _press(self) -> None:
+        self._kept.pressed = True
 
     def edits(self, typed: Mapping[str, Any]) -> dict[str, Any]:
         """The fields that were edited. If someone else edited one too, the first Save says so."""
@@ -96,18 +167,58 @@ class Draft:
                 "StudyPath was out of touch with this page, so nothing was saved yet.",
                 "Check what you typed, and save again.",
             )
+        told_of = self._kept.told_of
         clashes = {
             label: theirs
             for label, opened, theirs, ours in edits
-            if not any(_same(theirs, known) for known in (self._told_of.get(label, opened), ours))
+            if not any(_same(theirs, known) for known in (told_of.get(label, opened), ours))
         }
         if clashes:
-            self._told_of.update(clashes)
+            told_of.update(clashes)
             listed = "; ".join(f"{label} is now “{_words(now)}”" for label, now in clashes.items())
             raise AnalyticsError(
                 f"This was changed while you had it open: {listed}.",
                 "Nothing was saved. Save again to replace that with yours.",
             )
+
+
+def begin() -> None:
+    """At the top of each run: close the draft that the last run saved."""
+    key = st.session_state.pop("draft in hand", None)
+    if key and st.session_state.get("saved_message"):
+        _close(key)
+
+
+def _close(key: str) -> None:
+    if kept := _drafts().pop(key, None):
+        _rounds(_viewer())[key] += 1
+        for widget in kept.keys.values():
+            st.session_state.pop(widget, None)
+
+
+def _drafts() -> dict[str, _Kept]:
+    return st.session_state.setdefault("open drafts", {})
+
+
+@st.cache_resource(show_spinner=False)
+def _rounds(email: str) -> Counter[str]:
+    """Outlasts the session, so that a browser that wakes from sleep finds its widgets again."""
+    return Counter()
+
+
+def _viewer() -> str:
+    return st.session_state["workspace"].viewer.email
+
+
+def _with_cells(rows: pd.DataFrame, cells: Mapping[int, Mapping[str, Any]]) -> pd.DataFrame:
+    """`cells` are by row number and column, with dates as text, as the browser sends them."""
+    rows = rows.copy()
+    for number, changes in cells.items():
+        for column, value in changes.items():
+            if value and pd.api.types.infer_dtype(rows[column]) == "date":
+                value = pd.Timestamp(value).date()
+            rows.loc[rows.index[number], column] = value
+    return rows
 
 
 def typed() -> dict[str, str]:
@@ -117,7 +228,7 @@ def typed() -> dict[str, str]:
 
 def unsent() -> dict[str, str]:
     """Like `typed`, but the viewer's own: it outlasts a reload, and is never written to disk."""
-    return _of_viewer(st.session_state["workspace"].viewer.email)
+    return _of_viewer(_viewer())
 
 
 @st.cache_resource(show_spinner=False)
@@ -148,7 +259,7 @@ def field(
 
 def is_part_of_one(key: str) -> bool:
     """Whether this entry of the session's state belongs to a draft."""
-    return key in ("drafts", "typed") or key.startswith("save ")
+    return key in ("open drafts", "typed") or key.startswith(("save ", "typed "))
 
 
 def _same(one: Any, other: Any) -> bool:

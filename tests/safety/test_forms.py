@@ -207,7 +207,7 @@ def test_a_form_that_the_server_has_forgotten_is_not_called_saved(course, worksp
     form = open_form("settings")
     form["Subject"].set_value("Biology")
     form["Term"].set_value("Mine")
-    del form.app.session_state["drafts"]
+    del form.app.session_state["open drafts"]
     change_settings(course, term="Theirs")
     assert "nothing was saved yet" in form.press("Save")
     assert (form["Subject"].value, form["Term"].value) == ("Biology", "Theirs")

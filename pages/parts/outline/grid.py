@@ -56,19 +56,18 @@ def resources(course: Course, view: CourseView) -> None:
         "url": column.TextColumn("Link"),
         "opened_by": column.NumberColumn("Opened by", disabled=True),
     }
-    with st.form(draft.key, border=False):
-        grid = st.data_editor(
+    with draft.form():
+        grid = draft.grid(
             draft["cells"],
+            "The course outline",
             column_order=list(columns),
             column_config=columns,
-            hide_index=True,
-            placeholder="",
             height=min(38 + 35 * len(shown), 460),
-            alt="The course outline",
         )
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             save = draft.button("Save the outline", type="primary")
-            whole = st.checkbox(
+            whole = draft.field(
+                st.checkbox,
                 "This is the whole course: nothing more is to come",
                 draft["whole"],
                 help="Until you tick this, or the course is over, nobody counts as finished.",

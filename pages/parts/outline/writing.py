@@ -16,33 +16,34 @@ QUIZ_HELP = "One answer a line, a star before the right one, and a blank line be
 
 def add(course: Course, view: CourseView) -> None:
     rows = grid.draft(view)
-    sort = st.radio("What is it?", ["A text", "A link", "A quiz"], horizontal=True)
-    key, last = f"new resource {course.course_id}", f"last added {course.course_id}"
-    draft = Draft(key, {"written": rows[col.RESOURCE].str.startswith("own-").sum()})
-    # One more resource gives the form a new key, so it empties only once that is safely saved.
-    form = f"{key} {draft['written']}"
+    draft, last = Draft(f"new resource {course.course_id}"), f"last added {course.course_id}"
     before = st.session_state.get(last, NewResource(""))
-    with st.form(form, border=False, enter_to_submit=False):
+    with draft.form():
+        sort = draft.field(st.radio, "What is it?", ["A text", "A link", "A quiz"], horizontal=True)
         left, right = st.columns([3, 2], gap="large")
         with left:
-            title = st.text_input("Title", max_chars=200)
-            url = st.text_input("Web address", placeholder="https://") if sort == "A link" else ""
-            body = st.text_area("Text", height=330) if sort == "A text" else ""
-            typed = _questions("") if sort == "A quiz" else ""
+            title = draft.field(st.text_input, "Title", max_chars=200)
+            url = (
+                draft.field(st.text_input, "Web address", placeholder="https://")
+                if sort == "A link"
+                else ""
+            )
+            body = draft.field(st.text_area, "Text", height=330) if sort == "A text" else ""
+            typed = _questions(draft, "") if sort == "A quiz" else ""
         with right:
-            module = _named("Module", rows["module"].dropna().tolist(), before.module, form)
-            lesson = _named("Lesson", rows["lesson"].dropna().tolist(), before.lesson, form)
-            kind = st.selectbox("Kind", KINDS, None, placeholder="As suits what it holds")
+            module = _named("Module", rows["module"].dropna().tolist(), before.module, draft)
+            lesson = _named("Lesson", rows["lesson"].dropna().tolist(), before.lesson, draft)
+            kind = draft.field(
+                st.selectbox, "Kind", KINDS, None, placeholder="As suits what it holds"
+            )
             with st.container(horizontal=True):
                 formats = [
-                    st.segmented_control(LABELS[name], pair)
+                    draft.field(st.segmented_control, LABELS[name], pair)
                     for name, pair in grid.FORMAT_PAIRS.items()
                 ]
             with st.container(horizontal=True):
-                opens, due = (
-                    st.date_input(day, None, format="YYYY-MM-DD") for day in ("Opens", "Due")
-                )
-            required = st.checkbox("Required to finish the course", True)
+                opens, due = (draft.day(day) for day in ("Opens", "Due"))
+            required = draft.field(st.checkbox, "Required to finish the course", True)
         submitted = draft.button("Add to the course", type="primary")
     if rows["drafted"].any():
         show.note("Adding a resource also saves the drafted outline.")
@@ -67,14 +68,18 @@ def edit(course: Course, view: CourseView) -> None:
     material = materials.material_of(view, chosen)
     saved = {"the text": material.body, "the quiz": material.quiz}
     draft = Draft(f"material {course.course_id} {chosen}", saved)
-    with st.form(draft.key, border=False, width=760):
+    with draft.form(width=760):
         if chosen == PRE_TEST:
             show.text(
                 "Learners with no prior score are offered this on their first visit, and its "
                 "result becomes their prior score. Leave it empty for no pre-test."
             )
-        body = "" if chosen == PRE_TEST else st.text_area("Text", draft["the text"], height=180)
-        typed = _questions(draft["the quiz"])
+        body = (
+            ""
+            if chosen == PRE_TEST
+            else draft.field(st.text_area, "Text", draft["the text"], height=180)
+        )
+        typed = _questions(draft, draft["the quiz"])
         if draft.button("Save", type="primary"):
             body, typed = draft.merged({"the text": body, "the quiz": typed}).values()
             if chosen == PRE_TEST:
@@ -84,15 +89,17 @@ def edit(course: Course, view: CourseView) -> None:
             show.saved(f"Saved “{titles[chosen]}”.")
 
 
-def _questions(typed: str) -> str:
-    questions = st.text_area("Questions", typed, height=230, placeholder=quiz.EXAMPLE)
+def _questions(draft: Draft, typed: str) -> str:
+    questions = draft.field(st.text_area, "Questions", typed, height=230, placeholder=quiz.EXAMPLE)
     show.note(QUIZ_HELP)
     return questions
 
 
-def _named(label: str, known: list[str], last: str, form: str) -> str:
+def _named(label: str, known: list[str], last: str, draft: Draft) -> str:
     options = list(dict.fromkeys(known))
     index = options.index(last) if last in options else None
-    hint, key = "Choose one, or type a new name", f"{label} {form}"
-    chosen = st.selectbox(label, options, index, key=key, placeholder=hint, accept_new_options=True)
+    hint = "Choose one, or type a new name"
+    chosen = draft.field(
+        st.selectbox, label, options, index, placeholder=hint, accept_new_options=True
+    )
     return chosen or ""

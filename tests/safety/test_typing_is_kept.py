@@ -1,0 +1,58 @@
+"""Only a real browser shows what a form keeps when it leaves the screen."""
+
+from datetime import date
+
+from playwright.sync_api import expect
+
+from analytics.outline import grid
+from tests.browser import new_tab, serving, settle, visit
+from tests.builders import make_course
+
+
+def test_typing_outlasts_tabs_kinds_courses_pages_errors_and_other_saves(workspace, browser):
+    items = [{"resource_id": "r1", "title": "One"}, {"resource_id": "r2", "title": "Two"}]
+    course = make_course(workspace, "Art", learners=["ada"], resources=items)
+    make_course(workspace, "Music", learners=["bo"], resources=items)
+    with serving(workspace.path) as url:
+        tab = new_tab(browser)
+        tab.set_default_timeout(25000)
+
+        def click(role, name):
+            tab.get_by_role(role, name=name).first.click(delay=60)
+            settle(tab)
+
+        def choose(label, option):
+            tab.get_by_role("combobox", name=label).click()
+            click("option", option)
+
+        visit(tab, f"{url}/outline?course=Art")
+        tab.locator(".dvn-scroller").dblclick(position={"x": 150, "y": 52})
+        tab.locator(".gdg-input").fill("First")
+        click("tab", "Add a resource")
+        choose("Kind", "video")
+        tab.get_by_role("spinbutton", name="year").last.click()
+        tab.keyboard.type("20300107")
+        tab.get_by_role("textbox", name="Text").fill("Leaves are green.")
+        tab.get_by_text("A quiz").click()
+        tab.get_by_role("textbox", name="Questions").wait_for()
+        tab.get_by_text("A text").click()
+        click("button", "Add to the course")
+        expect(tab.get_by_role("alert")).to_contain_text("title")
+        choose("Course", "Music")
+        expect(tab.get_by_role("textbox", name="Text")).to_have_value("")
+        choose("Course", "Art")
+        tab.get_by_role("textbox", name="Title").fill("Leaves")
+        click("link", "Learners")
+        click("link", "Course outline")
+        click("tab", "Add a resource")
+        expect(tab.get_by_role("textbox", name="Text")).to_have_value("Leaves are green.")
+        click("button", "Add to the course")
+        expect(tab.get_by_role("textbox", name="Text")).to_have_value("")
+        click("tab", "Outline")
+        tab.locator(".dvn-scroller").dblclick(position={"x": 150, "y": 87})
+        tab.locator(".gdg-input").fill("Second")
+        click("button", "Save the outline")
+        expect(tab.get_by_role("status")).to_contain_text("Saved")
+    saved = grid.draft(course.view())
+    assert list(saved["title"]) == ["First", "Second", "Leaves"]
+    assert (saved["kind"].iloc[-1], saved["due"].iloc[-1].date()) == ("video", date(2030, 1, 7))
