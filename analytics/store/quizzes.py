@@ -15,6 +15,8 @@ KINDS = (MOODLE, "canvas-quiz", "google-forms", "microsoft-forms", "quiz")
 UNNAMED = r"quiz-\d{12}-\w\w"  # the id that a Moodle report gets from its first attempt
 AS_EXPORTED = r"(?i)-(?:grades|responses)(?: ?\(\d+\))?\.\w+$"  # Moodle puts the quiz's name first
 FEW_SHARED = 1 / 3  # of the smaller report's people: fewer are those who changed group
+RESITTING = 1 / 2  # of the earlier report's people: more are sitting another quiz of that name
+NUMBERED = r"(?i)(q|question|item)?\W{0,2}\d+\W?"
 # Whether a row is in the last file to give someone's attempts at an item. Two of Moodle's reports
 # that begin with different attempts may each hold only some, so neither replaces the other.
 LATEST = f"""import_id = max(import_id) OVER (
@@ -60,7 +62,7 @@ def join_reports(con: Connection) -> None:
     quizzes.sort(key=lambda quiz: quiz.unnamed)  # a name that the teacher gave comes first
     pairs = [(a, b) for a, b in combinations(quizzes, 2) if _same_attempts(a, b)]
     for at, quiz in enumerate(quizzes):
-        alike = [other for other in quizzes[:at] if _other_group(other, quiz)]
+        alike = [other for other in quizzes[:at] if _other_sitting(other, quiz)]
         alike = [other for other in alike if other.title == quiz.title] or alike
         pairs += [(alike[0], quiz)] if len(alike) == 1 else []
         graded = [column for column in columns if _grades(column, quiz)]
@@ -122,15 +124,23 @@ def _same_attempts(one: _Item, other: _Item) -> bool:
     return timed and len(same) > len(one.people & other.people - closed) / 2
 
 
-def _other_group(one: _Item, other: _Item) -> bool:
-    """The same questions put to other people, under the same name or in the same days."""
-    shared = len(one.people & other.people) / min(len(one.people), len(other.people))
-    if not (one.unnamed and other.unnamed) or shared >= FEW_SHARED:
+def _other_sitting(one: _Item, other: _Item) -> bool:
+    """Whether two of Moodle's reports have the same questions, put to another group or as a resit.
+
+    A resit needs the same name. Another group's may instead be of the same days.
+    """
+    kinds = {*one.marks["kind"], *other.marks["kind"]}
+    if kinds != {MOODLE} or one.marks["max_score"].max() != other.marks["max_score"].max():
         return False
-    if one.marks["max_score"].max() != other.marks["max_score"].max():
-        return False
+    shared = len(one.people & other.people)
     if one.title == other.title:
-        return one.questions == other.questions or not (one.questions and other.questions)
+        earlier = min(one, other, key=lambda item: item.marks["time"].min())
+        told = not (one.unnamed and other.unnamed)  # the teacher gave it the other's name
+        alike = one.questions == other.questions or not (one.questions and other.questions)
+        return alike and (told or shared <= RESITTING * len(earlier.people))
+    few = shared < FEW_SHARED * min(len(one.people), len(other.people))
+    if not (one.unnamed and other.unnamed and few):
+        return False
     if all(item.marks["file_name"].str.contains(AS_EXPORTED).any() for item in (one, other)):
         return False
     days = [item.marks["time"].dt.normalize() for item in (one, other)]
@@ -180,8 +190,20 @@ def question_marks(con: Connection) -> None:
                                unfinished),
         current AS (
             FROM merged QUALIFY bool_or(latest) OVER (
-                PARTITION BY learner_id, assessment_id, family, minute, sitting, unfinished))
-        SELECT * EXCLUDE (family, minute, sitting, latest, unfinished),
+                PARTITION BY learner_id, assessment_id, family, minute, sitting, unfinished)),
+        -- A question is known by its number if it has one, and else by its words.
+        known AS (
+            SELECT *, if(family = 0 OR question SIMILAR TO '{NUMBERED}', position::TEXT,
+                         lower(question) || ' ' || dense_rank() OVER (PARTITION BY assessment_id,
+                             family, lower(question) ORDER BY position)) AS known_as
+            FROM current),
+        placed AS (
+            SELECT *, arg_min({{'position': position, 'known_as': known_as}}, family) OVER (
+                PARTITION BY assessment_id, known_as) AS place FROM known)
+        SELECT * EXCLUDE (family, minute, sitting, latest, unfinished, position, known_as, place),
+               -- Two questions that want one place push the later ones along.
+               place.position + dense_rank() OVER (quiz ORDER BY place.position, place)
+                              - dense_rank() OVER (quiz ORDER BY place.position) AS position,
                if(unfinished, 0, dense_rank() OVER (PARTITION BY learner_id, assessment_id,
                   unfinished ORDER BY minute, sitting)) AS attempt
-        FROM current""")
+        FROM placed WINDOW quiz AS (PARTITION BY assessment_id)""")

@@ -84,6 +84,8 @@ ADA, BO, CY = (
         (CY, "BIO-Plants-grades.csv", 2, 3),
         (CY.replace("5 March", "4 March"), "BIO-Plants-grades.csv", 2, 3),
         ((ADA + BO).replace("March", "April"), "BIO-Cells-grades.csv", 2, 4),
+        (BO.replace("March", "April"), "BIO-Cells-grades.csv", 1, 3),  # a resit
+        (BO.replace("March", "April"), "BIO-Plants-grades.csv", 2, 3),
     ],
 )
 def test_reports_of_one_quiz_are_joined(second, name, quizzes, marks):
@@ -112,6 +114,23 @@ def test_moved_columns_keep_their_questions():
         answers = ",A" * len(places)
         _, batch = read(f"id,{','.join(places)}\nKEY{answers}\ns1{answers}\n")
         assert dict(cells(batch, "question", "position")) == places
+
+
+def test_a_resit_under_another_name_joins_the_quiz_whose_title_it_is_given(workspace):
+    add(workspace, file(MARKS + ADA + BO, "BIO-Cells-grades.csv"))
+    add(workspace, file(MARKS + (ADA + BO).replace("March", "April")), title="BIO-Cells")
+    view = workspace.course("Class").whole()
+    assert (len(view.assessments), len(view.submissions)) == (1, 4)
+
+
+def test_a_question_with_no_number_is_known_by_its_words():
+    first = "id,Osmosis,Diffusion,Xylem\nKEY,A,B,C\ns1,A,B,C\n"
+    second = "id,Phloem,Xylem,osmosis\nKEY,D,C,A\ns2,D,A,A\n"
+    marks = stored(first, second).view.question_marks
+    assert rows(marks, "learner_id", "position", "question", "score") == [
+        ("s1", 1, "Osmosis", 1), ("s1", 3, "Diffusion", 1), ("s1", 4, "Xylem", 1),
+        ("s2", 1, "osmosis", 1), ("s2", 2, "Phloem", 1), ("s2", 4, "Xylem", 0),
+    ]  # fmt: skip
 
 
 def test_reports_that_each_hold_some_of_the_attempts_add_up():
