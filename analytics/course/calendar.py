@@ -117,7 +117,8 @@ def gaps(view: CourseView) -> pd.DataFrame:
 @cached
 def seen(view: CourseView) -> pd.DataFrame:
     """first, last, by row of `view.learners`: when each was seen, in the log or by `signs`."""
-    events = view.events.groupby(col.LEARNER, observed=False)["time"].agg(["min", "max"])
+    own = view.events["time"].where(view.events["count"] > 0)
+    events = own.groupby(view.events[col.LEARNER], observed=False).agg(["min", "max"])
     other = signs(view)
     other = other.groupby(learner_rows(view, other))["time"].agg(["min", "max"])
     both = pd.concat([events.reset_index(drop=True), other]).groupby(level=0)

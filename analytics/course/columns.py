@@ -19,6 +19,7 @@ RESOURCES = [
 # In time order, and one learner's events of the same time in the order that they happened.
 # The ids are categories whose codes are row numbers in `learners` and `resources`.
 # The resource is blank for activity outside any, and `daily` marks a day's total.
+# A count of 0 is a completion or removal that someone else caused: no sign of the learner.
 EVENTS = [LEARNER, RESOURCE, "action", "time", "daily", "count", "duration_seconds"]
 # The span of one imported log.
 UPLOADS = ["first", "last"]

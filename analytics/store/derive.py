@@ -49,6 +49,7 @@ def derive(course: Tables, *, same_people: bool = False) -> None:
     for step, sources in (
         (_people, "people"),
         (_staff, "people"),
+        (_outsiders, "events"),
         (_resources, "resources events"),
         (_events, "events"),
         (_hide, "resources"),
@@ -119,6 +120,30 @@ def _staff(con: Connection) -> None:
         -- An odd event does not outweigh a term of handing in work.
         AND greatest(deeds, acts::INTEGER, 0) + {ROLE_WEIGHT} * given::INTEGER
             > coalesce(hand_ins, 0)""")
+
+
+def _outsiders(con: Connection) -> None:
+    """Moodle's database has the whole class. Anyone else in its logs has left, or only visited."""
+    query = f"SELECT source_course, outline_at FROM imports WHERE kind = '{MOODLE_DATABASE}'"
+    if not (standing := con.execute(f"{query} ORDER BY import_id DESC").fetchall()):
+        return
+    con.execute(
+        f"""WITH only_logged AS (
+                SELECT learner_id FROM import_people JOIN record_ids USING (record)
+                JOIN imports USING (import_id) GROUP BY learner_id
+                HAVING count(source_id) > 0 AND bool_and(
+                    kind IN ('moodle-log', '{MOODLE_BACKUP}') AND listed IS NOT true
+                    AND coalesce(source_course, $1) = $1)),
+            outsiders AS (
+                SELECT learner_id, max(time)::DATE AS last, bool_or(action IN {HAND_INS}) AS worked
+                FROM import_events JOIN record_ids USING (record)
+                JOIN only_logged USING (learner_id)
+                GROUP BY learner_id HAVING max(time) < $2)
+            UPDATE people SET withdrawn = if(worked, last + 1, NULL),
+                role = if(worked, NULL, 'staff'), role_from = if(worked, NULL, 'visitor')
+            FROM outsiders o WHERE people.learner_id = o.learner_id AND role IS NULL""",
+        standing[0],
+    )
 
 
 def _resources(con: Connection) -> None:
@@ -206,7 +231,7 @@ def _events(con: Connection) -> None:
                 SELECT {SAME_EVENT}, count - coalesce(known, 0),
                        if(seconds < known_seconds, NULL, seconds - coalesce(known_seconds, 0)), step
                 FROM ({_counted_once(f"{held} IN {rough})")}) LEFT JOIN minutes USING ({SAME_EVENT})
-                WHERE count > coalesce(known, 0))
+                WHERE known IS NULL OR count > known)
             GROUP BY {SAME_EVENT}"""
     con.execute(f"""
         INSERT INTO events SELECT learner, resource, action, time, daily, count, seconds

@@ -136,7 +136,8 @@ def _more_events(con: Connection, import_id: int) -> str:
         event, times = SAME_EVENT.replace("time", MINUTE), "true"
     return f"""
         WITH keyed AS MATERIALIZED (
-            SELECT held_by, line, count, hash({event}) AS event FROM ({rows}) WHERE {times}),
+            SELECT held_by, line, greatest(count, 1) AS count, hash({event}) AS event
+            FROM ({rows}) WHERE {times}),
         gained AS (
             SELECT event, max(total) FILTER (import_id = $1)
                           - coalesce(max(total) FILTER (import_id < $1), 0) AS gained

@@ -22,12 +22,13 @@ from analytics.store.layout import CourseFiles
 GAP_DAYS = 7
 # Why someone has their role, by `role_from`.
 WHY = {
-    "roster": "The roster says so",
+    "roster": "A file says so",
     "edit": "Edited the course, which only staff can",
     "mark": "Marked work, which only staff can",
     "oversee": "Opened reports that only staff can",
     "actions": "Did things that only staff can",
     "platform": "Was given a staff role in Moodle",
+    "visitor": "Has no role in the Moodle course",
     "teacher": "You said so",
 }
 # A row for each person in each file, with what the teacher has said of them.

@@ -292,7 +292,7 @@ def test_a_platforms_columns_can_be_changed_too():
 def test_the_receipt_says_who_is_staff_and_why(workspace):
     [receipt] = add(workspace, "name,role\nAda Fenn,student\nTess Tutor,teacher\n")
     assert receipt.understood.contents == "1 learner and 1 staff."
-    assert "Tess Tutor (the roster says so)" in receipt.understood.staff
+    assert "Tess Tutor (a file says so)" in receipt.understood.staff
 
 
 MAPPING = {"kind": "log", "columns": {"learner_id": 1, "resource_id": 2, "time": 3}}

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from analytics.course import ledger, moodle_events
+from analytics.course.calendar import seen
 from analytics.course.vocabulary import STAFF_ACTIONS
 from analytics.ingest.importing import import_files
 from analytics.people import class_list
@@ -190,10 +191,14 @@ def test_a_completion_or_a_removal_is_the_learners_whoever_caused_it():
             moodle_row(TIME, 84, "Ada Example", 5),
         ]
     )
-    events = stored(text).view.events
-    assert sorted(rows(events, "learner_id", "action")) == [
-        ("84", "complete"), ("84", "retract"), ("84", "view"),
+    view = stored(text).view
+    assert sorted(rows(view.events, "learner_id", "action", "count")) == [
+        ("84", "complete", 0), ("84", "retract", 0), ("84", "view", 1),
     ]  # fmt: skip
+    # Marking her work a week later is no sign of her.
+    later = moodle_row("2025-03-28 09:00", 9, "Tess Teacher", deed=done)
+    view = stored(MOODLE + later + moodle_row("2025-03-21 09:00", 84, "Ada Example", 5)).view
+    assert rows(seen(view), "last") == [("2025-03-21 09:00:00",)]
 
 
 def test_a_log_teaches_its_own_words_for_the_course_and_for_logging_in_as_someone():

@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 import certifi
-import pandas as pd
 import pytest
 
 from analytics.course import CourseSettings, clock
@@ -118,7 +117,7 @@ def extract(server, name):
 @pytest.mark.parametrize("name", ["quiz-site-4.3", "class-site-3.6"])
 def test_the_real_sites_give_their_right_answers(server, workspace, name):
     answers = json.loads(real("courses/moodle-db/answers.json").read_text("utf-8"))[name]["courses"]
-    url, log = extract(server, name), pd.read_csv(real(f"courses/moodle-db/{name}/{LOG}.csv"))
+    url = extract(server, name)
     outcomes = sync_moodle(workspace, url, NOW)
     assert statuses(outcomes) == [(right["fullname"].strip(), "added") for right in answers]
     for outcome, right in zip(outcomes, answers, strict=True):
@@ -126,9 +125,6 @@ def test_the_real_sites_give_their_right_answers(server, workspace, name):
         view, people = course.whole(), course.people()
         outline = view.resources[view.resources["listed"]]
         theirs = view.only(view.enrolled["learner_id"]).events.query("action != 'retract'")
-        # A completion that the teacher's marking caused is the learner's event too.
-        caused = log.query(f"courseid == {right['id']} and userid != relateduserid")
-        caused = caused[caused["eventname"].str.endswith("module_completion_updated")]
         tasks = work(view).merge(view.resources[["resource_id", "kind"]])
         handed_in = tasks.query("kind == 'test' and state in ['handed in', 'marked']")
         found = {
@@ -139,7 +135,7 @@ def test_the_real_sites_give_their_right_answers(server, workspace, name):
             "activity_grades": len(view.scores),
             "course_totals": len(view.totals),
             "finished_quiz_attempts": len(handed_in),
-            "events_by_students": theirs["count"].sum() - len(caused),
+            "events_by_students": theirs["count"].sum(),
         }
         assert found == {key: right[key] for key in found}, right["id"]
         if right["completion_rows"]:
@@ -377,6 +373,19 @@ def test_a_course_begun_from_files_does_not_double(site, workspace, zone):
         sync(workspace, site)
         assert add(workspace, log, course="9B")[0].rows_new == 0
         assert len(events(course)) == 5
+
+
+def test_whom_only_an_earlier_export_has_is_a_visitor_or_has_left(site, workspace):
+    deed = "has submitted the submission with id '1' for the assignment with course module id '11'."
+    log = MOODLE + moodle_row("2025-02-11 09:00", 9, "Pupil N9", deed=deed)
+    log += "".join(moodle_row("2025-02-10 09:00", n, f"Pupil N{n}") for n in (3, 4, 8))
+    add(workspace, log, course="9B")
+    sync(workspace, site)
+    add(workspace, MOODLE + moodle_row("2025-03-20 09:00", 6, "Joined Since"), course="9B")
+    view = workspace.course("9B").whole()
+    assert rows(view.learners, "learner_id", "withdrawn") == [
+        ("3", None), ("4", None), ("5", None), ("6", None), ("9", "2025-02-12 00:00:00"),
+    ]  # fmt: skip
 
 
 def test_the_erased_and_the_deleted_stay_away(site, workspace):

@@ -77,7 +77,7 @@ def log(records: Iterable[Record], item: str | None) -> Iterator[Row]:
         if record.get("anonymous") == "1":
             row["excluded"] = "Done anonymously"
         elif user != record.get("userid"):
-            pass  # it is the learner's, whoever or whatever caused it
+            row["count"] = 0  # the work is the learner's, but they were not there
         elif "realuserid" in record:
             row["unless_kept"] = moodle_events.BY_PROXY
         elif record.get("origin") in moodle_events.JOBS:

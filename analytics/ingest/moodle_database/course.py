@@ -230,7 +230,7 @@ def _events(log: list[Record], work: list[Row]) -> Iterator[Row]:
         )
         yield from moodle_users.log([record], item)
         if record.get("eventname") == ATTEMPT_DELETED and (whose, item) not in handed_in:
-            yield moodle_users.event(whose, item, "retract", record["timecreated"])
+            yield moodle_users.event(whose, item, "retract", record["timecreated"]) | {"count": 0}
 
 
 def _people(

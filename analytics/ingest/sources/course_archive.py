@@ -17,7 +17,7 @@ from analytics.wording import counted
 PARTS = {
     "resources": "resource_id title alias module lesson kind required hidden opens due url",
     "people": "source_id other_ids name email role group listed joined withdrawn inactive",
-    "events": "source_id acts_as_staff resource_id action label time",
+    "events": "source_id acts_as_staff resource_id action label time count",
     "scores": "source_id assessment_id score max_score excused hidden time known_at",
     "extensions": "source_id resource_id due",
 }

@@ -75,6 +75,8 @@ def _read(table: Table) -> Batch:
         people["other_ids"] = table.text(table.column("username"))
     credited = _credit_subjects(table, at, people, meanings, number)
     _exclude_nobodies(table, at, people, credited)
+    if credited.any():  # the work is theirs, but they were not there
+        rows["count"] = pd.Series(0, rows.index[credited], dtype="Int32")
     rows["time"] = times(table, at["time"], in_order=True)
     table.reject(rows["time"].isna(), "Has no time")
     courses = {found for text in deeds for found in COURSE_ID.findall(text)}
