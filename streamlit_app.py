@@ -18,8 +18,7 @@ def main() -> None:
     from pages.shell import gate
     from pages.widgets import show
 
-    # An emoji, because a Material icon here would be fetched from an outside host.
-    st.set_page_config(page_title="StudyPath", page_icon="🧭", layout="wide")
+    st.set_page_config(page_title="StudyPath", page_icon=show.MARK, layout="wide")
     try:
         page = navigation.chosen_page(gate.admit(SIGN_IN))
         show.begin()

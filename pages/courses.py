@@ -14,9 +14,7 @@ from pages.widgets import context, show
 RUNNING, EVERY = "Running now", "All terms"
 
 workspace, today = context.workspace(), clock.today()
-heading = st.container(horizontal=True, vertical_alignment="bottom", key="top")
-with heading:
-    show.title("Courses")
+heading = show.title("Courses")
 
 
 def selected() -> tuple[list[Cohort], Selection]:

@@ -1,7 +1,5 @@
 """The home of a teacher with several classes: how each is doing, and who needs them in any."""
 
-import streamlit as st
-
 from analytics.people import concerns
 from analytics.store.directory import Directory
 from analytics.sync.outcome import held_up
@@ -9,8 +7,7 @@ from pages.parts.my_classes import classes, needs_you
 from pages.widgets import context, show, summing
 
 workspace = context.workspace()
-with st.container(horizontal=True, vertical_alignment="bottom", key="top"):
-    show.title("My classes")
+show.title("My classes")
 taught = [course for course in workspace.courses() if course.access.teaches]
 if waiting := held_up(workspace, taught):
     show.notice(waiting)

@@ -35,8 +35,7 @@ def whole_class() -> None:
     steps = overview.class_table(view)
     columns = {"name": "Learner", "title": "Next step", "reason": "Why", "then": "After that"}
     show.table(steps, "Next steps", columns, height="content" if len(steps) <= ONE_ROOM else 560)
-    show.download_csv(
-        "Download everyone's full plan",
+    show.offer_csv(
         "Plans",
         lambda: overview.named_plans(view),
     )
@@ -56,7 +55,7 @@ def help_groups() -> None:
             show.text(group.names)
     if len(groups) > MOST_GROUPS:
         show.note(f"The download has {len(groups) - MOST_GROUPS:,} more.")
-    show.download_csv("Download table", "Help groups", lambda: groups)
+    show.offer_csv("Help groups", lambda: groups)
 
 
 def one_learner() -> None:

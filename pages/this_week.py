@@ -41,8 +41,6 @@ with buttons, st.container(horizontal=True, horizontal_alignment="right", gap="x
     if morning := week_before(view):
         held = {"date": morning.date().isoformat()}
         st.button("Week before", icon=":material/history:", on_click=context.hold, kwargs=held)
-    if view.replay:
-        st.button("Back to now", on_click=context.hold, kwargs={"date": None})
     about = "The list with its reasons and next steps. For staff only."
     printing.offer("Print", "This week", class_report, about)
 if said := cautions(view):

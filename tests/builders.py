@@ -4,6 +4,7 @@ import html
 import os
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -71,6 +72,31 @@ def page_text(page):
     """All that an AppTest page says through `show`."""
     bodies = [element.proto.body for element in page.get("html")]
     return html.unescape(re.sub(r"<style>.*?</style>|<[^>]+>", "", "\n".join(bodies), flags=re.S))
+
+
+def title_of(page):
+    return re.search(r"<h1[^>]*>(.*?)<", "".join(one.proto.body for one in page.get("html")))[1]
+
+
+def tables(page):
+    """The tables that an AppTest page shows, short or long, in order."""
+    found = []
+    for node in page.main:
+        if node.type in ("dataframe", "arrow_data_frame"):
+            found.append(node.value)
+        elif node.type == "html" and 'class="sp-table"' in node.proto.body:
+            head, *rows = ElementTree.fromstring(node.proto.body).iter("tr")
+            cells = [[_cell(one) for one in row] for row in rows]
+            found.append(pd.DataFrame(cells, columns=[one.get("data-column") for one in head]))
+    return found
+
+
+def _cell(shown):
+    text = "".join(shown.itertext())
+    if text == "–":
+        return None
+    is_number = shown.get("class") == "sp-number" and not text.endswith("%")
+    return float(text.replace(",", "")) if is_number else text
 
 
 def _frame(rows):

@@ -188,7 +188,7 @@ def test_the_demo_fills_every_page_and_every_download_opens(demo, tmp_path, monk
         found
         for where, said in tour.said.items()
         if where != "courses"  # which counts the whole school
-        for found in re.findall(r"\d{4} · (\d+) learners", said)
+        for found in re.findall(r"(\d+) learners[^·\n]* · .*\d{4}", said)
     }
     assert counts == {str(len(Workspace().course(OURS).view().learners))}
 

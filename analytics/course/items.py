@@ -7,6 +7,7 @@ import pandas as pd
 
 from analytics.course import columns as col
 from analytics.course.activity import course_order
+from analytics.course.audience import aggregate
 from analytics.course.cache import cached
 from analytics.course.period import DAY
 from analytics.course.view import CourseView
@@ -71,6 +72,12 @@ def items(view: CourseView) -> pd.DataFrame:
     facts = ["title", "kind", "role", "unit", "order", "opened_by", "due", "required", "listed"]
     table = table[[col.RESOURCE, col.ASSESSMENT, *facts, "deleted", "number", "placed"]]
     return table.assign(late_box=_late_boxes(table))
+
+
+@aggregate
+@cached
+def has_tasks(view: CourseView) -> bool:
+    return bool((items(view)["role"] == TASK).any())
 
 
 def _roles(view: CourseView, marked: pd.Series) -> np.ndarray:

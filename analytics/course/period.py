@@ -45,7 +45,7 @@ class LeftOut:
                 f"out, with {wording.counted(self.earlier_learners, 'learner')} not seen since."
             )
         if self.late_events:
-            late = wording.counted(self.late_events, "event")
+            late = wording.counted(self.late_events, "action")
             said.append(
                 f"The course ended on {wording.day(period.end)}. Left out: {late} after that."
                 if period.over

@@ -1,13 +1,18 @@
-"""Which pages there are, and who is offered each.
+"""Which screens there are, and which can work for this viewer and this course.
 
 This only tidies the menu. What a viewer can get from a course is decided in the store.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import streamlit as st
 
+from analytics.course.items import has_tasks
+from analytics.course.records import ACTIVITY, REGISTER
+from analytics.errors import AnalyticsError
 from analytics.locations import APP
+from analytics.store.course import Course
 from analytics.store.workspace import Workspace
 from pages.shell import gate
 from pages.widgets import context
@@ -21,38 +26,39 @@ class Screen:
     file: str
     title: str
     icon: str
-    offered_to: str  # any of the words that `_standing` gives
+    offered_to: str  # one of the words that `_standing` gives
+    needs: str = "nothing"  # one of those that `_at_hand` gives
 
 
 SECTIONS = {
     "": (Screen("my_classes", "My classes", "dashboard", "teaches several"),),
-    "My class": (
-        Screen("this_week", "This week", "flag", "names"),
-        Screen("learners", "Learners", "person", "individuals"),
-        Screen("next_steps", "Next steps", "signpost", "individuals"),
-        Screen("marks", "Marks", "grading", "individuals"),
-        Screen("progress", "Progress", "trending_up", "anyone"),
-        Screen("styles", "Learning styles", "category", "anyone"),
+    "Class": (
+        Screen("this_week", "This week", "flag", "names", "records"),
+        Screen("learners", "Learners", "group", "individuals", "learners"),
+        Screen("next_steps", "Next steps", "signpost", "individuals", "things to do"),
+        Screen("marks", "Marks", "grading", "individuals", "work or a register"),
+        Screen("progress", "Progress", "trending_up", "anyone", "activity"),
+        Screen("styles", "Learning styles", "category", "anyone", "learners"),
+    ),
+    "School": (
+        Screen("courses", "Courses", "school", "anyone", "a course"),
+        Screen("compare", "Compare groups", "balance", "anyone"),
+        Screen("surveys", "Surveys", "ballot", "anyone", "a course"),
+        Screen("trial", "Trial", "science", "anyone", "a course"),
+    ),
+    "Research": (
+        Screen("benchmark", "Benchmark", "leaderboard", "researches", "activity"),
+        Screen("style_model", "Style model", "grid_on", "researches", "learners"),
+        Screen("papers", "The papers", "article", "researches"),
     ),
     "Set up": (
         Screen("data", "Add data", "upload", "teaches"),
-        Screen("people", "Class list", "group", "teaches"),
-        Screen("outline", "Course outline", "list_alt", "teaches"),
-        Screen("links", "Learners' links", "qr_code", "teaches"),
-        Screen("settings", "Course settings", "settings", "teaches"),
-    ),
-    "School": (
-        Screen("courses", "Courses", "school", "anyone"),
-        Screen("compare", "Compare groups", "balance", "anyone"),
-        Screen("surveys", "Surveys", "ballot", "anyone"),
-        Screen("trial", "Trial", "science", "anyone"),
-        Screen("privacy", "Privacy", "shield", "anyone"),
-        Screen("access", "Staff access", "key", "manages"),
-    ),
-    "Research": (
-        Screen("benchmark", "Benchmark", "leaderboard", "researches"),
-        Screen("style_model", "Style model", "grid_on", "researches"),
-        Screen("papers", "The papers", "article", "researches"),
+        Screen("people", "Class list", "group", "teaches", "a course"),
+        Screen("outline", "Course outline", "list_alt", "teaches", "a course"),
+        Screen("links", "Learners' links", "qr_code", "teaches", "a course"),
+        Screen("settings", "Course settings", "settings", "teaches", "a course"),
+        Screen("privacy", "Privacy", "shield", "anyone", "a course"),
+        Screen("access", "Staff access", "key", "manages", "a course"),
     ),
 }
 # Opened from other screens, and not from the menu.
@@ -60,41 +66,69 @@ UNLISTED = (Screen("learner", "Learner", "person", "individuals"),)
 
 
 def chosen_page(workspace: Workspace) -> st.Page:
-    """Draw the viewer's menu, and return the page that they are on."""
-    standing = _standing(workspace)
-    menu = {
-        section: [
-            st.Page(FOLDER / f"{s.file}.py", title=s.title, icon=f":material/{s.icon}:")
-            for s in screens
-            if s.offered_to in standing
+    """Draw the viewer's menu, and return the page that they are on.
+
+    A screen that lacks its data leaves the menu, but a bookmark still opens it and is told why.
+    """
+    courses = workspace.courses()
+    standing, at_hand = _standing(workspace, courses), _at_hand(courses)
+
+    def pages(screens: Sequence[Screen], *, listed: bool = True) -> list[st.Page]:
+        return [
+            st.Page(
+                FOLDER / f"{screen.file}.py",
+                title=screen.title,
+                icon=f":material/{screen.icon}:",
+                visibility="visible" if listed and screen.needs in at_hand else "hidden",
+            )
+            for screen in screens
+            if screen.offered_to in standing
         ]
-        for section, screens in SECTIONS.items()
-    }
+
+    menu = {section: pages(screens) for section, screens in SECTIONS.items()}
     welcome = st.Page(
         FOLDER / "welcome.py",
         title="Welcome",
         icon=":material/home:",
         default=True,
-        visibility="hidden" if workspace.course_names() else "visible",
+        visibility="hidden" if courses else "visible",
     )
-    menu[""] += [welcome] + [
-        st.Page(FOLDER / f"{s.file}.py", title=s.title, visibility="hidden")
-        for s in UNLISTED
-        if s.offered_to in standing
-    ]
+    menu[""] += [welcome, *pages(UNLISTED, listed=False)]
     if workspace.viewer.role != "owner":
         leave = st.Page(gate.sign_out_screen, title="Sign out", icon=":material/logout:")
         menu["Account"] = [leave]
     st.set_page_config(initial_sidebar_state=MENU_WIDTH)
-    page = st.navigation({name: pages for name, pages in menu.items() if pages}, expanded=True)
+    page = st.navigation({name: found for name, found in menu.items() if found}, expanded=True)
     context.keep_in_url()
     return page
 
 
-def _standing(workspace: Workspace) -> set[str]:
+def _at_hand(courses: Sequence[Course]) -> set[str]:
+    """The words for `Screen.needs` that are true of the course in hand."""
+    if not courses:
+        return {"nothing"}
+    course = next((one for one in courses if one.name == context.held("course")), courses[0])
+    try:
+        view = course.view()
+    except AnalyticsError:  # it is damaged, as its screens will say
+        return {screen.needs for screens in SECTIONS.values() for screen in screens}
+    kinds, learners = view.records.through, view.head_count.learners
+    words = {
+        "nothing": True,
+        "a course": True,
+        "learners": learners,
+        "records": kinds,
+        "activity": ACTIVITY in kinds,
+        "things to do": learners and len(view.resources) + len(view.assessments),
+        "work or a register": REGISTER in kinds or (kinds and has_tasks(view)),
+    }
+    return {word for word, holds in words.items() if holds}
+
+
+def _standing(workspace: Workspace, courses: Sequence[Course]) -> set[str]:
     """The words for `Screen.offered_to` that are true of the viewer."""
     viewer = workspace.viewer
-    taught = sum(course.access.teaches for course in workspace.courses())
+    taught = sum(course.access.teaches for course in courses)
     teaches = viewer.role in ("owner", "teacher") or taught > 0
     words = {
         "anyone": True,

@@ -44,8 +44,6 @@ def open_course(
         raise NotAllowed("This page shows individual learners, which needs its own permission.")
     view = course.view(held("date") if dated else None)
     show.note(_standing(view))
-    if left_out := view.left_out.sentences(view.period):
-        show.note(" ".join(left_out))
     return course, view
 
 
@@ -56,11 +54,11 @@ def choose_course(title: str, *, dated: bool = False) -> Course | None:
     last_id, last_name = st.session_state.get("last course", (None, None))
     if last_id in by_id and held("course") == last_name:
         hold(course=by_id[last_id])  # someone else may have renamed it
-    with st.container(horizontal=True, vertical_alignment="bottom", key="top"):
-        show.title(title)
+    with show.title(title):
         if not names:
             return None
-        course = workspace().course(_choose("Course", "course", names, width=340))
+        name = _choose("Course", "course", names, width=300, label_visibility="collapsed")
+        course = workspace().course(name)
         st.session_state["last course"] = (course.course_id, course.name)
         if not course.access.individuals:  # the store gives a viewer of totals no replay
             _settle("date", None)
@@ -124,21 +122,27 @@ def _choose(label: str, name: str, options: Sequence[str], **look: object) -> st
 
 def _choose_date() -> None:
     typed = pd.to_datetime(held("date"), format="%Y-%m-%d", errors="coerce")
-    sane = pd.notna(typed) and 1990 <= typed.year < 2100
-    st.session_state["date"] = typed.date() if sane else None
-    chosen = st.date_input(
-        "Replay as of",
-        value=None,
-        key="date",
-        min_value=date(1990, 1, 1),
-        max_value=date(2099, 12, 31),
-        format="YYYY-MM-DD",
-        help="See the course as it stood on an earlier morning. Leave it empty for the latest.",
-        width=160,
-        on_change=_picked,
-        args=("date",),
-    )
-    _settle("date", chosen.isoformat() if chosen else None)
+    day = typed.date() if pd.notna(typed) and 1990 <= typed.year < 2100 else None
+    st.session_state["date"] = day
+    _settle("date", day.isoformat() if day else None)
+    with st.popover(
+        f"Back at {wording.day(day)}" if day else "Go back to",
+        icon=":material/history:",
+        type="primary" if day else "secondary",
+        key="going back",
+    ):
+        st.date_input(
+            "See the class as it was on the morning of",
+            value=None,
+            key="date",
+            min_value=date(1990, 1, 1),
+            max_value=date(2099, 12, 31),
+            format="YYYY-MM-DD",
+            on_change=_picked,
+            args=("date",),
+        )
+    if day:
+        st.button("Back to now", on_click=hold, kwargs={"date": None})
 
 
 def _picked(name: str) -> None:
@@ -164,15 +168,13 @@ def _log_names_seen(course: Course) -> None:
 
 
 def _standing(view: CourseView) -> str:
+    """Who is counted, how far the records reach, and what is left out."""
     learners, enrolled = view.head_count
     gone = learners - enrolled
     parts = [
-        view.course,
-        *([view.records.dateline()] if view.records.through else []),
         wording.counted(learners, "learner") + (f", {gone:,} withdrawn" if gone else ""),
+        *([view.records.dateline()] if view.records.through else []),
+        *(["simulated data"] if view.settings.simulated else []),
+        *view.left_out.sentences(view.period),
     ]
-    if view.replay:
-        parts.append(f"replayed as of {wording.day(view.now)}")
-    if view.settings.simulated:
-        parts.append("simulated data")
     return " · ".join(parts)

@@ -28,6 +28,4 @@ def _prepare(name: str, make: Callable[[], bytes], about: str, remake: bool) -> 
         show.problem(str(error))
         return
     show.text(about or "Your PDF is ready.")
-    show.download(
-        "Download the PDF", name, "pdf", make if remake else lambda: document, prominent=True
-    )
+    show.download("Download the PDF", name, "pdf", make if remake else lambda: document)

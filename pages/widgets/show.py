@@ -10,16 +10,23 @@ from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import quote
 
 import pandas as pd
 import streamlit as st
 
 from analytics.output import exports
+from pages.widgets import tables
 
 if TYPE_CHECKING:
+    from streamlit.delta_generator import DeltaGenerator
+
     from analytics.output.theme import Chart
 
-STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
+MARK = Path(__file__).with_name("mark.svg").read_text("utf-8")
+_CSS = Path(__file__).with_name("style.css").read_text("utf-8")
+STYLE = f"<style>{_CSS.replace('mark.svg', f'data:image/svg+xml,{quote(MARK)}')}</style>"
+KINDS = {"csv": "table", "svg": "picture"}
 MIME = {"csv": "text/csv", "pdf": "application/pdf", "svg": "image/svg+xml"}
 _MOODS = {True: "better", False: "worse", None: "level"}
 
@@ -37,10 +44,13 @@ def again() -> None:
     st.rerun()
 
 
-def title(words: str) -> None:
-    """The page's name, in the browser's tab too. Never users' text."""
+def title(words: str) -> "DeltaGenerator":
+    """The page's name, in the browser's tab too. Never users' text. Pickers go in its row."""
     st.set_page_config(page_title=f"{words} · StudyPath")
-    st.title(words, anchor=False)
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="top")
+    row.html(f'<h1 class="sp-title">{escape(words)}</h1>')
+    st.session_state["head"] = {"row": row}
+    return row
 
 
 def answer(sentence: str, *details: str | None) -> None:
@@ -139,57 +149,47 @@ def day(label: str) -> Any:
 
 
 def table(rows: pd.DataFrame, name: str, columns: Mapping[str, Any], **options: Any) -> Any:
-    """Show `columns` (each with its label or format) and offer all of `rows` as CSV."""
-    # The grid cuts a number off at its column's step, so 47.8% would read 47%.
-    steps = {
-        name: look.get("type_config", {}).get("step")
-        for name, look in columns.items()
-        if isinstance(look, dict)
-    }
-    places = {name: round(-math.log10(step)) for name, step in steps.items() if step}
-    counts = {
-        name: st.column_config.NumberColumn(look, format="%,d")
-        for name, look in columns.items()
-        if isinstance(look, str) and pd.api.types.is_integer_dtype(rows[name])
-    }
-    shown = st.dataframe(
-        rows[list(columns)].round(places),
-        column_config={**columns, **counts},
-        hide_index=True,
-        placeholder="–",
-        alt=name,
-        **options,
-    )
-    download_csv("Download table", name, lambda: rows)
-    return shown
+    """Show `columns` (each with its label or format) and offer all of `rows` as CSV.
+
+    `options` are for `st.dataframe`, which draws a long table or one whose rows can be picked.
+    """
+    offer_csv(name, lambda: rows)
+    if len(rows) > tables.SHORT or "on_select" in options:
+        return tables.grid(rows, name, columns, **options)
+    return st.html(tables.as_html(rows, name, columns))
 
 
 def chart(figure: "Chart", name: str, **options: Any) -> Any:
     """Show a chart, described by `name` for screen readers, and offer it as SVG."""
     from analytics.output import theme
 
-    spec = theme.spec_of(figure)
-    shown = st.vega_lite_chart(spec=theme.for_screen(spec), width="stretch", alt=name, **options)
-    download("Download chart", name, "svg", lambda: theme.to_svg(figure).encode())
-    return shown
+    offer(name, "svg", lambda: theme.to_svg(figure).encode())
+    spec = theme.for_screen(theme.spec_of(figure))
+    return st.vega_lite_chart(spec=spec, width="stretch", alt=name, **options)
 
 
-def download_csv(
-    label: str, name: str, rows: Callable[[], pd.DataFrame], *, prominent: bool = False
-) -> None:
-    download(label, name, "csv", lambda: exports.csv_file(rows()), prominent=prominent)
+def offer_csv(name: str, rows: Callable[[], pd.DataFrame]) -> None:
+    offer(name, "csv", lambda: exports.csv_file(rows()))
+
+
+def offer(name: str, extension: str, make: Callable[[], bytes]) -> None:
+    """Add a file to the Download menu beside the page's title. Not from a dialog or a fragment."""
+    head = st.session_state["head"]
+    if "menu" not in head:
+        head["menu"] = head["row"].popover("Download", icon=":material/download:", key="downloads")
+    with head["menu"]:
+        label = f"{name} ({KINDS.get(extension, extension)})"
+        download(label, name, extension, make, type="tertiary")
+
+
+def download_csv(label: str, name: str, rows: Callable[[], pd.DataFrame]) -> None:
+    download(label, name, "csv", lambda: exports.csv_file(rows()))
 
 
 def download(
-    label: str,
-    name: str,
-    extension: str,
-    make: Callable[[], bytes],
-    *,
-    prominent: bool = False,
-    about: str = "",
+    label: str, name: str, extension: str, make: Callable[[], bytes], about: str = "", **look: Any
 ) -> None:
-    """A download that is made only when asked for. `name` must be unique on its page.
+    """A button for a file that is made only when asked for. `name` must be unique on its page.
 
     The name goes into the audit log, so it says what the file is and never whom it is `about`.
     """
@@ -209,8 +209,8 @@ def download(
         MIME.get(extension, "application/octet-stream"),
         key=f"download {name} {extension}",
         on_click="ignore",
-        type="secondary" if prominent else "tertiary",
         icon=":material/download:",
+        **look,
     )
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from analytics import api
 from analytics.attention import AttentionSettings
-from tests.builders import make_course, page_text
+from tests.builders import make_course, page_text, tables
 from tests.weekly_class import NAMES, ben_leaves, date_of, log, marks, on, register
 
 AWAY = {"ben": range(10, 99), "cy": range(10, 22), "di": range(18, 99)}
@@ -46,7 +46,7 @@ def test_a_long_list_is_narrowed_or_read_as_a_table(workspace, page):
     app.pills[0].set_value("soon").run()
     assert "32. l31" in page_text(app)
     app.toggle[0].set_value(True).run()
-    assert app.dataframe[0].value["name"].tolist() == [f"l{n}" for n in range(31, 50)]
+    assert tables(app)[0]["name"].tolist() == [f"l{n}" for n in range(31, 50)]
 
 
 def test_thresholds_are_saved_and_change_the_list(workspace, page):

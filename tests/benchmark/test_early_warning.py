@@ -17,7 +17,7 @@ from analytics.store import catalog
 from analytics.store.access import Viewer
 from analytics.store.workspace import Workspace
 from tests.benchmark.courses import ONE_CORE
-from tests.builders import ROOT, make_course, make_view, page_text, real
+from tests.builders import ROOT, make_course, make_view, page_text, real, tables
 
 pytestmark = pytest.mark.slow
 
@@ -177,7 +177,7 @@ def test_the_manuals_ten_lines_run_on_oulad_and_appear_on_the_page(cli, workspac
     assert {"days.csv", "cases.csv", "1-aaa-2013j.tex"} <= {f.name for f in tmp_path.glob("out/*")}
 
     app, (run,) = page("benchmark"), records.saved_runs(workspace)
-    assert "Clicks" in set(app.dataframe[0].value["method"]) and "not held out" in page_text(app)
+    assert "Clicks" in set(tables(app)[0]["method"]) and "not held out" in page_text(app)
     for tab in ("Differences", "By day", "Record and exports"):
         app.session_state[f"benchmark {run.run_id} tab"] = tab
         assert not app.run().exception

@@ -25,7 +25,7 @@ from analytics.progress.completion import learner_completion
 from analytics.store.access import Viewer
 from analytics.store.scratch import view_of
 from analytics.store.workspace import Workspace, WorkspaceSettings
-from tests.builders import batch, make_course, make_view, page_text
+from tests.builders import batch, make_course, make_view, page_text, tables
 
 pytestmark = pytest.mark.slow
 
@@ -352,14 +352,14 @@ def test_head_counts_agree_on_the_commands_and_the_page(workspace, cli, page):
     assert row["learners"] == listed["learners"] == 20
     assert (row["data_through"], row["on_pace_count"]) == (str(TODAY), 13)
     app = page("courses")
-    assert app.dataframe[0].value.loc[0, ["learners_text", "on_pace_text"]].tolist() == [
+    assert tables(app)[0].loc[0, ["learners_text", "on_pace_text"]].tolist() == [
         "20",
         "65%",
     ]
     app.selectbox[-1].set_value("9B").run()
     assert "Week by week" in page_text(app)
     app.session_state["course details"] = True
-    details = app.run().dataframe[1].value.set_index("figure")
+    details = tables(app.run())[1].set_index("figure")
     assert details.loc["On pace", ["interval", "learners"]].tolist() == ["43% to 82%", 20]
     assert "Choose one of: Maths" in cli("cohorts", "--subject", "Art").err
 

@@ -11,7 +11,7 @@ from analytics import api
 from analytics.compare.published import FIGURES
 from analytics.store.access import Viewer
 from analytics.store.workspace import Workspace
-from tests.builders import make_course, make_view, page_text
+from tests.builders import make_course, make_view, page_text, tables
 
 A = [61.5, 74, 55, 68, 80, 47, 72, 66, 59, 77, 63, 70]
 B = [52, 49, 58, 55, 61, 50, 57, 54, 46, 60, 53, 56]
@@ -151,7 +151,7 @@ def test_typed_figures_outlast_a_change_of_spread_or_of_what_is_compared(page):
     app.run()
     for what in ("A file", "Typed figures"):
         app.segmented_control[0].set_value(what).run()
-    table = app.dataframe[-1].value
+    table = tables(app)[-1]
     assert table.iloc[:2, 1].tolist() == ["6.75", "9"]
 
 
@@ -159,7 +159,7 @@ def test_the_page_reproduces_table_7_in_an_empty_workspace(page):
     app = page("compare")
     app.segmented_control[0].set_value("Typed figures").run()
     app.button[0].click().run()
-    table = app.dataframe[-1].value.set_index("Student's t-test")
+    table = tables(app)[-1].set_index("Student's t-test")
     printed = {
         "Pooled variance": [5.734788, 6.732143, 4.880952],
         "df": [54] * 3,

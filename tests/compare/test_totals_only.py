@@ -20,6 +20,7 @@ from analytics.store.access import Viewer
 from analytics.store.workspace import Workspace
 from analytics.trial.charts import finishing_chart
 from pages.shell import gate
+from tests import builders
 from tests.builders import make_course, page_text
 
 pytestmark = pytest.mark.slow
@@ -180,7 +181,7 @@ def test_the_pages_answer_and_only_a_teachers_draw_dots(school, monkeypatch, pag
         ]
         assert tables
         assert any("value" in table for table in tables) == (dots and role == "teacher")
-        tables += [shown.value for shown in app.dataframe]
+        tables += builders.tables(app)
         sent = page_text(app) + "".join(table.to_csv() for table in tables)
         assert role == "teacher" or not own_values_in(sent)
 

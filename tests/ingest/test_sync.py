@@ -23,7 +23,7 @@ from analytics.sync import folder as sync_module
 from analytics.sync import importing
 from analytics.sync.folder import sync_folder
 from analytics.sync.waiting import waiting
-from tests.builders import page_text
+from tests.builders import page_text, tables
 from tests.ingest.test_import_pages import control
 
 pytestmark = pytest.mark.slow
@@ -306,10 +306,10 @@ def test_a_file_that_waits_shows_nothing_of_an_erased_pupil(sync, workspace, pag
     sync({"9A/marks.csv": NINE_A, "9A/for Ada Fenn.csv": odd})
     assert "Not counted yet: 1 file" in page_text(page("this_week"))
     app = page("data")
-    assert len(app.dataframe[0].value) == 2
+    assert len(tables(app)[0]) == 2
     erase(workspace.course("9A"), "Ada Fenn")
     app.run()
-    assert app.dataframe[0].value.values.tolist() == [["Gale", "Bo", "q"]]
+    assert tables(app)[0].values.tolist() == [["Gale", "Bo", "q"]]
     assert "Fenn" not in page_text(app) + str(control(app.selectbox, "File").options)
 
 

@@ -12,7 +12,7 @@ from analytics.learners import class_table, search, summary
 from analytics.plan.printout import class_plans
 from analytics.store import people
 from pages.parts.my_page import Asked, screen
-from tests.builders import make_course, make_view, page_text
+from tests.builders import make_course, make_view, page_text, tables
 from tests.ingest.archives import activity, at, backup, packed, submissions, tag
 from tests.ingest.uploads import stored
 from tests.weekly_class import NAMES, ben_leaves, log, marks, on
@@ -84,8 +84,8 @@ def test_what_went_well_is_true():
 @pytest.mark.parametrize("kind", KINDS)
 def test_any_one_kind_of_record_fills_every_screen_and_page(kind, workspace, page, set_clock):
     set_clock(on(21))
-    tables, lead = KINDS[kind]
-    course = make_course(workspace, learners=LEARNERS, **tables)
+    records, lead = KINDS[kind]
+    course = make_course(workspace, learners=LEARNERS, **records)
     their_screen, [paper] = (
         page("learner", learner="ben"),
         printed(api.learner_reports(course.view(), ["ben"])),
@@ -94,7 +94,7 @@ def test_any_one_kind_of_record_fills_every_screen_and_page(kind, workspace, pag
     assert len(their_screen.get("vega_lite_chart")) == 1
     assert {"gradebook": "Mark (%)", "register": "Present", "log": "Days active"}[kind] in paper
     everyone, steps = page("learners"), page("next_steps")
-    assert len(everyone.dataframe[0].value) == 10 and len(steps.dataframe[0].value) == 9
+    assert len(tables(everyone)[0]) == 10 and len(tables(steps)[0]) == 9
     said = " ".join(
         [
             *map(page_text, (their_screen, everyone, steps)),

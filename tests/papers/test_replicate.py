@@ -16,7 +16,7 @@ from analytics.errors import NotAllowed
 from analytics.papers import replication
 from analytics.papers.first import FIRST
 from analytics.papers.second import SECOND
-from tests.builders import make_course, make_view, page_text
+from tests.builders import make_course, make_view, page_text, tables
 
 pytestmark = pytest.mark.slow
 
@@ -202,7 +202,7 @@ def test_the_page_shows_each_item_and_follows_a_learner(page, workspace):
     app.session_state["papers tab"] = "Follow a learner"
     for step in app.run().radio[0].options[:5]:
         app.session_state["papers tab"] = "Follow a learner"
-        shown[step] = app.radio[0].set_value(step).run().dataframe[0].value
+        shown[step] = tables(app.radio[0].set_value(step).run())[0]
     assert "draws on: Sequential, Sensing, Visual, Active" in page_text(app)
     assert [len(table) for table in shown.values()] == [3, 3, 3, 6, 1]
     assert list(shown["5. Maximal"]["Learners"]) == [24]
@@ -215,4 +215,4 @@ def test_the_page_needs_no_course_and_follows_a_learner_to_their_list(page, simu
     app.session_state["papers tab"] = "Follow a learner"
     for step in app.run().radio[0].options[5:]:
         app.session_state["papers tab"] = "Follow a learner"
-        assert len(app.radio[0].set_value(step).run().dataframe[0].value), step
+        assert len(tables(app.radio[0].set_value(step).run())[0]), step

@@ -15,7 +15,7 @@ from analytics.people.parents_evening import parents_page
 from analytics.people.person import search
 from analytics.store import database, directory, members
 from analytics.store.directory import Directory
-from tests.builders import ROOT, make_course, make_view, page_text
+from tests.builders import ROOT, make_course, make_view, page_text, title_of
 from tests.ingest.uploads import add, rows
 from tests.people.school import HOME, as_member
 
@@ -133,7 +133,7 @@ def test_my_classes_lists_each_learner_once_and_opens_a_class(school, page):
     assert said.count("Zephyrine") == 1 and said.index("Zephyrine") < said.index("Cleo Marsh")
     assert "Marks added 10 March" in said
     app.button(f"open {school.course('Maths').course_id}").click().run()
-    assert app.title[0].value == "This week" and app.selectbox("course").value == "Maths"
+    assert title_of(app) == "This week" and app.selectbox("course").value == "Maths"
 
 
 def test_a_finished_or_damaged_class_stays_off_the_list_and_stops_no_other(school, page, set_clock):
@@ -166,7 +166,7 @@ def test_my_classes_is_home_only_to_a_teacher_of_several(school):
     def home(**held):
         app = AppTest.from_file(str(ROOT / "tests" / "entry.py"), default_timeout=120)
         app.query_params.update(held)
-        return app.run().title[0].value
+        return title_of(app.run())
 
     assert (home(), home(course="Art")) == ("My classes", "This week")
     for name in ("Maths", "History"):

@@ -13,7 +13,7 @@ from analytics.plan import overview
 from analytics.plan.printout import class_plans
 from analytics.store import links
 from analytics.store.entries import Assignment
-from tests.builders import make_course, page_text
+from tests.builders import make_course, page_text, tables
 from tests.messages.one import draft
 from tests.weekly_class import NAMES, on
 
@@ -68,7 +68,7 @@ def test_every_output_has_the_same_first_step(course, cli, page):
     def tab(name, key, label, learner):
         app = page(name, learner=learner)
         app.session_state[f"{key} tab"] = label
-        return app.run().dataframe[0].value["title"].iloc[0]
+        return tables(app.run())[0]["title"].iloc[0]
 
     view, week = course.view(), page_text(page("this_week"))
     slips = text_of(class_plans(view))
@@ -78,7 +78,7 @@ def test_every_output_has_the_same_first_step(course, cli, page):
         "attention": {r["learner_id"]: r["next_step"] for r in rows("attention")},
         "api.attention": api.attention(view).set_index("learner_id")["next_step"],
         "api.recommend": api.recommend(view, top=1).set_index("learner_id")["title"],
-        "Next steps": page("next_steps").dataframe[0].value.set_index("name")["title"],
+        "Next steps": tables(page("next_steps"))[0].set_index("name")["title"],
     }
     for name, expected in FIRST.items():
         found = {output: steps[name] for output, steps in for_the_class.items()} | {

@@ -9,7 +9,7 @@ from analytics.store.access import Viewer
 from analytics.store.entries import WrittenAnswer
 from analytics.store.workspace import Workspace
 from tests.browser import new_tab, serving, settle, visit
-from tests.builders import make_course, page_text
+from tests.builders import make_course, page_text, tables
 from tests.ingest.uploads import add
 from tests.weekly_class import NAMES, ben_leaves, date_of, log, marks, on
 
@@ -54,7 +54,7 @@ def test_every_tab_opens(course, page):
         for label in labels:
             app.session_state[f"{key} tab"] = label
             assert not app.run().exception
-            texts.add(page_text(app) + str(len(app.dataframe)))
+            texts.add(page_text(app) + str(len(tables(app))))
         assert len(texts) == len(labels) + 1
 
 
@@ -74,9 +74,9 @@ def test_an_administrator_gets_progress_without_anyone_in_it(course, page, monke
     assert len(app.get("vega_lite_chart")) == 2
     assert [tab.label for tab in app.tabs] == ["Pace", "Material", "Lessons"]
     app.session_state["progress tab"] = "Material"
-    [table] = app.run().dataframe
-    assert set(table.value["opened"].dropna()) == {10}
-    assert not {"stalled_after", "who_stalled"} & set(table.value)
+    [table] = tables(app.run())
+    assert set(table["opened"].dropna()) == {10}
+    assert not {"stalled_after", "who_stalled"} & set(table)
 
 
 def test_progress_names_who_stalled_and_calls_the_estimate_one(course, page):
@@ -85,7 +85,7 @@ def test_progress_names_who_stalled_and_calls_the_estimate_one(course, page):
     app.segmented_control[0].set_value("Time to finish").run()
     assert "This is an estimate" in page_text(app)
     app.session_state["progress tab"] = "Material"
-    table = app.run().dataframe[0].value.query("stalled_after > 0")
+    table = tables(app.run())[0].query("stalled_after > 0")
     assert table[["title", "who_stalled"]].to_numpy().tolist() == [["r09", BEN]]
 
 
@@ -94,7 +94,7 @@ def test_a_course_with_no_pace_still_has_its_weeks_and_material(workspace, page)
     app = page("progress")
     assert "7 of 10 learners were active in the week from 8 January" in page_text(app)
     app.session_state["progress tab"] = "Material"
-    assert list(app.run().dataframe[0].value["opened"]) == [1] * 10
+    assert list(tables(app.run())[0]["opened"]) == [1] * 10
 
 
 def test_settings_are_saved_and_the_course_renamed(course, page, workspace):

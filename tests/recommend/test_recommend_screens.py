@@ -3,7 +3,7 @@
 import pytest
 
 from analytics.recommend.track_record import track_record
-from tests.builders import make_course, make_view, page_text, real
+from tests.builders import make_course, make_view, page_text, real, tables
 
 TITLE = "![x](http://localhost/x) <b>Cells</b>"
 
@@ -101,7 +101,7 @@ def open_tab(app, key, tab):
 def test_a_teacher_blocks_and_takes_it_back(page, course):
     app = page("next_steps")
     assert "Nobody has anything to catch up on" in page_text(app)
-    assert app.dataframe[0].value["title"].tolist()[2:] == [TITLE, TITLE, "Part 7.", "Part 7."]
+    assert tables(app)[0]["title"].tolist()[2:] == [TITLE, TITLE, "Part 7.", "Part 7."]
 
     def use(label, value, button):
         open_tab(app, "next steps", "Pins and blocks")
@@ -109,7 +109,7 @@ def test_a_teacher_blocks_and_takes_it_back(page, course):
         open_tab(app, "next steps", "Pins and blocks")
         next(each for each in app.button if each.label == button).click()
         open_tab(app, "next steps", "Pins and blocks")
-        return page("next_steps").dataframe[0].value["title"].tolist()
+        return tables(page("next_steps"))[0]["title"].tolist()
 
     assert TITLE not in use("Resource", "r8", "Block")
     assert TITLE in use("No longer wanted", ("r8", None), "Take back")
@@ -124,7 +124,7 @@ def test_a_teacher_blocks_and_takes_it_back(page, course):
 def test_each_tab_shows_its_table(name, tabs, page, course):
     app = page(name, learner="l5")
     for tab in tabs:
-        assert len(open_tab(app, name.replace("_", " "), tab).dataframe[0].value), tab
+        assert len(tables(open_tab(app, name.replace("_", " "), tab))[0]), tab
 
 
 def test_dublin_gives_lists_without_other_groups_tests(cli):

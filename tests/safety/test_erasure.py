@@ -18,7 +18,7 @@ from analytics.store.entries import (
 from analytics.store.imports import undo
 from analytics.store.workspace import Workspace
 from tests import stored
-from tests.builders import make_course, page_text
+from tests.builders import make_course, page_text, tables
 from tests.course.test_time import two_years
 from tests.ingest.uploads import add, file
 from tests.kills import note
@@ -180,7 +180,7 @@ def test_the_page_shows_what_would_be_blanked(rose_and_mark, page):
     note(rose_and_mark, "s4", "Di Quinn was away")
     app = page("privacy", learner="s4")
     app.checkbox[0].check().run()
-    assert app.dataframe[0].value[["Blank", "Would become"]].values.tolist() == [
+    assert tables(app)[0][["Blank", "Would become"]].values.tolist() == [
         [True, "Sits with [erased 1]"],
         [False, "… the stem. I got a good mark. Asked about [erased 1]'s theorem"],
     ]

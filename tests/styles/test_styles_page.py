@@ -21,7 +21,7 @@ from analytics.styles.study_groups import (
     saved_places,
 )
 from tests.browser import new_tab, serving, settle, visit
-from tests.builders import make_course, make_view, page_text, real
+from tests.builders import make_course, make_view, page_text, real, tables
 from tests.styles.cohorts import cohort, short, two_habits
 
 TABS = (
@@ -53,7 +53,7 @@ def test_every_tab_draws_and_none_says_that_a_style_helps(workspace, page):
     for tab in TABS:
         text = page_text(open_tab(app, tab))
         assert "Research has not shown" in text
-        assert not CLAIMS.search(text + "".join(table.value.to_csv() for table in app.dataframe))
+        assert not CLAIMS.search(text + "".join(table.to_csv() for table in tables(app)))
 
 
 def test_a_log_alone_opens_on_clusters_of_use_and_names_no_style(workspace, page):
@@ -61,9 +61,9 @@ def test_a_log_alone_opens_on_clusters_of_use_and_names_no_style(workspace, page
     app = page("styles")
     assert "falls into 2 clusters" in page_text(app)
     assert [tab.label for tab in app.tabs] == ["Use of the course", "Learners", "Four questions"]
-    rows = app.dataframe[0].value.set_index("who")
+    rows = tables(app)[0].set_index("who")
     assert "more reading" in rows.loc["r0, r1, r2, r3, r4, r5", "habits"]
-    assert set(open_tab(app, "Learners").dataframe[0].value["input"]) == {"Unknown"}
+    assert set(tables(open_tab(app, "Learners"))[0]["input"]) == {"Unknown"}
 
 
 def teams(places):
@@ -80,13 +80,13 @@ def test_dealing_again_differs_each_time_and_loses_nothing_until_it_is_saved(twe
     save_study_groups(twelve, StudyGroupSettings(), by_hand, twelve.now())
     app, tab = open_tab(page("styles"), "Study groups"), "Study groups"
     assert "Saved. Learners see" in page_text(app)
-    deals = [frozenset(press(app, tab, "Deal again").dataframe[0].value["names"]) for _ in range(3)]
+    deals = [frozenset(tables(press(app, tab, "Deal again"))[0]["names"]) for _ in range(3)]
     assert deals[0] != deals[1] != deals[2]
     assert "not saved. Saving it replaces" in page_text(app)
-    assert press(app, tab, "Discard this deal").dataframe[0].value["learners"].tolist() == [7, 5]
+    assert tables(press(app, tab, "Discard this deal"))[0]["learners"].tolist() == [7, 5]
 
     app.number_input[0].set_value(3)
-    shown = press(app, tab, "Save groups").dataframe[0].value["names"]
+    shown = tables(press(app, tab, "Save groups"))[0]["names"]
     assert saved_places(twelve.view()) == by_hand
     press(app, tab, "Save groups")
     assert teams(saved_places(twelve.view())) == {frozenset(n.split(", ")) for n in shown}
@@ -97,7 +97,7 @@ def test_a_deal_is_fresh_after_a_save_or_a_discard(workspace, page):
     make_course(workspace, styles=[short(f"s{n}", "aaaa") for n in range(32)])
     app, tab, deals = open_tab(page("styles"), "Study groups"), "Study groups", set()
     for then in ["Discard this deal", *["Save groups"] * 3]:
-        deals.add(frozenset(press(app, tab, "Deal again").dataframe[0].value["names"]))
+        deals.add(frozenset(tables(press(app, tab, "Deal again"))[0]["names"]))
         press(app, tab, then)
     assert len(deals) == 4
 
@@ -136,7 +136,9 @@ def test_a_teacher_corrects_a_profile_and_saves_the_groups(workspace, page):
 
 def test_a_replay_offers_no_changes(workspace, page):
     make_course(workspace, **two_habits())
-    assert not open_tab(page("styles", date="2025-04-01"), "Learners").button
+    assert [
+        one.label for one in open_tab(page("styles", date="2025-04-01"), "Learners").button
+    ] == ["Back to now"]
 
 
 def test_an_administrator_sees_the_scales_alone_with_small_groups_hidden(
@@ -149,8 +151,8 @@ def test_an_administrator_sees_the_scales_alone_with_small_groups_hidden(
     administrator = Workspace(viewer=Viewer("head@example.org", "administrator"))
     monkeypatch.setattr("pages.shell.gate.Workspace", lambda: administrator)
     app = page("styles")
-    [chart], [table] = app.get("vega_lite_chart"), app.dataframe
-    assert table.value["second"].fillna(-1).tolist() == [0, 12, -1, 0]
+    [chart], [table] = app.get("vega_lite_chart"), tables(app)
+    assert table["second"].fillna(-1).tolist() == [0, 12, -1, 0]
     assert "fewer than 10 learners are hidden" in page_text(app)
     assert "Verbal (hidden)" in str(chart.proto)
     assert not app.tabs
@@ -179,7 +181,7 @@ def test_a_researcher_gets_pseudonyms_and_nothing_to_change(workspace, page, mon
     app = page("styles")
     assert [tab.label for tab in app.tabs] == [tab for tab in TABS if tab != "Study groups"]
     open_tab(app, "Learners")
-    assert app.dataframe[0].value["name"].str.startswith("L-").all()
+    assert tables(app)[0]["name"].str.startswith("L-").all()
     assert not app.button
 
 
@@ -209,7 +211,7 @@ def test_the_pole_codes_file_gives_its_counts(cli, page):
     assert cli("import", real("ils/pole-codes.csv"), "--course", "C").code == 0
     app = page("styles")
     assert "Full questionnaire: 461" in page_text(app)
-    counts = dict(app.dataframe[0].value[["first_pole", "first"]].to_numpy())
+    counts = dict(tables(app)[0][["first_pole", "first"]].to_numpy())
     assert counts == {"Active": 356, "Sensing": 331, "Visual": 159, "Sequential": 53}
 
 

@@ -38,9 +38,8 @@ def record(view: CourseView, run: Run, result: CourseResult) -> None:
     with st.container(horizontal=True):
         show.download(
             "Tables, LaTeX and figures", "Benchmark", "zip", lambda: zipped(result_files(run)),
-            prominent=True,
         )  # fmt: skip
-        show.download("Run record", "Run", "json", lambda: records.to_json(run), prominent=True)
+        show.download("Run record", "Run", "json", lambda: records.to_json(run))
         busy = background.current(workspace) is not None
         if not own and st.button("Repeat on this course", disabled=busy):
             _start_repeat(view, replace(run, results=[result]))
@@ -94,7 +93,7 @@ def repeated(run: Run, shown: CourseResult) -> None:
             raise AnalyticsError("The course has changed since.", "Repeat the run again.")
         return zipped(learner_files(again, [view]))
 
-    show.download("Learners' rows from the repeat", "Benchmark rows", "zip", rows, prominent=True)
+    show.download("Learners' rows from the repeat", "Benchmark rows", "zip", rows)
 
 
 def _start_repeat(view: CourseView, run: Run) -> None:

@@ -13,7 +13,7 @@ from pages.widgets import context, show
 
 _LABELS = ("Rows read", "New", "Already held", "Excluded", "Rejected")
 COUNTS = {
-    name: st.column_config.NumberColumn(label, format="localized")
+    name: st.column_config.NumberColumn(label, format="%,d")
     for name, label in zip(batch.COUNTS, _LABELS, strict=True)
 }
 

@@ -77,7 +77,7 @@ def _hand_out(course: Course, tokens: dict[str, str], server: str) -> None:
             lambda: slips_pdf(course.name, rows()),
             remake=True,
         )
-        show.download_csv("List for a mail merge", "Personal links", rows, prominent=True)
+        show.download_csv("List for a mail merge", "Personal links", rows)
         _redraw_when_one_ends(course, tokens)
 
 

@@ -23,9 +23,7 @@ def draw(course: Course, view: CourseView) -> None:
         "sessions": "Lessons",
     }
     show.table(register.standing(view), "Attendance by learner", columns)
-    show.download_csv(
-        "Download each lesson's counts", "Attendance by lesson", lambda: by_lesson(view)
-    )
+    show.offer_csv("Attendance by lesson", lambda: by_lesson(view))
     key = " · ".join(f"{sign} {status}" for status, sign in register.SIGNS.items())
     gone = len(view.learners) - len(view.enrolled)
     show.note(

@@ -35,7 +35,7 @@ def draw(course: Course, view: CourseView) -> None:
         found = found.iloc[_part("Learners", len(found), ROWS)]
         columns = range(len(titles))[_part("Work", len(titles), COLUMNS, from_the_end=True)]
     st.html(_table(view, summary, found, {n: titles[n] for n in columns}))
-    show.download_csv("Download table", "Marks", lambda: heat_map.as_sheet(view))
+    show.offer_csv("Marks", lambda: heat_map.as_sheet(view))
     gone = len(view.learners) - len(view.enrolled)
     show.note(
         f"{heat_map.KEY} The average counts zeros, and leaves out missing work. Of several "

@@ -36,5 +36,5 @@ def draw(found: list[Concern]) -> None:
                     if button.button("Details", key=key, type="tertiary"):
                         context.go("learner", course=course.name, learner=learner_id, date=None)
     paging.more(found, "names", AT_FIRST)
-    show.download_csv("Download the list", "Who needs you", lambda: as_table(found))
+    show.offer_csv("Who needs you", lambda: as_table(found))
     show.note(CAVEAT)

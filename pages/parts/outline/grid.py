@@ -79,4 +79,4 @@ def resources(course: Course, view: CourseView) -> None:
             changed = outline.save_outline(course, edited, shown, whole=said)
             show.saved("Saved the outline." if changed else "There is no change to save.")
     table = outline.as_catalogue(shown)
-    show.download_csv("Download table", "Outline", lambda: table)
+    show.offer_csv("Outline", lambda: table)

@@ -60,7 +60,7 @@ def draw(course: Course) -> None:
             class_list.correct(course, changes)
             st.session_state[GROUPS_SET] = st.session_state.get(GROUPS_SET, 0) + bool(chosen)
             show.saved(f"Saved the changes to {counted(len(changes), 'person', 'people')}.")
-    show.download_csv("Download table", "Class list", lambda: people)
+    show.offer_csv("Class list", lambda: people)
 
 
 def add(course: Course) -> None:

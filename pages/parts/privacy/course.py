@@ -37,7 +37,6 @@ def one_learner(course: Course) -> None:
         "zip",
         lambda: family_copy(course, learner_id, also),
         about=called(course, learner_id),
-        prominent=True,
     )
     show.heading("Erase them")
     show.text(
@@ -114,7 +113,6 @@ def whole_course(course: Course) -> None:
             "Research copy",
             "zip",
             lambda: research_copy(course),
-            prominent=True,
         )
     if course.access.teaches or course.workspace.viewer.manages:
         show.heading("Delete this course")

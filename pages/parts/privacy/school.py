@@ -37,7 +37,7 @@ def all_courses(workspace: Workspace) -> None:
     show.heading("Backup")
     if workspace.viewer.role == "owner":
         show.text("One file with every course, names included. “studypath restore” puts it back.")
-        show.download("Download a backup", "Backup", "zip", lambda: _zip(workspace), prominent=True)
+        show.download("Download a backup", "Backup", "zip", lambda: _zip(workspace))
     else:
         show.text("Backups hold every name, so they are made on the server: studypath backup.")
 

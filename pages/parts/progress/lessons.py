@@ -55,7 +55,7 @@ def _grid(view: CourseView) -> None:
         )
     show.chart(_grid_chart(view, first), "Learners by lessons")
     table = cells.rename_axis(index="Learner").reset_index(allow_duplicates=True)
-    show.download_csv("Download the whole grid", "Lesson grid", lambda: table)
+    show.offer_csv("Lesson grid", lambda: table)
     show.note("The grid has everyone in the class who has not withdrawn.")
 
 

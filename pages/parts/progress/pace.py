@@ -118,7 +118,7 @@ def _top() -> Any:
 def _draw(view: CourseView, by: str | None, left_out: tuple[str, ...], curve: str) -> pd.DataFrame:
     lines = LINES[curve](view, by)
     show.chart(_chart(view, by, left_out, curve), NAMES[curve])
-    show.download_csv("Download its figures", NAMES[curve], lambda: lines)
+    show.offer_csv(NAMES[curve], lambda: lines)
     return lines
 
 

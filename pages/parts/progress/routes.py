@@ -42,7 +42,7 @@ def routes(view: CourseView, by: str | None) -> None:
                 show.text(f"{number}. {route.route}")
                 show.note(how_they_did(route))
         table = summary.routes
-        show.download_csv("Download routes", "Routes", lambda: table)
+        show.offer_csv("Routes", lambda: table)
         show.note(
             "There are no marks to compare the routes by. " + view.remedy("Add a mark sheet.")
             if view.scores.empty

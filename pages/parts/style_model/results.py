@@ -102,9 +102,7 @@ def _all_styles(result: Evaluation, model: str, view: CourseView) -> None:
         "Sq or G (understanding), Sn or I (perception), Vi or Ve (input), A or R (processing)."
     )
     show.chart(style_matrix(result, model), "Confusion of the 16 styles")
-    show.download(
-        "Download every model's counts", "Confusion counts", "csv", lambda: _counts(result)
-    )
+    show.offer("Confusion counts", "csv", lambda: _counts(result))
     columns = {"style": "Style", "cases": "Learners", **_per_class_columns()}
     show.table(result.by_style(model), "Accuracy by style", columns)
     if result.uses_gender:

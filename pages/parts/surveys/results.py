@@ -24,7 +24,7 @@ def answers(view: CourseView, survey: str) -> None:
         show.heading(f"{number}. {question}")
         show.chart(choices_chart(view, survey, str(question)), f"Answers to question {number}")
     if len(counts):
-        show.download_csv("Download these counts", "Choices", lambda: counts)
+        show.offer_csv("Choices", lambda: counts)
         if view.audience.note:
             show.note(view.audience.note)
 

@@ -162,12 +162,8 @@ def _after_recording(course: Course, recorded: Recorded, key: str) -> None:
 
 
 def _downloads(latest: Callable[[], pd.DataFrame]) -> None:
-    show.download(
-        "E-mail drafts", "Message drafts", "zip", lambda: mail.eml_files(latest()), prominent=True
-    )
-    show.download_csv(
-        "Mail-merge file", "Messages", lambda: mail.to_merge(latest()), prominent=True
-    )
+    show.download("E-mail drafts", "Message drafts", "zip", lambda: mail.eml_files(latest()))
+    show.download_csv("Mail-merge file", "Messages", lambda: mail.to_merge(latest()))
 
 
 def _for_all(table: pd.DataFrame, typed: templates.Template) -> None:
