@@ -32,7 +32,8 @@ def log(
     person, resource = np.nonzero(opened)
     first = _in_turn(scenario, people, resources, person, resource, day[opened], hour[opened], rng)
     first = _while_active(first, people)
-    events = pd.concat([first, _while_active(_follow_ups(first, resources, rng), people)])
+    follow_ups = _follow_ups(scenario, first, resources, rng)
+    events = pd.concat([first, _while_active(follow_ups, people)])
 
     wanted = len(events) + round(REVISITS * len(first))
     if scenario.events_per_learner:
@@ -72,6 +73,7 @@ def _chosen(
     tiring = 0.8 * lesson / (lesson.max() + 1)
     odds = habit[:, slot] + mood[:, lesson] + (resources["appeal"].to_numpy() - tiring)
     odds += people[["diligence"]].to_numpy()
+    odds += scenario.discipline * resources["required"].to_numpy()
     character = resources["format"].fillna(resources["kind"]).to_numpy()
     for word, (dimension, pole) in SUITS.items():
         odds[:, character == word] += scenario.style_effect * pole * people[[dimension]].to_numpy()
@@ -138,11 +140,12 @@ def _in_turn(
 
 
 def _follow_ups(
-    first: pd.DataFrame, resources: pd.DataFrame, rng: np.random.Generator
+    scenario: Scenario, first: pd.DataFrame, resources: pd.DataFrame, rng: np.random.Generator
 ) -> pd.DataFrame:
     follows = pd.DataFrame(FOLLOW_UPS, index=["action", "chance"]).T.reindex(resources["kind"])
-    happens = rng.random(len(first)) < follows["chance"].to_numpy(float)[first["resource"]]
-    rows = first[happens]
+    raised = np.exp(-scenario.discipline * resources["required"].to_numpy())
+    chance = follows["chance"].to_numpy(float) ** raised
+    rows = first[rng.random(len(first)) < chance[first["resource"]]]
     return rows.assign(
         action=follows["action"].to_numpy()[rows["resource"]],
         second=rows["second"] + rows["duration_seconds"] - 2,

@@ -85,7 +85,7 @@ def _marks(truth: pd.DataFrame, weeks: int, rng: np.random.Generator) -> pd.Data
     rows = _each(truth, work)
     share = 0.68 + 0.13 * rows["ability"] - 0.06 * rows["difficulty"] - 0.25 * rows["gone"]
     score = (rng.normal(share, 0.08).clip(0, 1) * rows["max_score"]).round()
-    done = rng.logistic(size=len(rows)) < 3.2 + rows["diligence"] - 3.5 * rows["gone"]
+    done = rng.logistic(size=len(rows)) < 4.2 + rows["diligence"] - 4.5 * rows["gone"]
     return rows[["person", col.ASSESSMENT, "day", "max_score", "weight"]].assign(score=score)[done]
 
 

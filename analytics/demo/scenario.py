@@ -43,6 +43,8 @@ class Scenario:
     weeks: int = 12  # of teaching; a week's holiday comes halfway
     today: date | None = None  # only what happened before this day; else the whole term
     seed: int = 0
+    # Log-odds added to doing required work and handing it in. At 0, a class misses much.
+    discipline: float = 0.0
 
     def __post_init__(self) -> None:
         sizes = (self.learners, self.resources, self.events_per_learner, self.groups, self.weeks)

@@ -32,6 +32,7 @@ CLASSES = {
     ),
 }
 ON_PAPER, PUPILS_OF = f"{SUBJECT} 9A", "Biology 9A"
+DISCIPLINE = 3.5  # as in a school that chases homework: about a quarter of a class is listed
 WEEKS_GONE = 8  # past the holiday, with the last third still to come
 BETWEEN_TERMS = timedelta(weeks=16)  # from start to start
 Report = Callable[[float, str], object]
@@ -45,7 +46,7 @@ def load_demo(
     names = []
     for number, (name, scenario) in enumerate(CLASSES.items()):
         report(number / len(CLASSES), f"Simulating {name}")
-        this_term = replace(scenario, start=start, today=today)
+        this_term = replace(scenario, start=start, today=today, discipline=DISCIPLINE)
         last_term = replace(this_term, start=start - BETWEEN_TERMS, seed=scenario.seed + 100)
         earlier = _add(workspace, f"{name}, last term", partial(_with_a_log, last_term, None))
         fill = partial(_with_a_log, this_term, workspace.course(earlier).course_id)

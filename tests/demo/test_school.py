@@ -2,6 +2,7 @@ from datetime import date, timedelta
 
 import pandas as pd
 
+from analytics.attention import attention
 from analytics.demo.school import load_demo
 from analytics.locations import DATA
 from analytics.trial.design import Trial
@@ -20,6 +21,8 @@ def test_the_demo_is_current_labelled_and_leaves_what_is_there_alone(workspace, 
 
     views = [workspace.course(name).view() for name in names]
     assert all(view.settings.simulated for view in views)
+    for running in views[::2]:
+        assert 0.18 < attention(running)["flagged"].mean() <= 1 / 3, running.course
     on_paper = views.pop()
     assert on_paper.events.empty and len(on_paper.scores) and len(on_paper.question_marks)
     assert on_paper.attendance["time"].max().date() == today - timedelta(days=2)
