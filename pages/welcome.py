@@ -3,6 +3,8 @@
 import streamlit as st
 
 from analytics.course import clock
+from analytics.locations import APP
+from pages.parts.data import platforms
 from pages.widgets import context, show
 
 HOMES = {"administrator": "courses", "researcher": "benchmark"}
@@ -22,25 +24,27 @@ if workspace.viewer.role not in ("owner", "teacher"):
     )
     st.stop()
 
-show.answer("See who needs you this week, and what each learner should open next.")
-own, demo = st.columns(2, border=True)
-with own:
-    show.heading("Your own class")
-    show.text("Export the activity log from your platform and add it as it is. One file is enough.")
-    if st.button("Add your files", type="primary", icon=":material/upload:"):
+show.answer(
+    "Add one file from your class, and see what to do this week.",
+    "A gradebook, a register or an activity log is enough. Add it just as you exported it.",
+)
+st.html(APP / "pages" / "parts" / "welcome.html")
+with st.container(horizontal=True, vertical_alignment="center"):
+    if st.button("Add your file", type="primary", icon=":material/upload:"):
         context.go("data")
+    demo = workspace.viewer.role == "owner" and st.button(
+        "Look around a simulated school", icon=":material/school:"
+    )
     if st.button("No platform? Write a course here", type="tertiary", icon=":material/edit:"):
         context.go("outline")
-if workspace.viewer.role == "owner":
-    with demo:
-        show.heading("Look around first")
-        show.text(
-            "Load a simulated school, with several classes over two terms. Nobody in it is real."
-        )
-        if st.button("Load the demo school", icon=":material/school:"):
-            from analytics.demo.school import load_demo
+if demo:
+    from analytics.demo.school import load_demo
 
-            bar = st.progress(0.0, "Simulating the school")
-            load_demo(workspace, today=clock.today(), report=lambda done, _: bar.progress(done))
-            st.rerun()
-    show.note("Everything stays on this computer. StudyPath sends nothing anywhere.")
+    bar = st.progress(0.0, "Simulating the school")
+    load_demo(workspace, today=clock.today(), report=lambda done, _: bar.progress(done))
+    st.rerun()
+
+show.heading("How to get the file")
+platforms.draw()
+where = "your school's server" if context.public_url() else "this computer"
+show.note(f"Everything stays on {where}. StudyPath sends nothing anywhere.")
