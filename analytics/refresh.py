@@ -31,7 +31,7 @@ OVERVIEWS = (*MADE_HERE, COHORTS, FITTED)
 
 @dataclass(frozen=True)
 class Computed:
-    """By row number and in totals, so it fits the real view as well as the worker's."""
+    """What a worker sends back. It holds no ids, so it fits the real view as well."""
 
     summary: Summary
     fit: pd.DataFrame | None = None
@@ -43,9 +43,9 @@ def refresh(
     workers: Workers = EVERY_CORE,
     report: Callable[[float, str], object] = lambda done, doing: None,
 ) -> pd.DataFrame:
-    """course, problem: a row for each course that had changed.
+    """Sum up and fit every course that has changed. Returns course and problem for each of those.
 
-    Another is opened only if a date has passed that bears on its learners.
+    An unchanged course is opened only if a date has passed that bears on its learners.
     """
     stale = [c for c in workspace.courses() if any(o.kept(c) is None for o in OVERVIEWS)]
     awaited: deque[tuple[Course, str, CourseView]] = deque()
@@ -68,7 +68,7 @@ def refresh(
     def watch(finished: int) -> None:
         report(finished / max(len(stale), 1), f"Refreshed {finished} of {len(stale)}")
 
-    for computed in spread(partial(compute, workspace.audience()), jobs(), workers, watch):
+    for computed in spread(partial(_compute, workspace.audience()), jobs(), workers, watch):
         course, version, view = awaited.popleft()
         if computed.fit is not None and computed.scores is not None:
             Adaptive().fit(view).kept_fit(computed.fit)
@@ -80,7 +80,7 @@ def refresh(
     return pd.DataFrame(rows, columns=["course", "problem"])
 
 
-def compute(outsiders: Audience, view: CourseView) -> Computed:
+def _compute(outsiders: Audience, view: CourseView) -> Computed:
     summary = summarise(view, outsiders)
     if not opened(view).any():
         return Computed(summary)

@@ -55,8 +55,18 @@ def learner_rows(view: CourseView, table: pd.DataFrame) -> np.ndarray:
     return pd.Index(view.learners[col.LEARNER]).get_indexer(ids)[which]
 
 
+def resource_rows(view: CourseView, table: pd.DataFrame) -> np.ndarray:
+    """Each row's number in `view.resources`, or -1, for any table with a resource_id."""
+    return pd.Index(view.resources[col.RESOURCE]).get_indexer(table[col.RESOURCE])
+
+
+def events_since(view: CourseView, days: int) -> pd.DataFrame:
+    """The rows of `view.events` in so many days before `as_of`."""
+    return view.events.iloc[view.events["time"].searchsorted(view.as_of - days * DAY) :]
+
+
 def nth_earliest(times: np.ndarray, n: int) -> np.ndarray:
-    """For each row of times, when its count reached n, or NaT."""
+    """The nth earliest time in each row, or NaT where it has fewer."""
     return np.sort(times, axis=1)[:, n - 1] if n else np.full(len(times), NEVER)
 
 
@@ -112,6 +122,8 @@ def seconds_spent(view: CourseView) -> pd.Series:
     Blank for daily totals and for a learner's last event, where the log cannot tell.
     """
     events = view.events
-    following = events.groupby(col.LEARNER)["time"].shift(-1)
-    gap = (following - events["time"]).dt.total_seconds().clip(upper=LONGEST_VISIT_SECONDS)
-    return events["duration_seconds"].astype("float64").fillna(gap.mask(events["daily"]))
+    following = events.groupby(col.LEARNER)["time"].shift(-1).to_numpy()
+    gap = (following - events["time"].to_numpy()) / np.timedelta64(1, "s")
+    gap = np.where(events["daily"], np.nan, gap.clip(max=LONGEST_VISIT_SECONDS))
+    logged = events["duration_seconds"].to_numpy("float64", na_value=np.nan)
+    return pd.Series(np.where(np.isnan(logged), gap, logged), events.index)

@@ -118,7 +118,7 @@ class Audience:
         return labels.mask(labels.isin(sizes.index[mask]))
 
     def in_batches(self, days: np.ndarray) -> np.ndarray:
-        """Course days of joining or leaving, moved earlier until enough learners share each.
+        """Course days of joining or leaving, moved earlier until `fewest` learners share each.
 
         Those who are too few for one batch count from day 0.
         """

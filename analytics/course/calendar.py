@@ -40,7 +40,7 @@ class Calendar:
         return np.nan_to_num(days).clip(0, self.days).astype("int64")
 
     def class_days_since(self, days: np.ndarray) -> np.ndarray:
-        """From the morning of those days to the end of the data, and never more than went by."""
+        """The class days from each of these days to the data's end, at most the real days."""
         return np.minimum(self.clock[-1] - self.clock[days], self.days - days)
 
 
@@ -61,14 +61,13 @@ def log_reach(view: CourseView) -> pd.Timestamp:
 
 
 def days_gone(view: CourseView) -> int:
-    """From the first teaching day to the end of the data."""
+    """How many days there are from the first of teaching to the end of the data; at least 1."""
     return max((data_end(view) - view.period.start).days, 1)
 
 
 @cached
 def class_calendar(view: CourseView) -> Calendar:
-    start = view.period.start
-    days = max((data_end(view) - start).days, 1)
+    start, days = view.period.start, days_gone(view)
     day = (view.events["time"].to_numpy() - start.to_datetime64()) // DAY.to_timedelta64()
     cells = codes(view.events)[0] * days + day.clip(min=0)
     events = np.bincount(cells, view.events["count"], len(view.learners) * days)

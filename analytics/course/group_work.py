@@ -17,9 +17,10 @@ ALMOST_ALL = 0.9
 
 @cached
 def set_for_others(view: CourseView) -> np.ndarray:
-    """`view.learners` × `view.resources`. Where a learner's group is unknown, none is theirs.
+    """`view.learners` × `view.resources`: whether it is set for a group that they are not in.
 
-    The ledger has the last word, since a learner may do the work with another group.
+    A learner of no known group is in none. The ledger has the last word, since a learner may do
+    the work with another group.
     """
     return _by_title(view) | _by_roster(view)
 

@@ -89,7 +89,7 @@ def _roles(view: CourseView, marked: pd.Series) -> np.ndarray:
 
 
 def _late_boxes(table: pd.DataFrame) -> pd.Series:
-    """A task such as "Late Labs 1 - 4" takes the work of Lab 1 to Lab 4."""
+    """For Lab 1 to Lab 4, the row of a task such as "Late Labs 1 - 4". For other items, -1."""
     tasks = table[(table["role"] == TASK) & ~table["deleted"]]
     titles, boxes = tasks["title"].astype("object"), pd.Series(-1, table.index)
     for box, series, first, last in titles.str.extract(LATE_BOX).dropna().itertuples():
@@ -150,7 +150,7 @@ def _inferred(table: pd.DataFrame, named: pd.DataFrame) -> pd.Series:
 
 
 def _order(table: pd.DataFrame, named: pd.DataFrame) -> pd.Series:
-    """The outline's positions. Past those, unit by unit, with each unit's tasks last.
+    """Each item's place: by the outline's positions, then unit by unit, with tasks last.
 
     Units come as the class got to them, except that Week 5 is never after Week 6, however late
     the class read it.
@@ -171,7 +171,7 @@ def _order(table: pd.DataFrame, named: pd.DataFrame) -> pd.Series:
 
 
 def _with_dated_marks(table: pd.DataFrame, order: pd.Series, resources: int) -> pd.Series:
-    """A dated mark column that is in no resource's unit follows as many as came before its date."""
+    """`order`, with each dated mark column that is in no resource's unit moved to its date."""
     rows = table.iloc[:resources]
     when = rows["due"].fillna(rows["usually_opened"]).dropna()
     due = table["due"][~table["unit"].isin(rows["unit"])].dropna()

@@ -87,8 +87,8 @@ def ledger(view: CourseView) -> Ledger:
 
 
 def meant_for_others(view: CourseView) -> np.ndarray:
-    """`view.learners` × `view.resources`. A course with no group work is spared the ledger."""
-    by_group = set_for_others(view)
+    """`view.learners` × `view.resources`: whether it is another group's work."""
+    by_group = set_for_others(view)  # where there is none, the ledger is not needed
     return ledger(view).others[:, : len(view.resources)] if by_group.any() else by_group
 
 
@@ -182,7 +182,7 @@ class _Work:
             self.by_half[undated] = _by_half(view, enrolled[:, undated])
 
     def owed_from(self) -> pd.Series:
-        """For each task that the records can call missing: its due date, else when half had it."""
+        """For each task, its due date, else when half had done it. Blank if it is not owed."""
         view, tasks, due = self.view, self.tasks, self.tasks["due"]
         share = self.came / max(len(view.enrolled), 1)
         marks_reach = view.submissions["time"].max() if len(view.submissions) else pd.NaT
@@ -202,13 +202,13 @@ class _Work:
         return due.dt.normalize().fillna(self.by_half).where(owed)
 
     def owes(self, owed_from: pd.Series) -> np.ndarray:
-        """Nobody owes what fell due before they joined or after they left."""
+        """learner × task: it is owed, and fell due between their joining and their leaving."""
         learners, when = self.view.learners, owed_from.to_numpy()
         joined, left = (learners[name].to_numpy()[:, None] for name in ("joined", "withdrawn"))
         return ~np.isnat(when) & ~(joined >= when) & ~(left <= when)
 
     def others(self, by_group: np.ndarray) -> np.ndarray:
-        """Whoever did one group's copy of a task owes no other, whichever group they are in."""
+        """learner × task: it is another group's. Once they did one copy, the rest are."""
         others = by_group.copy()
         took = self.state >= np.where(self.watched, UPLOADED, OPENED)
         for same in copies(self.tasks["title"]):
@@ -242,7 +242,7 @@ class _Work:
 
 
 def _deadline(due: np.ndarray) -> np.ndarray:
-    """A date alone means the end of that day. A hand-in at the very minute is in time."""
+    """The first moment that is late: after the due minute, or after the day of a bare date."""
     whole_day = due == due.astype("datetime64[D]")
     return due + np.where(whole_day, np.timedelta64(1, "D"), np.timedelta64(1, "m"))
 
@@ -282,7 +282,7 @@ def _tracked(
 
 
 def _written_here(view: CourseView, table: pd.DataFrame) -> np.ndarray:
-    """What a teacher wrote here has its own button for finishing."""
+    """For each item, whether it was written in StudyPath, and so has a button for finishing."""
     written = view.entries["materials"][col.RESOURCE] if view.entries else []
     return table[col.RESOURCE].isin(written).to_numpy()
 

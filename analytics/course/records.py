@@ -38,11 +38,11 @@ class Records:
     def in_words(self, today: date | None = None) -> str:
         """Such as “activity and marks to 3 March, register added 28 February”.
 
-        Days in the year of `today` need no year.
+        Days near `today` have no year.
         """
         kinds = defaultdict(list)
         for kind, day in self.through.items():
-            when = wording.day(day, year=today is None or day.year != today.year)
+            when = wording.day(day, today)
             kinds[f"{'added' if kind in self.undated else 'to'} {when}"].append(kind)
         said = ", ".join(f"{' and '.join(some)} {when}" for when, some in kinds.items())
         return said or "no records yet"

@@ -24,7 +24,6 @@ from analytics.errors import AnalyticsError
 T = TypeVar("T")
 DATED = ("submissions", "question_marks", "attendance", "styles", "answers")
 BY_LEARNER = ("learners", "traits", "totals", "outcomes", "extensions", *DATED)
-NEAR = 150 * DAY  # a date this close to today needs no year
 
 
 class ViewStore(Protocol):
@@ -109,14 +108,14 @@ class CourseView(Source):
     @property
     @cached
     def good_until(self) -> pd.Timestamp:
-        """The next moment at which the clock alone could change an answer."""
+        """The next midnight, opening or deadline: until then, no answer depends on the clock."""
         coming = pd.concat([self.resources["opens"], self.resources["due"]])
         return min([self.now.normalize() + DAY, *coming[coming > self.now]])
 
     @property
     @cached
     def linked(self) -> dict[str, "CourseView"]:
-        """By id, and without names, the other courses that this one's analyses read."""
+        """Views of the earlier run and of any pooled courses, by id and under pseudonyms."""
         ids = linked_ids(self.settings, self.saved_settings)
         found = {id_: self.store.other_course(id_) for id_ in ids} if self.store else {}
         return {id_: other for id_, other in found.items() if other is not None}
@@ -167,10 +166,10 @@ class CourseView(Source):
 
     def day(self, when: pd.Timestamp) -> str:
         """A date for a sentence, with its year unless it is near today."""
-        return wording.day(when, year=abs(when - self.now) > NEAR)
+        return wording.day(when, self.now)
 
     def remedy(self, adding: str) -> str:
-        """What to do about missing records. A replay may only be hiding them."""
+        """Advice for missing records: `adding`, or in a replay to choose a later date."""
         return "Choose a later date, or clear it." if self.replay else adding
 
     def at(self, as_of: date | str) -> "CourseView":
@@ -179,7 +178,7 @@ class CourseView(Source):
 
         def so_far(table: pd.DataFrame) -> pd.DataFrame:
             later = "time" in table and len(table) and table["time"].max() >= day
-            return table[~(table["time"] >= day)] if later else table
+            return table[~(table["time"] >= day)].reset_index(drop=True) if later else table
 
         past = replace(
             self,
@@ -237,7 +236,7 @@ class CourseView(Source):
         return replace(self, **tables, events=events, entries=entries)
 
     def with_period(self) -> "CourseView":
-        """With the period that its own records, outcomes and clock give."""
+        """A copy whose `period` is worked out again from its records, outcomes and clock."""
         with_outcome = self.enrolled[col.LEARNER].isin(self.outcomes[col.LEARNER]).mean()
         period = teaching_period(self.events, self.settings, self.now, with_outcome, self.records)
         return replace(self, period=period)
@@ -283,14 +282,15 @@ class CourseView(Source):
         uploads = self.uploads[self.uploads["first"] < as_of]
         withdrawn = learners["withdrawn"].where(lambda day: day < known)
         last = uploads["last"].clip(upper=as_of - pd.Timedelta(seconds=1))
-        return replace(
+        cut = replace(
             self,
             as_of=as_of,
             learners=learners.assign(withdrawn=withdrawn),
             resources=resources.reset_index(drop=True),
             events=events,
             uploads=uploads.assign(last=last),
-        ).only(learners[col.LEARNER][present])
+        )
+        return cut if present.all() else cut.only(learners[col.LEARNER][present])
 
 
 def of_learners(table: pd.DataFrame, learner_ids: pd.Series) -> pd.DataFrame:

@@ -14,7 +14,7 @@ def track_record_chart(view: CourseView) -> Chart:
     """A pair of bars for each week. Labels, and not only colour, tell them apart."""
     weeks = track_record(view).weeks
     rows = weeks.assign(
-        week=[wording.day(week, year=False) for week in weeks["week"]],
+        week=wording.short_days(weeks["week"], view.today),
         label=[
             f"{n:.1f}  {name}" for n, name in zip(weeks["opened"], weeks["method"], strict=True)
         ],

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analytics.course import CourseView, cached, col
-from analytics.course.activity import is_material, learner_rows
+from analytics.course.activity import is_material, learner_rows, resource_rows
 from analytics.errors import AnalyticsError
 from analytics.store.entries import Choice
 
@@ -47,8 +47,7 @@ def pins_and_blocks(view: CourseView) -> tuple[np.ndarray, np.ndarray]:
     Where two choices disagree the later wins, but a block for one learner beats a pin for everyone.
     """
     table = choice_table(view)
-    rows = learner_rows(view, table)
-    columns = pd.Index(view.resources[col.RESOURCE]).get_indexer(table[col.RESOURCE])
+    rows, columns = learner_rows(view, table), resource_rows(view, table)
     verdict = np.zeros((len(view.learners), len(view.resources)), dtype="int8")
     for row, column, choice in zip(rows, columns, table["choice"], strict=True):
         verdict[slice(None) if row < 0 else row, column] = 1 if choice == PIN else -1

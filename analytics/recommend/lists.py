@@ -15,23 +15,14 @@ from analytics.recommend.offers import available
 from analytics.recommend.opens import place_in_course
 from analytics.recommend.picks import Picks, still_enrolled
 from analytics.recommend.ranking import TOP, best
-from analytics.recommend.route_reasons import route
 
 COLUMNS = [
-    col.LEARNER,
-    "rank",
-    col.RESOURCE,
-    "title",
-    "score",
-    "reason",
-    "group",
-    "pinned",
-    "url",
-]
+    col.LEARNER, "rank", col.RESOURCE, "title", "score", "reason", "group", "pinned", "url",
+]  # fmt: skip
 CONTROL = "course-order"  # both the trial's other arm and its method
 # A method that rests on one fact gives that fact as its reason.
 OWN_REASONS = {
-    "style-cluster": [route],
+    "style-cluster": [reasons.route],
     "markov": [reasons.follows],
     "trending": [reasons.this_week],
     "popular": [reasons.ever],
@@ -74,7 +65,7 @@ def enrolled_rows(view: CourseView, learner_id: str | None = None) -> np.ndarray
 
 
 def in_control_arm(view: CourseView) -> np.ndarray:
-    """While a trial runs, that is everyone not drawn for recommendations, late joiners included."""
+    """For each learner, whether a trial is running and they were not drawn for recommendations."""
     arms = view.entries.get("assignments")
     if arms is None or not (view.now < arms["ends"] + DAY).any():
         return np.zeros(len(view.learners), dtype=bool)

@@ -10,7 +10,7 @@ from analytics.recommend.choices import pins_and_blocks
 
 @cached
 def available(view: CourseView) -> np.ndarray:
-    """`view.learners` × `view.resources`, whether opened or not.
+    """`view.learners` × `view.resources`: whether it may be offered, even if they opened it.
 
     A pin overrules what we only infer, but not an opening date or a deletion.
     """

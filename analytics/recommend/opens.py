@@ -1,7 +1,6 @@
 """Small readings of a view that the methods share."""
 
 import numpy as np
-import pandas as pd
 
 from analytics.course import DAY, WEEK, CourseView, cached
 from analytics.course.activity import codes, course_order, days_since_opened, opened, rows_in
@@ -56,19 +55,14 @@ def class_transitions(view: CourseView) -> Square:
     return transitions(days_since_opened(view))
 
 
-def opened_then(view: CourseView, day: pd.Timestamp) -> tuple[np.ndarray, int]:
-    """How many first opened each resource in the matching week from `day`, and out of how many."""
-    days = course_days(view)
-    start = (day - view.period.start) / DAY if len(days) else 0
-    return ((days >= start) & (days < start + WEEK)).sum(axis=0), len(days)
-
-
 @cached
-def course_days(view: CourseView) -> np.ndarray:
-    """The earlier run's active learners × `view.resources`: the course day of first opening."""
+def opened_in_earlier_run(view: CourseView) -> tuple[np.ndarray, int]:
+    """How many of the earlier run first opened each resource in the week that matches the coming
+    one, and how many of that run were ever active."""
     run = view.earlier
-    if run is None or opened(run).any(axis=1).sum() < view.audience.fewest():
-        return np.empty((0, len(view.resources)))
-    columns = rows_in(run, view)
-    days = (run.as_of - run.period.start) / DAY - days_since_opened(run)[opened(run).any(axis=1)]
-    return np.where(columns >= 0, days[:, columns], np.nan)
+    if run is None or (active := opened(run).any(axis=1)).sum() < view.audience.fewest():
+        return np.zeros(len(view.resources), dtype="int64"), 0
+    day = (run.as_of - run.period.start) / DAY - days_since_opened(run)[active]
+    start, columns = (view.as_of - view.period.start) / DAY, rows_in(run, view)
+    counts = ((day >= start) & (day < start + WEEK)).sum(axis=0)
+    return np.where(columns >= 0, counts[columns], 0), len(day)

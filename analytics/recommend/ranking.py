@@ -1,4 +1,4 @@
-"""Test cases for a method: what it may see, and what each learner went on to open."""
+"""From scores to lists, and how well lists foresee what learners went on to open."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analytics.course import DAY, WEEK, CourseView, col
-from analytics.course.activity import first_opens, learner_rows, opened
+from analytics.course.activity import first_opens, learner_rows, opened, resource_rows
 from analytics.errors import AnalyticsError
 from analytics.recommend.opens import has_events, place_in_course
 
@@ -48,9 +48,8 @@ def held_out_cases(seen: CourseView, links: pd.DataFrame) -> Cases:
 
 
 def link_matrix(view: CourseView, links: pd.DataFrame) -> np.ndarray:
-    """Marks each learner_id, resource_id pair, skipping ids that the view does not know."""
-    rows = learner_rows(view, links)
-    columns = pd.Index(view.resources[col.RESOURCE]).get_indexer(links[col.RESOURCE])
+    """`view.learners` × `view.resources`: true at each pair in `links` that the view knows."""
+    rows, columns = learner_rows(view, links), resource_rows(view, links)
     known = (rows >= 0) & (columns >= 0)
     matrix = np.zeros((len(view.learners), len(view.resources)), dtype=bool)
     matrix[rows[known], columns[known]] = True
@@ -116,9 +115,14 @@ def hits_of(lists: np.ndarray, truth: np.ndarray) -> np.ndarray:
     return np.take_along_axis(truth, lists, axis=1) & (lists >= 0)
 
 
+def rank_discounts(length: int) -> np.ndarray:
+    """What a hit is worth at each place of a list."""
+    return 1 / np.log2(np.arange(length) + 2)
+
+
 def ndcg(lists: np.ndarray, truth: np.ndarray) -> np.ndarray:
     """Each list's discounted gain, as a share of the best possible. No truth may be empty."""
-    discounts = 1 / np.log2(np.arange(lists.shape[1]) + 2)
+    discounts = rank_discounts(lists.shape[1])
     ideal = discounts.cumsum()[np.minimum(truth.sum(axis=1), len(discounts)) - 1]
     return hits_of(lists, truth) @ discounts / ideal
 

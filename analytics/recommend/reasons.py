@@ -9,16 +9,24 @@ import numpy as np
 import pandas as pd
 
 from analytics.course import DAY, WEEK, CourseView, cached
-from analytics.course.activity import codes, days_since_opened, is_material, opened
+from analytics.course.activity import codes, days_since_opened, events_since, is_material, opened
+from analytics.paths.sequences import Steps
+from analytics.paths.tables import spelled
 from analytics.recommend.choices import pins_and_blocks
 from analytics.recommend.matrices import Square
-from analytics.recommend.opens import latest_step, opened_then, place_in_course, transitions
+from analytics.recommend.methods.style_cluster import StyleCluster
+from analytics.recommend.opens import (
+    latest_step,
+    opened_in_earlier_run,
+    place_in_course,
+    transitions,
+)
 from analytics.recommend.picks import Evidence, Picks, classmates, some_of, still_enrolled
 from analytics.styles.groupings import WHOLE_CLASS
 
 TEACHER, OUTLINE, EARLIER_RUN = "Teacher", "Course outline", "Earlier run"
 DUE_WITHIN = 14  # days
-
+STEPS_NAMED = 4  # of a route
 
 Source = Callable[[Picks], Evidence]
 
@@ -90,7 +98,7 @@ def follows(picks: Picks) -> Evidence:
 
 
 def earlier_run(picks: Picks) -> Evidence:
-    counts, size = opened_then(picks.view, picks.view.as_of)
+    counts, size = opened_in_earlier_run(picks.view)
     counts = counts[picks.resource]
     return Evidence(
         counts / max(size, 1),
@@ -120,12 +128,50 @@ def order(picks: Picks) -> Evidence:
     )
 
 
+def route(picks: Picks) -> Evidence:
+    """For `style-cluster`: a route, how many of the group took it, and its predicted rating."""
+    view, titles = picks.view, picks.view.resources["title"].tolist()
+    clusters = StyleCluster().fit(view).clusters()
+    cluster_of, row_of, route_of = np.zeros((3, len(picks.learner)), dtype="int64")
+    for number, cluster in enumerate(clusters):
+        theirs = np.isin(picks.learner, cluster.group.served)
+        cluster_of[theirs] = number
+        row_of[theirs] = cluster.group.served.searchsorted(picks.learner[theirs])
+        route_of[theirs] = cluster.offers[1][row_of[theirs], picks.resource[theirs]]
+
+    def words(at: int) -> str:
+        cluster = clusters[cluster_of[at]]
+        taken = cluster.mined.routes[route_of[at]]
+        alike = (
+            "who use the course in a similar way"
+            if cluster.group.by_use
+            else "with similar preferences"
+        )
+        whom = "in the class" if cluster.group.label == WHOLE_CLASS else alike
+        count = f"{some_of(len(taken.followers), cluster.mined.learners, 'active learner')} {whom}"
+        rating = cluster.predicted[row_of[at], route_of[at]]
+        rated = "" if np.isnan(rating) else f" (predicted rating {rating:.1f} of 5)"
+        if len(taken.resources) == 1:
+            return f"{count} have opened this{rated}"
+        return f"{count} took the route {_around(taken.steps, picks.resource[at], titles)}{rated}"
+
+    labels = np.array([cluster.group.label for cluster in clusters], dtype="object")
+    return Evidence(route_of >= 0, words, labels[cluster_of])
+
+
+def _around(steps: Steps, resource: int, titles: list[str]) -> str:
+    """The few steps of a route that lead to a resource."""
+    at = next(number for number, step in enumerate(steps) if resource in step)
+    start = max(0, min(at + 2, len(steps)) - STEPS_NAMED)
+    end = start + STEPS_NAMED
+    return "… → " * (start > 0) + spelled(steps[start:end], titles) + " → …" * (end < len(steps))
+
+
 @cached
 def _visitors(view: CourseView) -> np.ndarray:
     """For each resource, how many enrolled learners opened it in the last week."""
-    week = view.events.iloc[view.events["time"].searchsorted(view.as_of - WEEK * DAY) :]
     visited = np.zeros((len(view.learners), len(view.resources) + 1), dtype=bool)
-    visited[codes(week)] = True
+    visited[codes(events_since(view, WEEK))] = True
     return visited[still_enrolled(view), :-1].sum(axis=0)
 
 

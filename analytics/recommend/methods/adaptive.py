@@ -16,7 +16,6 @@ from analytics.recommend.ranker.fitting import LEARNED, Fit, fit, fit_table, wit
 from analytics.recommend.ranker.moment import Moment
 from analytics.recommend.ranker.network import softmax
 from analytics.recommend.ranker.signals import Signals
-from analytics.recommend.ratings import predict_percents
 from analytics.styles.groupings import STATED
 
 LEARNERS_AT_ONCE, CELLS_AT_ONCE = 128, 100_000
@@ -41,7 +40,7 @@ class Adaptive(Method):
         return fit(self.view, self.by, self.shuffle)
 
     def kept_fit(self, made_elsewhere: pd.DataFrame | None = None) -> pd.DataFrame:
-        """The fit as the table that the workspace keeps. Give a worker's, to keep that one."""
+        """The fit, as the table that the workspace keeps. One `made_elsewhere` is stored first."""
         arguments = without_last_day(self.view), self.by, self.shuffle
         if made_elsewhere is not None:
             keep(made_elsewhere, fit_table, *arguments)
@@ -63,7 +62,7 @@ class Adaptive(Method):
         return scores
 
     def predicted_ratings(self) -> np.ndarray:
-        return ratings.rating(predict_percents(ratings.percents(self.view)))
+        return ratings.rating(ratings.predict_percents(ratings.percents(self.view)))
 
     def _ranked(self, only: np.ndarray | None) -> np.ndarray:
         moment, network = Moment(self.view), self.fitted().network

@@ -10,7 +10,7 @@ import pandas as pd
 
 from analytics.course import WEEK
 from analytics.recommend.matrices import Square, from_pairs
-from analytics.recommend.opens import divide, opened_then
+from analytics.recommend.opens import divide, opened_in_earlier_run
 from analytics.recommend.ranker.moment import ACTIVE_DAYS, Moment
 
 Named = dict[str, np.ndarray]
@@ -36,10 +36,12 @@ def log_share(share: np.ndarray) -> np.ndarray:
 
 
 def of_best(values: np.ndarray) -> np.ndarray:
+    """The square root of each value's share of the largest in its row."""
     return np.sqrt(divide(values, values.max(axis=-1, keepdims=True, initial=0)))
 
 
 def mean_by(keys: np.ndarray, values: np.ndarray, weights: np.ndarray, size: int) -> np.ndarray:
+    """The weighted mean of the values with each key from 0 to `size`."""
     return divide(np.bincount(keys, values * weights, size), np.bincount(keys, weights, size))
 
 
@@ -51,6 +53,8 @@ def listed_after(kind: np.ndarray, fade: float) -> Square:
 
 
 class ClassSignals:
+    """`row`, `column` and `age` list the class's first opens, which most signals count."""
+
     def __init__(self, moment: Moment) -> None:
         self.moment = moment
         self.learners, self.width = moment.age.shape
@@ -173,7 +177,7 @@ class ClassSignals:
             days = moment.days_until(resources[name])
             for low, high in pairwise(DATES):
                 found[f"{name} before {high}"] = (days >= low) & (days < high)
-        then, size = opened_then(moment.view, moment.view.as_of)
+        then, size = opened_in_earlier_run(moment.view)
         return found | {
             "placed": resources["position"].notna().to_numpy(),
             "required": resources["required"].to_numpy(),

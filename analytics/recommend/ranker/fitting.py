@@ -93,12 +93,13 @@ class Fit:
 
 @cached
 def without_last_day(view: CourseView) -> CourseView:
-    """Without the last day, so that a learner's click today finds the fit already kept."""
+    """What the ranker is fitted on, so that a learner's click today finds the fit already kept."""
     return view.at(view.as_of - DAY)
 
 
 @cached
 def fit(view: CourseView, by: str | None, shuffle: int | None) -> Fit:
+    """The starting network after it has learned from this course, with its backtest."""
     table = fit_table(without_last_day(view), by, shuffle)
     start = starting_network()
     arrays = table["values"].iloc[: len(start.parameters)]

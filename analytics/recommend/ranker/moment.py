@@ -8,7 +8,14 @@ import numpy as np
 import pandas as pd
 
 from analytics.course import DAY, CourseView, col
-from analytics.course.activity import announced, codes, days_since_opened, first_opens, opened
+from analytics.course.activity import (
+    announced,
+    codes,
+    days_since_opened,
+    events_since,
+    first_opens,
+    opened,
+)
 
 NEVER = np.float32(1e6)  # the age, in days, of what has not happened
 ACTIVE_DAYS = 21
@@ -59,9 +66,7 @@ class Moment:
     @cached_property
     def visits(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The same for every event of the last ACTIVE_DAYS. Column -1 is outside any resource."""
-        events = self.view.events
-        first = events["time"].searchsorted(self.view.as_of - ACTIVE_DAYS * DAY)
-        return self._arrays(events.iloc[first:])
+        return self._arrays(events_since(self.view, ACTIVE_DAYS))
 
     @cached_property
     def visit_age(self) -> np.ndarray:

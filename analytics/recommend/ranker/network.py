@@ -1,4 +1,4 @@
-"""Training examples: a learner's candidates at a past moment, and which they opened next."""
+"""The network that scores candidates, and the examples that it learns from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from analytics.recommend.ranker.signals import SignalBlock
-from analytics.recommend.ranking import TOP
+from analytics.recommend.ranking import TOP, rank_discounts
 
 MOST_CANDIDATES = 48  # candidates kept for each case
 MOST_OPENED = 16  # of those
@@ -20,9 +20,9 @@ STARTING_WEIGHTS = Path(__file__).with_name("starting_weights.json")
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """Each array is cases × WIDTH."""
+    """Learners' candidates in past weeks. Each array is cases × MOST_CANDIDATES."""
 
-    signals: np.ndarray  # × signals
+    signals: np.ndarray  # with a third axis, of signals
     log_weight: np.ndarray  # how many candidates this one stands for; -inf for padding
     target: np.ndarray  # the gain of listing it
 
@@ -60,7 +60,7 @@ def examples(
         opened, wanted / kept, np.maximum(ranked[:, -1:] / plausible[rows, columns], 1)
     )
     listable = wanted.clip(max=TOP)
-    ideal = np.cumsum(1 / np.log2(np.arange(TOP) + 2))[listable - 1]
+    ideal = rank_discounts(TOP).cumsum()[listable - 1]
     signals = block.at(np.repeat(rows, MOST_CANDIDATES), columns.ravel())
     return Examples(
         np.ascontiguousarray(signals).reshape(len(truth), MOST_CANDIDATES, -1),

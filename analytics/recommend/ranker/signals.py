@@ -11,7 +11,6 @@ from analytics.recommend.opens import divide, latest_step, transitions
 from analytics.recommend.ranker.class_signals import ClassSignals, Named
 from analytics.recommend.ranker.moment import Moment
 from analytics.recommend.ranker.pair_signals import PairSignals
-from analytics.recommend.ratings import predict_percents
 from analytics.styles.dimensions import DIMENSIONS, POLES, suited
 from analytics.styles.groupings import BY_CLUSTER, STATED, peer_groups, shuffled_rows
 from analytics.styles.profiles import clusters, profiles
@@ -68,6 +67,8 @@ class Signals:
 
 
 class PaperSignals:
+    """The second paper's signals, each as learners × the moment's columns. See PAPER_SIGNALS."""
+
     def __init__(self, moment: Moment, by: str | None, shuffle: int | None) -> None:
         self.moment, view = moment, moment.view
         if by == STATED and view.styles.empty:
@@ -120,7 +121,7 @@ class PaperSignals:
         view, moment = self.moment.view, self.moment
         if view.assessments[col.RESOURCE].isna().all():
             return self._nothing()
-        predicted = predict_percents(ratings.percents(view))
+        predicted = ratings.predict_percents(ratings.percents(view))
         by_lesson = ratings.rate_lessons(view, predicted).to_numpy(dtype="float64")
         by_resource = ratings.per_resource(view, by_lesson)[:, moment.columns]
         return np.nan_to_num(by_resource - ratings.MIDDLE)
