@@ -34,7 +34,12 @@ def course_for(file: str, courses: Collection[str] = ()) -> str:
     return known_as(stem, courses) or known_as(name, courses) or name
 
 
+def is_within(name: str, longer: str) -> bool:
+    """Whether it is some or all of the other's words, as 9A is of Biology 9A."""
+    return f" {spelling(name)} " in f" {spelling(longer)} "
+
+
 def likely_course(name: str, courses: Collection[str]) -> str:
-    """The one course that has the name in it, as Biology 9A has 9A. Someone must check it."""
-    having = [course for course in courses if f" {spelling(name)} " in f" {spelling(course)} "]
+    """The one course that has the name in it, else the name itself. Someone must check it."""
+    having = [course for course in courses if is_within(name, course)]
     return known_as(name, courses) or (having[0] if len(having) == 1 else name)

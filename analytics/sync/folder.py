@@ -4,6 +4,8 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from msgspec.structs import replace
 from analytics.errors import AnalyticsError, NotAllowed
 from analytics.ingest.routing import spelling
 from analytics.jobs import EVERY_CORE, Workers, spread
+from analytics.store import removals
 from analytics.store.access import OWNER
 from analytics.store.synced import Seen, Synced, changing, one_run_at_a_time
 from analytics.store.workspace import Workspace
@@ -54,6 +57,8 @@ def sync_folder(
             run.add(run.steady(run.changed(files), still_for), files)
         finally:
             run.save(files)
+    if any(one.kind == "alias" for one in removals.read(workspace.path)):
+        run.blank_the_erased(files)
     return [outcome for file in files for outcome in run.outcomes[file.key]]
 
 
@@ -165,6 +170,19 @@ class _Run:
                 synced.courses.update(self.unsaved.courses)
             self.unsaved = Synced()
 
+    def blank_the_erased(self, files: list[Listed]) -> None:
+        """The folder still has their names, and the receipt is often mailed."""
+        from analytics.sync.waiting import blanking  # a quiet night need load no reader
+
+        of_courses = cache(partial(blanking, self.workspace))
+        for file in files:
+            for at, one in enumerate(self.outcomes[file.key]):
+                every = (self._course(file), *self.courses.names.values())
+                blank = of_courses((one.course,) if one.course else every)
+                problem, note = (text and blank(text) for text in (one.problem, one.note))
+                blanked = one._replace(file=blank(one.file), problem=problem, note=note)
+                self.outcomes[file.key][at] = blanked
+
     def _stands(self, file: Listed, last: Seen) -> bool:
         """Whether the last word on an unchanged file holds. If so, it is reported."""
         names = [self.courses.names[id_] for id_ in last.course_ids if id_ in self.courses.names]
@@ -185,10 +203,13 @@ class _Run:
             return
         from analytics.sync.importing import add_lot  # a quiet night need load no reader
 
+        names = {*self.courses.names.values(), *map(self._course, chain(*groups))} - {""}
+
         def lot(files: list[Listed]) -> Lot:
             added = {f.key for f in files if (s := self.seen.get(f.key)) and s.status not in OPEN}
             unknown = frozenset(f.key for f in files if f.key not in added or self.again)
-            return Lot(self.workspace.path, files, self.courses, self.answers, unknown, sets)
+            path = self.workspace.path
+            return Lot(path, files, self.courses, self.answers, unknown, sets, names)
 
         saved_at = time.monotonic()
         for results in spread(add_lot, map(lot, groups), self.workers):

@@ -12,7 +12,7 @@ from analytics.ingest.importing import add_parts
 from analytics.ingest.mappings import RememberedMappings
 from analytics.ingest.options import Options, Question
 from analytics.ingest.reading.files import File, gather
-from analytics.ingest.routing import origin
+from analytics.ingest.routing import is_within, origin
 from analytics.ingest.upload import Part, Upload, look_at, side_by_side
 from analytics.store import removals
 from analytics.store.imports import erased_from, reading_hints
@@ -214,8 +214,12 @@ class _Run:
             any(r.kind == "alias" for r in removed)
             and not erased_from(self.workspace, named).numbers
         ):
-            return "Its course was deleted, and its erasures hold only under the name that it had."
-        return None
+            return "Its course was deleted. People erased there stay out only under its last name."
+        # "9A essay.csv" must not make a second 9A. A subfolder's name is taken as it is.
+        guessed = any(not f.subfolder and courses.meant_by(f) == named for f in self.lot.files)
+        within = (n for n in self.lot.names if is_within(n, named) and not is_within(named, n))
+        other = max(within, key=len, default=None) if guessed else None
+        return other and f"It may be for “{other}”, or for a new course."
 
     def _end(self, one: Trying, status: Status, **words: Any) -> None:
         """A file that waits or fails is shown to the teachers of the course that is named here."""

@@ -16,9 +16,7 @@ from analytics.sync.outcome import Outcome
 @dataclass(frozen=True)
 class Courses:
     names: dict[str, str]  # by id
-    linked: dict[
-        str, str
-    ]  # ids, by the `key` of each name that has stood for them, even if deleted
+    linked: dict[str, str]  # ids, even of deleted ones, by the `key` of each name that meant them
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Courses":
@@ -45,6 +43,7 @@ class Lot:
     answers: Mapping[str, Any]  # for questions that the course has no earlier answer to
     unknown: frozenset[str]  # the keys of files that no run has added
     is_a_set: bool
+    names: set[str]  # of the courses that there are, or that this run may make
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The synced files that need a teacher. They stay in their folder, and are read from there."""
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -54,16 +55,14 @@ def waiting(workspace: Workspace) -> list[Waiting]:
                 name = next(map(taught.get, seen.course_ids), None) or courses.meant_by(file)
                 beside = [f for f in present if f.inner.parent == file.inner.parent and f != file]
                 companions = [f for f in beside if f.key in files and files[f.key].in_a_set]
-                label, others = _blanking(workspace, [name])(file.label), companions * seen.in_a_set
+                label, others = blanking(workspace, [name])(file.label), companions * seen.in_a_set
                 found.append(Waiting(file, label, name, seen.course_ids, tuple(others)))
     return found
 
 
 def opened(workspace: Workspace, one: Waiting) -> Opened:
     """One that has no course yet may hold anyone's learners."""
-    blank = _blanking(
-        workspace, [one.course, *([] if one.course_ids else workspace.course_names())]
-    )
+    blank = blanking(workspace, [one.course, *([] if one.course_ids else workspace.course_names())])
     try:
         digest, files = one.file.digest(), gather(f.path for f in (one.file, *one.companions))
     except OSError as error:
@@ -98,8 +97,8 @@ def leave_out(workspace: Workspace, one: Waiting) -> None:
     workspace.log("leave out a synced file", one.course if one.course_ids else "")
 
 
-def _blanking(workspace: Workspace, courses: Iterable[str]) -> Callable[[str], str]:
-    """For a cell or a sentence. The folder's files still hold those erased from these courses."""
+def blanking(workspace: Workspace, courses: Iterable[str]) -> Callable[[str], str]:
+    """A function that takes out of a cell or a sentence whoever was erased from these courses."""
     erasures = []
     for name in courses:
         with suppress(AnalyticsError):  # a damaged course must not close the screen
@@ -107,8 +106,10 @@ def _blanking(workspace: Workspace, courses: Iterable[str]) -> Callable[[str], s
 
     def blank(text: str) -> str:
         for erased in (one for one in erasures if one.numbers):
-            alone = erased(f"id:{bare_id(text)}") or erased(f"name:{name_key(text)}")
-            text = "[erased]" if alone else erased.blank("", text, living=())
+            for cell in (text, *re.findall("“(.+?)”", text)):
+                if erased(f"id:{bare_id(cell)}") or erased(f"name:{name_key(cell)}"):
+                    text = "[erased]" if cell == text else text.replace(f"“{cell}”", "“[erased]”")
+            text = erased.blank("", text, living=())
         return text
 
     return blank

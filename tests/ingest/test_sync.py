@@ -117,10 +117,32 @@ def test_an_erased_pupil_is_in_no_record_and_does_not_come_back(sync, workspace,
     sync({"9A/marks.csv": NINE_A, "9A/Ada Fenn.csv": "Name,Oral\nAda Fenn,4\nBo Gale,3\n"})
     assert cli("erase", "--course", "9A", "--learner", "Ada Fenn", "--yes").code == 0
     assert len(waiting(workspace)) == 1
-    assert sync(answers={"max_scores": {"*": 5}})[0] == ("9A", "9A/Ada Fenn.csv", "added")
+    assert sync(answers={"max_scores": {"*": 5}})[0] == ("9A", "9A/[erased 1].csv", "added")
     assert names(workspace, "9A") == ["Bo Gale"]
     held = [path.read_bytes() for path in workspace.path.rglob("*") if path.is_file()]
     assert not any(b"fenn" in content.lower() for content in held)
+
+
+def test_the_receipt_does_not_quote_an_erased_pupil(sync, workspace):
+    sync({"9A/marks.csv": NINE_A, "9A/ids.csv": "learner_id,name\n77,Ada Fenn\n78,Bo Gale\n"})
+    erase(workspace.course("9A"), "77")
+    best = "{},Quiz /10,Test /20\n{},9,18\n{},7,12\n{},4,10\n\n{},9,18\n"
+    files = {
+        "9A/by id.csv": best.format("learner_id", 78, 79, 80, 77),
+        "9A/by name.csv": best.format("Name", "Bo Gale", "Cy Holt", "Di Ives", "Ada Fenn"),
+        "list.csv": "Ada Fenn,x\nBo Gale,y\n",
+    }
+    sync(files)
+    problems = [row.problem for row in sync.rows if row.problem]
+    assert ["[erased" in said for said in problems] == [True] * 3
+    assert not any("Fenn" in said or "77" in said for said in problems)
+
+
+def test_a_word_more_in_a_files_name_makes_no_second_course(sync, workspace):
+    files = {"9A essay.csv": NINE_A, "9A.csv": NINE_A, "9A Music/marks.csv": NINE_B}
+    assert [status for *_, status in sync(files)] == ["added", "waiting", "added"]
+    assert sync(links={"9A essay": "9A"})[1][::2] == ("9A", "unchanged")
+    assert workspace.course_names() == ["9A", "9A Music"]
 
 
 def test_an_answer_given_by_hand_settles_that_file_and_the_next(sync, workspace, folder):
