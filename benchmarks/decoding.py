@@ -11,7 +11,6 @@ from functools import cache
 from faker import Faker
 
 from analytics.ingest.reading.delimited import encoding_of
-from analytics.ingest.upload import MISREAD
 
 LISTS = 300  # of each script and size
 SIZES = (3, 5, 25, 200)
@@ -57,7 +56,7 @@ def class_lists(encoding: str, locales: str, few: bool, size: int, seed: int = 1
 def outcome(text: str, encoding: str) -> str:
     data = text.encode(encoding)
     read = data.decode(encoding_of(data, "list.csv", None), "replace")
-    return "asked" if MISREAD.search(read) else "right" if read == text else "wrong"
+    return "right" if read == text else "wrong"
 
 
 def main() -> None:

@@ -17,7 +17,6 @@ from analytics.ingest.answers import with_answers
 from analytics.ingest.columns.identity import identity_columns
 from analytics.ingest.mappings import RememberedMappings
 from analytics.ingest.options import Options, Question
-from analytics.ingest.reading.delimited import ENCODINGS
 from analytics.ingest.reading.files import File, gather
 from analytics.ingest.reading.table import Table
 from analytics.ingest.recognise import Found, Unrecognised, column_called, recognise
@@ -29,8 +28,6 @@ from analytics.store.imports import ReadingHints
 Destination = str | Mapping[str, str] | None  # a course, one for each file, or the files' own
 # An accented letter's two bytes of UTF-8, each taken for a Western letter: é becomes Ã©.
 GARBLED = re.compile("[ÃÂÅÐÑ][\x80-\x9f\xa1-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ“”•˜™›œžŸ]|â€")
-# Only in names: Seán as Shift JIS is Se疣, and Shift JIS as Western is full of signs.
-MISREAD = re.compile("[A-Za-z][一-鿿가-힣](?:[a-z]|(?<=[a-z].) [A-Z][a-z])|[ƒˆ‰˜‡‹›¼¾]")
 
 
 @dataclass(frozen=True)
@@ -225,29 +222,19 @@ def _recognised(
 
 
 def _query_garbled(table: Table, batch: Batch) -> None:
-    """Garbled names and titles would be taken for new people and new items."""
+    """Names and titles that a spreadsheet garbled would be taken for new people and new items."""
     names = pd.DataFrame(batch.people).get("name", pd.Series()).dropna().tolist()
-    resaved = next(filter(GARBLED.search, (*names, *table.headers)), None)
-    garbled = resaved or next(filter(MISREAD.search, names), None)
-    if not garbled or table.options.encoding:
-        return
-    encoding = table.encoding or "utf-8"
-    problem = (
-        ", as when a spreadsheet has opened a file wrongly and saved it. It would not match the "
-        "same name in other files, so the original export is safer."
-    )
-    remedy, offered = f"To add this one as it is, give --encoding {encoding}.", {}
-    if not resaved and not encoding.startswith("utf"):
-        problem = ". The file may be in another encoding."
-        remedy = f"Give --encoding with one of: {', '.join(ENCODINGS)}. It was read as {encoding}."
-        offered = {name: label for name, label in ENCODINGS.items() if not name.startswith("utf")}
-    raise Question(
-        f"“{garbled[:60]}” in {table.file} looks garbled{problem}",
-        remedy,
-        file=table.file,
-        option="encoding",
-        choices=offered | {encoding: "Add it as it is"},
-    )
+    garbled = next(filter(GARBLED.search, (*names, *table.headers)), None)
+    if garbled and not table.options.encoding:
+        encoding = table.encoding or "utf-8"
+        raise Question(
+            f"“{garbled[:60]}” in {table.file} looks garbled, so it will not match other files. "
+            "Add the original export if you have it.",
+            f"To add this one as it is, give --encoding {encoding}.",
+            file=table.file,
+            option="encoding",
+            choices={encoding: "Add it as it is"},
+        )
 
 
 def _people(table: Table) -> set[tuple[str, ...]]:

@@ -4,7 +4,6 @@ import pytest
 
 from analytics.ingest.importing import preview_files, undo
 from analytics.ingest.mappings import RememberedMappings
-from analytics.ingest.options import Question
 from analytics.store import database
 from analytics.store.imports import past_imports
 from tests.ingest.uploads import add, file, read, snapshot, workbook
@@ -31,16 +30,10 @@ def test_western_names_whose_bytes_are_also_japanese(names, others):
     assert read(text.encode("cp1252"))[1].people["name"].tolist() == names
 
 
-def test_names_that_were_decoded_wrongly_are_queried(monkeypatch):
-    data = "Name\nSeán Murphy\nPat Gale\n".encode("cp1252")
-    assert read("Name\nAmy王\n王小明 Tom\nTom 王\n")[1].people["name"][0] == "Amy王"
-    monkeypatch.setattr(
-        "analytics.ingest.reading.delimited.encoding_of", lambda _, __, chosen: chosen or "cp932"
-    )
-    with pytest.raises(Question, match=r"“Se疣 Murphy”.*garbled") as asked:
-        read(data)
-    assert "cp1252" in asked.value.choices
-    assert read(data, encoding="cp1252")[1].people["name"][0] == "Seán Murphy"
+def test_a_file_is_known_by_all_of_its_bytes():
+    long = "learner_id,resource_id,time\n" + f"s1,{'r' * 999},2025-03-04 09:00\n" * 1100
+    digests = {file(f"{long}s{n},r,2025-03-04 09:00\n").contents.digest for n in (1, 2)}
+    assert len(digests) == 2
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
@@ -20,7 +21,6 @@ from analytics.ingest.reading import delimited, json_files, workbooks
 from analytics.ingest.reading.sheet import Sheet
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-DIGESTED_BYTES = limits.MEGABYTE  # with its size, enough to know a file again
 CONTROL, BINARY_SHARE = re.compile(r"[\x00-\x08\x0e-\x1f]"), 0.05
 NOT_TABLES = {".md", ".pdf", ".html", ".htm", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".names"}
 
@@ -65,15 +65,17 @@ class File:
     @cached_property
     def contents(self) -> Contents:
         data = self.load()
-        with unzipping(self.label):
+        with unzipping(self.label), ThreadPoolExecutor(1) as beside:
+            hashing = beside.submit(hashlib.sha256, data)
             sheets, encoding = _sheets(data, self.label, self.encoding)
         sheets = [sheet for sheet in sheets if sheet.cells.size]
         for sheet in sheets:
             for _, column in sheet.cells.items():
                 if column.array.nbytes > limits.CELL_CHARACTERS:
                     limits.check_cell(_longest(column), self.label)
-        digest = hashlib.sha256(data[:DIGESTED_BYTES] + str(len(data)).encode()).hexdigest()
-        return Contents(sheets, digest, encoding)
+        digest = hashing.result()
+        digest.update(str(len(data)).encode())  # as in the digests that release 1.0 stored
+        return Contents(sheets, digest.hexdigest(), encoding)
 
 
 def gather(given: Iterable[Path | str | File]) -> list[File]:
