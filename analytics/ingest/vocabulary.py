@@ -107,8 +107,8 @@ IDENTITY = (
 
 MARK_WORDS = re.compile(
     r"\b(quiz|test|exam|homework|hw|assignment|essay|project|labs?|practical|task|marks?|score|"
-    r"grade(?! level)|points|total|overall|average|midterm|final|coursework|posttest|prueba|examen|"
-    r"tarea|nota|prova|teste|devoir|controle|klausur|aufgabe|tugas|nilai)\d*\b"
+    r"grade(?! level)|points|total|overall|average|midterm|mocks?|final|coursework|posttest|prueba|"
+    r"examen|tarea|nota|prova|teste|devoir|controle|klausur|aufgabe|tugas|nilai)\d*\b"
 )
 # Alternatives for a pattern over folded text.
 ATTENDANCE_WORDS = (

@@ -70,6 +70,14 @@ def test_u_among_gcse_grades_is_asked_about_and_leaves_the_maximum_alone(header,
     assert percents(content, scale={"U": 0}, max_scores={"*": 9}) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(("header", "grades"), [("Spring", "UUU4U4"), ("Mock", "UUUCUC")])
+def test_a_column_of_mostly_u_is_grades_and_no_group(header, grades):
+    content = f"Name,{header}\n" + "".join(f"s{n},{grade}\n" for n, grade in enumerate(grades))
+    with pytest.raises(Question) as asked:
+        read(content)
+    assert asked.value.items["U"] == (4, "0")
+
+
 def test_a_word_among_numbers_is_a_bad_cell_until_it_is_given_a_meaning():
     content = "Name,Test /40\ns0,30\ns1,U\ns2,20\ns3,1o\ns4,10"
     assert [line for line, *_ in bad_cells(read(content)[0])] == [3, 5]

@@ -62,7 +62,8 @@ def test_learners_with_one_name_or_a_half_mark_stay():
 
 @pytest.mark.parametrize(
     "who",
-    ["#,#demo.student.6606,,", "#9,#x9,ZZStudent,ZZDemo", "#9,#x9,Student 6606,Demo", "#9,#x9,de prueba,Estudiante", "#9,#kay_previewuser,Kay,Jo"],
+    ["#,#demo.student.6606,,", "#9,#x9,ZZStudent,ZZDemo", "#9,#x9,Student 6606,Demo", "#9,#x9,de prueba,Estudiante", "#9,#kay_previewuser,Kay,Jo",
+     "#9,#x9,Student,Test", "#9,#x9,,Testcursist", "#9,#x9,di prova,Studente", "#9,#x9,Élève,test", "#9,#x9,User,Test"],
 )  # fmt: skip
 def test_a_platforms_test_student_is_staff(who):
     table, batch = read(

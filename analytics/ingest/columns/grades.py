@@ -57,8 +57,14 @@ def _among_numbers(table: Table, column: int | None, cells: pd.DataFrame) -> pd.
         return None
     words = table.text(column, spelled).where(cells["unreadable"])
     meant = list(told(table, "scale", _likely(Counter(words.dropna()))))
-    meant += [UNGRADED] * bool(cells["value"].dropna().isin(GCSE).all())
+    meant += [UNGRADED] * is_gcse(words, cells)
     return words.where(words.isin(meant)) if words.isin(meant).any() else None
+
+
+def is_gcse(words: pd.Series, cells: pd.DataFrame) -> bool:
+    """Whether the column has U beside numbers from 1 to 9, however many there are of each."""
+    numbers = cells["value"].dropna()
+    return bool(words.eq(UNGRADED).any() and len(numbers) and numbers.isin(GCSE).all())
 
 
 def on_known_scale(words: pd.Series) -> bool:

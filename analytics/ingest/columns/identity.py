@@ -24,9 +24,12 @@ PROBE_ROWS = 500
 ROW_NUMBERS = "It numbers the rows"
 ALSO_NAMES = {"max", "min", "mean", "sum", "mode", "sd"}
 
-_TRIAL = "(?:teste?|d[eé]mo|preview|dummy|prueba)"
-_STUDENT = "(?:student|learner|pupil|estudiante|alumno|aluno|[eé]tudiant|teilnehmer)"
-_BETWEEN = r"(?:[ \d,._#-]|zz|de )*"  # Brightspace's is ZZDemo ZZStudent, to sort last
+_TRIAL = "(?:teste?|d[eé]mo|preview|dummy|prueba|prova|тестовый|テスト|测试|測試)"
+_STUDENT = (
+    "(?:studente?|learner|pupil|user|estudiante|alumno|aluno|[eé]tudiant|[eé]l[eè]ve|cursist|"
+    "leerling|(?:kurs)?teilnehmer|студент|受講生|学生|學生)"
+)
+_BETWEEN = r"(?:[ \d,._#-]|zz|d[ei]\b)*"  # Brightspace's is ZZDemo ZZStudent, to sort last
 TEST_STUDENT = re.compile(
     rf"(?im)^{_BETWEEN}(?:{_TRIAL}{_BETWEEN}{_STUDENT}|{_STUDENT}{_BETWEEN}{_TRIAL}){_BETWEEN}$"
     r"|_previewuser$"

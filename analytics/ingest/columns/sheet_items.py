@@ -138,6 +138,7 @@ def _is_graded(table: Table, column: int, cells: pd.DataFrame, lettered: set[int
     if NOT_TRAITS.search(fold(table.headers[column])):
         return False
     sure = grades.on_known_scale(words) and table.options.kind == "marks"
+    sure = sure or grades.is_gcse(words, cells)
     return sure or column in lettered or names_marks(table, column)
 
 
