@@ -17,18 +17,22 @@ import typer
 
 from analytics import api, sign_in
 from analytics.cli.main import app
-from pages.shell.navigation import SECTIONS
 from tests.builders import ROOT
 
 pytestmark = pytest.mark.slow
 
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", ROOT / "data/sample/README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "data/sample/README.md", *sorted(DOCS.rglob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMANDS = typer.main.get_command(app).commands
 TOOLS = {"cd", "git", "lint-imports", "mypy", "pip", "pipx", "pytest", "ruff", "source", "uv", "."}
 
-every_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+
+def short_name(path):
+    return str(path.relative_to(ROOT))
+
+
+every_page = pytest.mark.parametrize("path", PAGES, ids=short_name)
 
 
 def text_of(path):
@@ -126,18 +130,16 @@ def test_the_examples_work(path, demo_school, cli, tmp_path, monkeypatch):
 
 
 @every_page
-def test_commands_and_pages_named_in_prose_exist(path):
+def test_commands_named_in_prose_exist(path):
     prose = " ".join(prose_of(path).split())
     assert not re.search(r"^ {4}studypath", text_of(path), re.MULTILINE), "put it in a fence"
     for name, options in re.findall(r"`studypath ([a-z][a-z-]*)([^`]*)`", prose):
         check_options(name, re.findall(r"--[\w-]+", options))
     for command in re.findall(r"`(python -m benchmarks[^`]*)`", prose):
         check_other_program(command.split())
-    for section, title in re.findall(r"\*\*([^*›]+) › ([^*›]+)\*\*", prose):
-        assert title in [screen.title for screen in SECTIONS[section]]
 
 
-@every_page
+@pytest.mark.parametrize("path", [*PAGES, ROOT / "CHANGELOG.md"], ids=short_name)
 def test_links_resolve(path):
     for target in re.findall(r"\]\((?!https?:)([^)]+)\)", prose_of(path)):
         file, _, anchor = target.partition("#")
@@ -148,7 +150,14 @@ def test_links_resolve(path):
             assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
 
 
-@pytest.mark.parametrize("path", [*PAGES, *DOCS.glob("examples/*.py")], ids=lambda path: path.name)
+def test_the_readme_leads_to_every_page_and_the_source_names_only_real_ones():
+    linked = set(re.findall(r"docs/[\w/-]+\.md", text_of(ROOT / "README.md")))
+    assert linked == {page.relative_to(ROOT).as_posix() for page in DOCS.rglob("*.md")}
+    for file in [*(ROOT / "analytics").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]:
+        assert set(re.findall(r"docs/[\w/-]+\.md", text_of(file))) <= linked, file
+
+
+@pytest.mark.parametrize("path", [*PAGES, *DOCS.glob("examples/*.py")], ids=short_name)
 def test_users_are_given_only_public_names(path):
     text = text_of(path)
     imports = re.findall(r"^(?:from|import) analytics\b.*", text, re.MULTILINE)

@@ -19,7 +19,7 @@ _LOG_PRIOR = np.log(_PRIOR / _PRIOR.sum())
 _DRAWN = np.array([0.1, 0.25, 0.4, 0.6, 0.999])
 BLANK = -1
 MOST_RIVALS = 8  # of typed answers, the commonest
-# How much better a rival must fit: see docs/questions.md for what these catch, and flag in vain.
+# How much better a rival must fit. docs/evidence/checks.md has what these catch, and flag in vain.
 ODDS, ODDS_FROM_MARKS = 2.0, 4.0
 
 
