@@ -5,8 +5,10 @@ from importlib import import_module
 
 
 def load_for_good(*modules: str) -> None:
-    """They make many lasting objects. Sweeping those for garbage as they load, and again later,
-    would take a fifth of a quick command's time."""
+    """Import these, and keep the garbage collector off the many lasting objects that they make.
+
+    Sweeping those would take a fifth of a quick command's time.
+    """
     gc.disable()
     try:
         for module in modules:

@@ -39,6 +39,7 @@ def words(text: str) -> tuple[str, ...]:
 
 
 def fold(text: str) -> str:
+    """Its `words` in their order, as one text."""
     return " ".join(words(text))
 
 
@@ -128,7 +129,7 @@ def replace_mentions(text: str, replacement: Callable[[str], str | None]) -> str
 
 
 def name_aliases(name: str) -> set[str]:
-    """What `sure_aliases` gives for this name, in any order and even with no space in it."""
+    """The aliases by which a text may give this name: in any order, run together, or shortened."""
     parts = words(name)
     orders = [parts[at:] + parts[:at] for at in range(len(parts))] if len(parts) > 1 else []
     joined = {f"joined:{''.join(order)}" for order in orders}
@@ -147,7 +148,7 @@ def _shortened(name: str) -> set[str]:
 
 
 def sure_aliases(run: str) -> list[str]:
-    """The aliases that a run of words could only be by design: no lone word, and no bare number."""
+    """What a run of words is if it surely names someone. A lone word or number is never sure."""
     key = name_key(run)
     found = [f"name:{key}" if " " in key or _UNSPACED_NAME.fullmatch(key) else f"joined:{key}"]
     if " " in key:

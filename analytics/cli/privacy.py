@@ -80,8 +80,21 @@ def erase(
 ) -> None:
     """Erase a person from a course, after showing where others mention them. There is no undo."""
     from analytics.people import erasure
+    from analytics.store import personal_data
 
     opened = open_course(course)
+    if personal_data.is_undone(opened, learner):
+        if everywhere or blank is not Blank.sure:
+            raise AnalyticsError(
+                f"{learner} is in no file of this course now.",
+                "Leave out --everywhere and --blank.",
+            )
+        say(f"{learner} is in no file now. Notes on them go, and their full name in other texts.")
+        confirm(f"Erase {learner} for good from {opened.name}?", yes)
+        personal_data.erase(opened, learner, None)
+        names = {one.course_id: one.name for one in opened.workspace.courses()}
+        opened.workspace.log("erase", names[opened.course_id], "one person")
+        return say(f"Erased. {OLDER_COPIES}")
     found = _reach(opened, learner) if everywhere else erasure.elsewhere(opened, learner)
     others = found.to_erase(found.places)
     places = [*(others if everywhere else []), (opened, learner)]
@@ -178,6 +191,13 @@ def restore(
     names = [one.name for one in opened.courses() if one.course_id in saved.courses.values()]
     which = f": {', '.join(names)}" if 0 < len(names) <= 20 else ""
     say(f"Restored {counted(len(names), 'course')}{which}.")
+    for place in saved.removed_since:
+        say(f"Later erasures and ended links or rights were found in {place}, and still hold.")
+    if names and not saved.knows_removals:
+        say(
+            "The workspace that made this backup was not found. If anyone was erased there after "
+            "the newest backup in this folder, erase them again."
+        )
     if staff:
         say(f"These staff can sign in again: {', '.join(staff)}.")
 

@@ -9,8 +9,7 @@ from collections.abc import Iterable
 import msgspec
 import pandas as pd
 
-FORMULA = r"^(?=[\t\r]|\s*[=+\-@])(?![+-]?\d+(?:\.\d+)?$|-$)"
-_formula = re.compile(FORMULA)
+_FORMULA = re.compile(r"^(?=[\t\r]|\s*[=+\-@])(?![+-]?\d+(?:\.\d+)?$|-$)")
 NAME_BYTES = 200  # of the 255 that a file system allows
 PART_LETTERS = 60  # since Windows limits a whole path to 260
 _DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # Windows cannot save a pupil's con.html
@@ -68,7 +67,7 @@ def _slug(words: str, most_bytes: int) -> str:
 
 def _defused(cell: object) -> object:
     """Spreadsheets read a leading apostrophe as "this is text"."""
-    return f"'{cell}" if isinstance(cell, str) and _formula.match(cell) else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def _with_iso_dates(table: pd.DataFrame) -> pd.DataFrame:

@@ -9,7 +9,8 @@
 | `directory` | Who is one person in several courses |
 | `members`, `links` | Staff, and learners' personal links |
 | `overviews` | Tables with rows for every course, and retention |
+| `synced`, `sign_ins` | What became of a synced folder's files; which browsers are signed in |
 | `backups`, `scratch` | Backing up and restoring; a course that is never saved |
 
-The other modules are the store's own, which `lint-imports` checks.
+`lint-imports` keeps other packages from the modules that open a file or a transaction.
 """

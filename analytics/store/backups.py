@@ -1,10 +1,11 @@
 """A workspace as one zip file, made and restored while others keep working."""
 
+import os
 import re
 import sqlite3
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,10 @@ class Backup:
     courses: dict[str, str]  # name to id
     whole: bool  # no one course was chosen
     of_format_1: bool
+    # For a workspace that never had these courses: what was erased or revoked since, by where
+    # that was found, and whether the workspace that made the backup was among those places.
+    removed_since: dict[Path, set[Removed]]
+    knows_removals: bool
 
     def replaces(self, workspace: Workspace) -> list[str]:
         present = catalog.read(workspace.path).courses
@@ -48,18 +53,18 @@ def back_up(workspace: Workspace, target: BinaryIO) -> list[str]:
     _require_owner(workspace)
     root, problems = workspace.path, []
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.comment = os.fsencode(root)  # for `_removed_since`
         for course in workspace.courses():
             try:
                 copies = database.sound_copy(course.files)
             except AnalyticsError as error:
                 problems.append(str(error))
                 continue
-            for path, content in zip(
-                (course.files.imports, course.files.entries), copies, strict=True
-            ):
+            for path, content in copies.items():
                 archive.writestr(path.relative_to(root).as_posix(), content)
-        with catalog.reading(root) as db:
-            archive.writestr(CATALOG, db.serialize())
+        if (root / CATALOG).exists():  # else it is of format 1, on a read-only disk
+            with catalog.reading(root) as db:
+                archive.writestr(CATALOG, db.serialize())
         for path in (*root.glob(OLD_CATALOG), *root.glob(REMOVALS), *root.glob(f"{RUNS}/*.json")):
             archive.writestr(path.relative_to(root).as_posix(), path.read_bytes())
     workspace.log("back up")
@@ -90,6 +95,7 @@ def opened(workspace: Workspace, source: Path, only: str | None = None) -> Itera
             with zipfile.ZipFile(stream) as archive:
                 names = list(filter(MEMBER.fullmatch, archive.namelist()))
                 archive.extractall(root, names)
+                origin = Path(archive.comment.decode(errors="surrogateescape"))
         except (zipfile.BadZipFile, zlib.error):
             raise AnalyticsError(f"{source.name} is damaged, or is not a backup.") from None
         if not {CATALOG, OLD_CATALOG} & set(names):
@@ -105,7 +111,38 @@ def opened(workspace: Workspace, source: Path, only: str | None = None) -> Itera
         for files in copies.values():
             database.sound_copy(files)
         courses = {name: files.course_id for name, files in copies.items()}
-        yield Backup(root, courses, whole=not only, of_format_1=CATALOG not in names)
+        ids = set(catalog.read(root).courses.values())
+        at_home = not ids or _has_had(workspace.path, ids)
+        # Not on another computer's share, which a backup from elsewhere could name.
+        is_local = origin.is_absolute() and not origin.drive.startswith("\\")
+        old = origin if is_local and not at_home and _has_had(origin, ids) else None
+        since = {} if at_home else _removed_since(root, ids, source, old)
+        yield Backup(root, courses, not only, CATALOG not in names, since, at_home or bool(old))
+
+
+def _has_had(root: Path, course_ids: Collection[str]) -> bool:
+    """Whether a workspace has, or once had, any of these courses."""
+    with suppress(OSError):
+        had = [*layout.courses_on_disk(root), *removals.read(root)]
+        return any(one.course_id in course_ids for one in had)
+    return False
+
+
+def _removed_since(
+    unpacked: Path, course_ids: Collection[str], source: Path, old: Path | None
+) -> dict[Path, set[Removed]]:
+    """From the `old` workspace, and from other backups of these courses beside the `source`."""
+    found = {old: removals.read(old)} if old else {}
+    for path in sorted(source.parent.glob("*.zip"), reverse=True):
+        damaged = (OSError, KeyError, zipfile.BadZipFile, zlib.error)
+        with suppress(*damaged), zipfile.ZipFile(path) as other:
+            if any(Path(name).stem in course_ids for name in other.namelist()):
+                found[path] = removals.parse(other.read(REMOVALS))
+    known, news = removals.read(unpacked), {}
+    for place, removed in found.items():
+        if new := {r for r in removed - known if r.course_id in course_ids or r.kind == "staff"}:
+            news[place], known = new, known | new
+    return news
 
 
 def restore(workspace: Workspace, backup: Backup) -> list[str]:
@@ -115,8 +152,8 @@ def restore(workspace: Workspace, backup: Backup) -> list[str]:
     """
     root, present = workspace.path, catalog.read(workspace.path)
     saved, known = removals.read(backup.root), removals.read(root)
-    since = known - saved
-    removals.record(root, saved - known)
+    since = known.union(*backup.removed_since.values()) - saved
+    removals.record(root, (saved | since) - known)
     held = {id_: _restore_course(root, backup, id_) for id_ in backup.courses.values()}
     # Into a workspace in use, an old list of staff would let in people who have since left.
     with_staff = not (present.courses or present.members) or catalog.REBUILT in present.settings

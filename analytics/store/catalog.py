@@ -31,6 +31,10 @@ class Catalog:
     grants: frozenset[tuple[str, str]]  # e-mail and course id
     settings: dict[str, str]
 
+    def rights(self, email: str) -> set[str]:
+        """A word for a member's role and one for each course, to tell later whether one went."""
+        return {repr(self.members.get(email)), *(id_ for who, id_ in self.grants if who == email)}
+
 
 def read(root: Path) -> Catalog:
     return _read(root, disk.revision(_stamp(root), f"{root}/{CATALOG}"))
@@ -38,7 +42,8 @@ def read(root: Path) -> Catalog:
 
 @contextmanager
 def reading(root: Path) -> Iterator[sqlite3.Connection]:
-    with _locked(root, reading=True), _opened(root) as db:
+    opened = _migrated_in_memory if _cannot_migrate(root) else _opened
+    with _locked(root, reading=True), opened(root) as db:
         yield db
 
 
@@ -67,6 +72,7 @@ def insert(db: sqlite3.Connection, table: str, rows: Iterable[tuple]) -> None:
 
 
 def unused(name: str, taken: Iterable[str]) -> str:
+    """The name, or if that is taken in any letter case, the first free of “Name (2)” and so on."""
     folded = {other.casefold() for other in taken}
     tries = (name if number == 1 else f"{name} ({number})" for number in count(1))
     return next(free for free in tries if free.casefold() not in folded)
@@ -90,7 +96,7 @@ def strike_out(files: CourseFiles) -> None:
 def prepare(root: Path) -> bool:
     """Make a catalog that is new, of format 1, damaged or lost. Returns whether it had to."""
     with suppress(AnalyticsError):
-        if (root / CATALOG).exists():
+        if (root / CATALOG).exists() or _cannot_migrate(root):
             read(root)
             return False
     finished = root / "workspace.next"
@@ -130,7 +136,7 @@ def adopt(root: Path) -> None:
 
 def _fill(db: sqlite3.Connection, root: Path) -> None:
     """From format 1's catalog, or else from whatever a damaged one still gives."""
-    saved: Mapping[str, list[tuple]] | None = format_1.read_catalog(root, TABLES)
+    saved: Mapping[str, list[tuple]] | None = format_1.take_over_catalog(root, TABLES)
     if saved is None and layout.courses_on_disk(root):
         logging.getLogger(__name__).warning(
             "The list of courses was damaged or missing, and has been rebuilt from their files. "
@@ -179,6 +185,20 @@ def _opened(root: Path) -> Iterator[sqlite3.Connection]:
             disk.replace(root / CATALOG, _damaged(root))
             raise disk.Damaged("its list of courses is damaged, and will now be rebuilt") from error
         raise
+
+
+def _cannot_migrate(root: Path) -> bool:
+    return not (root / CATALOG).exists() and disk.is_read_only(root)
+
+
+@contextmanager
+def _migrated_in_memory(root: Path) -> Iterator[sqlite3.Connection]:
+    if not (saved := format_1.catalog_rows(root, TABLES)):
+        raise disk.Damaged("its list of courses is missing")
+    with closing(engines.new_sqlite(engines.script("workspace"))) as db:
+        for table, rows in saved.items():
+            insert(db, table, rows)
+        yield db
 
 
 def _locked(root: Path, *, reading: bool = False) -> AbstractContextManager[None]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import cachetools
 import pandas as pd
 
-from analytics.course import CourseView, clock
+from analytics.course import CourseView, clock, col
 from analytics.course.audience import NO_REPLAY, sealed
 from analytics.course.pseudonyms import pseudonymous
 from analytics.course.settings import decode
@@ -20,7 +20,7 @@ from analytics.course.view import midnight
 from analytics.errors import NotAllowed
 from analytics.store import catalog, database, entry_tables
 from analytics.store.access import Access
-from analytics.store.entries import Change
+from analytics.store.entries import Change, Choice, Removal
 from analytics.store.layout import CourseFiles
 from analytics.store.load import Contents, load
 from analytics.store.results import CourseStore
@@ -114,8 +114,9 @@ class Course:
     def save(self, *changes: Change) -> None:
         """Save entries, removals and settings in this order: all of them, or none."""
         self.require_teacher()
+        every = [each for change in changes for each in (change, *self._under_earlier_ids(change))]
         with database.enter(self.files) as db:
-            entry_tables.apply(db, changes)
+            entry_tables.apply(db, every)
 
     def require_teacher(self) -> None:
         self.workspace.confirm_rights()
@@ -127,9 +128,20 @@ class Course:
             raise NotAllowed("This needs permission to see learners' names.")
 
     def require_custody(self) -> None:
+        """For renaming, deleting, exporting and erasing, which an administrator may do too."""
         self.workspace.confirm_rights()
         if not (self.access.teaches or self.workspace.viewer.manages):
             raise NotAllowed("Only the course's teacher or an administrator can do this.")
+
+    def _under_earlier_ids(self, change: Change) -> list[Removal]:
+        """Taking back a pin or a block must also find one made when the resource had another id."""
+        if not (isinstance(change, Removal) and change.kind is Choice):
+            return []
+        return [
+            Removal(Choice, {**change.equal, col.RESOURCE: earlier})
+            for earlier, now in self._contents().renamed.items()
+            if now == change.equal.get(col.RESOURCE)
+        ]
 
     def _for_viewer(self, which: object, cut: Callable[[CourseView], CourseView]) -> CourseView:
         """The audience boundary, which every view passes on its way out of the store."""
@@ -165,7 +177,7 @@ class Course:
         return other.files, other.files.revision, other.view() if course_id in names else None
 
     def _remembered(self, what: tuple[Any, ...], compute: Callable[[Any], Any]) -> Any:
-        """`compute` is handed the copy that is out of date, if there is one."""
+        """From memory while it is current. Else from `compute`, given the outdated one or None."""
         key = (self.files, self.name, *what)
         with _recent_lock:
             loading = _loading[self.files.imports]

@@ -9,6 +9,7 @@ import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
 
 from analytics.course import clock
 from analytics.store import disk, engines, entry_tables, format_1, removals
@@ -26,18 +27,23 @@ def locked(
 
 @contextmanager
 def read(files: CourseFiles) -> Iterator[Tables]:
-    with (
-        locked(files, reading=True),
-        _entries(files) as db,
-        engines.read_duckdb(files.imports) as con,
-    ):
-        yield _checked(Tables(con, db), files)
+    with locked(files, reading=True):
+        if _cannot_migrate(files):
+            with _migrated(files) as tables:
+                yield tables
+        else:
+            with _entries(files) as db, engines.read_duckdb(files.imports) as con:
+                yield _checked(Tables(con, db), files)
 
 
 @contextmanager
 def read_entries(files: CourseFiles) -> Iterator[sqlite3.Connection]:
-    with locked(files, reading=True), _entries(files) as db:
-        yield db
+    if _cannot_migrate(files):
+        with read(files) as tables:
+            yield tables.db
+    else:
+        with locked(files, reading=True), _entries(files) as db:
+            yield db
 
 
 @contextmanager
@@ -87,12 +93,13 @@ def rename(files: CourseFiles, name: str) -> None:
         db.execute("UPDATE course SET name = ?", [name])
 
 
-def sound_copy(files: CourseFiles) -> tuple[bytes, bytes]:
-    """The imports and the entries as they are on the disk, once every block has been read."""
-    with locked(files, reading=True), _in_memory(files) as tables:
+def sound_copy(files: CourseFiles) -> dict[Path, bytes]:
+    """The course's files as they are on the disk, once every block has been read."""
+    opened = _migrated if _cannot_migrate(files) else _in_memory
+    with locked(files, reading=True), opened(files) as tables:
         if tables.db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
             raise disk.Damaged("its entries are damaged")
-        return files.imports.read_bytes(), files.entries.read_bytes()
+        return {path: path.read_bytes() for path in (files.imports, files.entries) if path.exists()}
 
 
 def delete(files: CourseFiles) -> None:
@@ -114,11 +121,8 @@ def _entries(files: CourseFiles) -> Iterator[sqlite3.Connection]:
     if (files.staging / "ready").exists():
         _finish(files)
     if not files.entries.exists():
-        is_new = _unwritten(files)
-        with new(files) if is_new else blank(files.name) as tables:
-            if not is_new:
-                format_1.read_course(files.imports, tables, _label(files))
-                disk.remove(files.beside("duckdb.new"), files.beside("duckdb.new.wal"))
+        with new(files) if _unwritten(files) else _migrated(files) as tables:
+            disk.remove(files.beside("duckdb.new"), files.beside("duckdb.new.wal"))  # 1.0's drafts
             _install(tables, files)
     with engines.open_sqlite(files.entries, _label(files)) as db:
         yield db
@@ -126,12 +130,24 @@ def _entries(files: CourseFiles) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def new(files: CourseFiles) -> Iterator[Tables]:
-    """Deleting a course and making it again from the same files must bring nobody back."""
+    """An empty course in memory, which keeps the erasures of a deleted one of its name."""
     secret, erased = removals.inherited(files)
     with blank(files.name) as tables:
         tables.db.execute("UPDATE course SET secret = coalesce(?, secret)", [secret])
         tables.db.executemany("INSERT INTO erased VALUES (?, ?)", erased)
         yield tables
+
+
+@contextmanager
+def _migrated(files: CourseFiles) -> Iterator[Tables]:
+    """A course of format 1, in memory and in today's format."""
+    with blank(files.name) as tables:
+        format_1.read_course(files.imports, tables, _label(files))
+        yield tables
+
+
+def _cannot_migrate(files: CourseFiles) -> bool:
+    return not files.entries.exists() and disk.is_read_only(files.entries.parent)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from analytics.course.vocabulary import ACTIONS, STAFF_ACTIONS
 from analytics.store import identities, moodle_overlap, quizzes, tables
 from analytics.store.batch import MEETINGS, MOODLE_BACKUP, MOODLE_DATABASE, TABLES
 from analytics.store.engines import Connection, Tables
+from analytics.store.tables import MINUTE, latest
 
 DERIVED = (
     "people", "resource_ids", "resources", "events", "assessment_ids", "assessments", "scores",
@@ -30,15 +31,25 @@ IMPORTED_EVENTS = f"""
     LEFT JOIN (SELECT source_id, resource FROM resource_ids JOIN resources USING (resource_id))
         ON source_id = e.resource_id"""
 SAME_EVENT = "learner, resource, action, label, time, daily"
-MINUTE = "date_trunc('minute', time)"  # all of a time that outlasts being saved by a spreadsheet
+# The imports whose outline a later export of the same course has replaced.
 REPLACED = f"""
     SELECT import_id FROM imports WHERE outline_at IS NOT NULL QUALIFY row_number() OVER (
         PARTITION BY replace(kind, '{MOODLE_DATABASE}', '{MOODLE_BACKUP}'), source_course
         ORDER BY outline_at DESC, import_id DESC) > 1"""
-RELEASED_BY = 2  # learners. One may be a teacher who is not yet known to be
+RELEASED_BY = 2  # learners show that a hidden item is open. One may be a teacher, not yet known
+# What makes responses in two files the same one: who gave it, its minute, its `form` and, if it is
+# anonymous, its `content`. With a time of day, the questions name the form even in a renamed file.
+RESPONSES = f"""
+    SELECT import_id, survey, response, learner_id, {MINUTE} AS minute,
+           if(minute > minute::DATE, sum(hash(question))::TEXT, survey) AS form,
+           if(learner_id IS NULL, sum(hash(question, answer, "group")), 0) AS content
+    FROM import_answers LEFT JOIN identities USING (import_id, person)
+    GROUP BY import_id, survey, response, learner_id, minute"""
+SAME_RESPONSE = "learner_id, minute, form, content"
 
 
 def derive(course: Tables, *, same_people: bool = False) -> None:
+    """Refill the `DERIVED` tables. With `same_people`, who is who is not worked out again."""
     con = course.con
     filled = tables.with_rows(con, [*DERIVED, *(f"import_{name}" for name in TABLES)])
     for table in filled.intersection(DERIVED):
@@ -65,20 +76,16 @@ def derive(course: Tables, *, same_people: bool = False) -> None:
 
 
 def imported_events(con: Connection) -> str:
+    """`IMPORTED_EVENTS`, less those that another of Moodle's exports stands for."""
     return moodle_overlap.told_once(con, IMPORTED_EVENTS)
 
 
-def _latest(*columns: str, by: str = "import_id") -> str:
-    """For each column, the last import that gives a value wins."""
-    return ", ".join(f'arg_max("{column}", {by}) AS "{column}"' for column in columns)
-
-
 def _people(con: Connection) -> None:
-    facts = _latest("group", "age", "gender", "prior_score", "prior_level", "joined", "outcome")
+    facts = latest("group", "age", "gender", "prior_score", "prior_level", "joined", "outcome")
     con.execute(f"""
         INSERT INTO people BY NAME
         SELECT row_number() OVER (ORDER BY learner_id) - 1 AS learner, learner_id,
-               {_latest("name", "email", by=AUTHORITY)}, {facts}, {_latest("role")},
+               {latest("name", "email", by=AUTHORITY)}, {facts}, {latest("role")},
                if(count(role) > 0, 'roster', NULL) AS role_from, bool_or(listed) AS listed,
                arg_max_null(withdrawn, import_id)
                    FILTER (tells_withdrawals OR withdrawn IS NOT NULL) AS withdrawn
@@ -173,7 +180,7 @@ def _resources(con: Connection) -> None:
             FROM import_resources WHERE import_id IN ({REPLACED})
             UNION ALL BY NAME FROM import_resources WHERE import_id NOT IN ({REPLACED}))
         SELECT row_number() OVER (ORDER BY i.resource_id) - 1 AS resource, i.resource_id,
-               {_latest(*facts, "url", by=AUTHORITY)}, bool_or(listed) AS listed,
+               {latest(*facts, "url", by=AUTHORITY)}, bool_or(listed) AS listed,
                if(bool_or(dropped) AND bool_or(listed) IS NOT true, true,
                   arg_max(deleted, {AUTHORITY})) AS deleted
         FROM resource_ids i LEFT JOIN said r ON r.resource_id = source_id
@@ -284,8 +291,8 @@ def _assessments(con: Connection) -> None:
     con.execute(f"""
         INSERT INTO assessments BY NAME
         WITH items AS (
-            SELECT i.assessment_id, {_latest("title", by=own)},
-                   {_latest("due", "weight", "is_total")},
+            SELECT i.assessment_id, {latest("title", by=own)},
+                   {latest("due", "weight", "is_total")},
                    row_number() OVER (ORDER BY min(a.rowid), i.assessment_id) AS place
             FROM assessment_ids i LEFT JOIN import_assessments a ON a.assessment_id = source_id
             GROUP BY i.assessment_id),
@@ -363,24 +370,17 @@ def _styles(con: Connection) -> None:
 
 
 def _answers(con: Connection) -> None:
-    """A response is known by who gave it and when; an anonymous one, also by what it says."""
+    """Of the files that repeat a response, the one with most copies counts, then the latest."""
     con.execute(f"""
         INSERT INTO answers BY NAME
-        WITH given AS (FROM import_answers LEFT JOIN identities USING (import_id, person)),
-        responses AS (
-            SELECT import_id, survey, response, learner_id, {MINUTE} AS minute,
-                   -- A time of day marks a response even if its file has been renamed.
-                   if(minute > minute::DATE, sum(hash(question))::TEXT, survey) AS form,
-                   if(learner_id IS NULL, sum(hash(question, answer, "group")), 0) AS content
-            FROM given GROUP BY import_id, survey, response, learner_id, minute),
-        counted AS (
+        WITH counted AS (
             SELECT *, if(learner_id IS NULL,
-                         count(*) OVER (PARTITION BY import_id, form, minute, content), 0) AS copies
-            FROM responses),
+                         count(*) OVER (PARTITION BY import_id, {SAME_RESPONSE}), 0) AS copies
+            FROM ({RESPONSES})),
         kept AS (
             FROM counted QUALIFY import_id = first(import_id) OVER (
-                PARTITION BY learner_id, form, minute, content
-                ORDER BY copies DESC, import_id DESC))
+                PARTITION BY {SAME_RESPONSE} ORDER BY copies DESC, import_id DESC))
         SELECT survey, format('{{:04d}}-{{:06d}}', import_id, response) AS response, learner_id,
                "group", time, position, question, answer
-        FROM given SEMI JOIN kept USING (import_id, survey, response)""")
+        FROM import_answers LEFT JOIN identities USING (import_id, person)
+        SEMI JOIN kept USING (import_id, survey, response)""")

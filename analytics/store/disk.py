@@ -111,6 +111,10 @@ def folder(path: Path) -> Path:
     return path
 
 
+def is_read_only(path: Path) -> bool:
+    return not os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
+
+
 def stamp(path: Path) -> None:
     """Move an empty file's time on. Do it before a change: a crash then costs only a reload."""
     earlier = path.stat().st_mtime_ns if path.exists() else 0

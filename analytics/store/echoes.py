@@ -14,10 +14,11 @@ from analytics.course import col
 from analytics.store import tables
 from analytics.store.batch import Batch
 from analytics.store.engines import Connection
+from analytics.store.moodle_overlap import DAY, ZONE_STEP
 
 WORDING = [col.RESOURCE, "action", "label"]
 SAMPLED_ROWS, SAMPLED_MOMENTS = 2_000, 50  # of the file; and of each learner, in seeking a shift
-DAY, ZONE_STEP, YEAR_DAYS = 1440, 15, 365.25  # the first two in minutes
+YEAR_DAYS = 365.25
 FEWEST_TIMES = 10  # of day. Fewer may agree by chance, or by the timetable
 SHIFTED_SHARE = 0.4  # not a half, since summer time may give one file two shifts
 REWORDED_SHARE = 0.9

@@ -33,8 +33,20 @@ from analytics.store.engines import Connection, Tables
 COPIED = ("people", "traits", "resources", "assessments", "scores", "styles", "answers")
 
 
-def read_catalog(root: Path, names: Iterable[str]) -> dict[str, list[tuple]] | None:
-    """The rows of format 1's catalog, by table, if there is a sound one.
+def catalog_rows(root: Path, names: Iterable[str]) -> dict[str, list[tuple]] | None:
+    """The rows of format 1's catalog, by table, or None if it was retired. It writes nothing."""
+    with engines.read_duckdb(root / layout.OLD_CATALOG) as con:
+        [(version,)] = con.execute("SELECT version FROM format").fetchall()
+        if version > 1:
+            engines.check_format(version, "The workspace")
+            return None
+        saved = {name: con.execute(f"FROM {name} ORDER BY rowid").fetchall() for name in names}
+    saved["members"] = [(*member, None, None)[:5] for member in saved["members"]]
+    return saved
+
+
+def take_over_catalog(root: Path, names: Iterable[str]) -> dict[str, list[tuple]] | None:
+    """Clear up after release 1.0, and return its `catalog_rows` if it left a sound catalog.
 
     A course is migrated when it is first opened, which may be never. So its erasures are noted now.
     """
@@ -47,19 +59,13 @@ def read_catalog(root: Path, names: Iterable[str]) -> dict[str, list[tuple]] | N
     if not old.exists():
         return None
     try:
-        with engines.read_duckdb(old) as con:
-            [(version,)] = con.execute("SELECT version FROM format").fetchall()
-            if version > 1:
-                engines.check_format(version, "The workspace")
-                return None
-            saved = {name: con.execute(f"FROM {name} ORDER BY rowid").fetchall() for name in names}
+        saved = catalog_rows(root, names)
     except duckdb.Error as error:
         if disk.is_held(error) or "Permission denied" in str(error):
             raise
         disk.replace(old, root / f"{layout.OLD_CATALOG}.damaged")
         return None
-    saved["members"] = [(*member, None, None)[:5] for member in saved["members"]]
-    for marker in root.glob(f"{layout.COURSES}/*.pending"):
+    for marker in root.glob(f"{layout.COURSES}/*.pending") if saved else ():
         disk.folder(root / layout.PENDING)
         disk.replace(marker, layout.CourseFiles(root, marker.stem).unlisted)
     return saved
@@ -151,7 +157,8 @@ def _entries(course: Tables) -> None:
             return first.key
         # They are in no import now, or the entry dates from before a file was joined to them.
         aliases, names = origin or ((hashed(Record(0, (), learner_id).signature),), frozenset())
-        return keys.setdefault((learner_id, origin), Key(new_key(), aliases, names)).key  # type: ignore[arg-type]
+        key = identities.with_last_id(Key(new_key(), aliases, names), learner_id, hashed)
+        return keys.setdefault((learner_id, origin), key).key  # type: ignore[arg-type]
 
     times = []
     for name, kind in entry_tables.KINDS.items():

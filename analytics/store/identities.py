@@ -3,10 +3,12 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import groupby, product
 
 from analytics.course import col
+from analytics.errors import AnalyticsError
 from analytics.names import bare_id, name_key
 from analytics.people.identity import keys, matching, records
 from analytics.people.identity.erased import Erased
@@ -125,7 +127,34 @@ def identify(course: Tables) -> None:
     course.con.execute("DELETE FROM record_ids")
     tables.insert(course.con, "record_ids", rows)
     persons = {learner_id: Person.of(theirs, hashed) for learner_id, theirs in people.items()}
-    save_keys(course.db, keys.assign(read_keys(course.db), persons))
+    before = read_keys(course.db)
+    after = keys.assign(before, persons)
+    for at, old in enumerate(before):
+        if old.learner_id and not after[at].learner_id:
+            after[at] = with_last_id(after[at], old.learner_id, hashed)
+    save_keys(course.db, after)
+
+
+def with_last_id(key: Key, learner_id: str, hashed: Hasher) -> Key:
+    """The key of someone who is in no import now, so that `undone` can still find it."""
+    return replace(key, aliases=tuple(dict.fromkeys([*key.aliases, hashed(f"was:{learner_id}")])))
+
+
+def undone(db: sqlite3.Connection, who: str) -> list[Key]:
+    """The keys of the one person, now in no import, whose last id, address or name this is."""
+    hashed, every = hasher(db), [] if keys_of(db, who) else read_keys(db)
+    by_id = [key for key in every if not key.learner_id and hashed(f"was:{who}") in key.aliases]
+    sought = {hashed(f"email:{who.casefold()}"), hashed(f"name:{name_key(who)}")}
+    by_name = [key for key in every if sought & hashes_of([key])]
+    if by_id or any(key.learner_id for key in by_name):
+        return by_id
+    if len({key.aliases[0] for key in by_name}) > 1:
+        raise AnalyticsError(f"“{who}” fits several people in undone files.", "Give their id.")
+    return by_name
+
+
+def hashes_of(given: Iterable[Key]) -> set[str]:
+    return {hashed for key in given for hashed in (*key.aliases, *key.names)}
 
 
 def read_keys(db: sqlite3.Connection) -> list[Key]:

@@ -19,9 +19,9 @@ from analytics.store import entry_tables, identities, quizzes
 from analytics.store.attendance import register
 from analytics.store.derive import REPLACED
 from analytics.store.engines import Tables
-from analytics.store.entries import NO_TEXT, NO_TIME
+from analytics.store.entries import NO_TEXT, NO_TIME, Choice
 from analytics.store.entry_tables import KINDS
-from analytics.store.tables import frame, select
+from analytics.store.tables import frame, latest, select
 
 # These are merged into the view's own tables; any other table of entries goes to `entries`.
 MERGED = (
@@ -45,7 +45,7 @@ class Stored(Source):
 
     @property
     def tables(self) -> Tables:
-        """For all but the entries and settings: `generation` stands for the rest."""
+        """The open files. Read no entries or settings here, as the cache would not know."""
         self._note({"generation"})
         return self._open
 
@@ -63,6 +63,7 @@ class Contents:
     view: CourseView  # nothing hidden by date yet
     keys: dict[str, str]  # by learner id, the key that each person has had from the first
     last_active: pd.Timestamp  # the latest event, mark or entry
+    renamed: dict[str, str]  # today's ids of resources, by their earlier ones
     stored: Stored
 
 
@@ -88,7 +89,8 @@ def load(
     if before:
         view.inherit(before.view)
     times = [pd.Timestamp(time) for time in (_last_imported(stored), entered) if time]
-    return Contents(people, view, _keys(stored), max(times, default=pd.Timestamp(created)), stored)
+    last_active = max(times, default=pd.Timestamp(created))
+    return Contents(people, view, _keys(stored), last_active, _renamed(stored), stored)
 
 
 @cached
@@ -142,7 +144,22 @@ def _learner_ids(stored: Stored) -> pd.Series:
 
 @cached
 def _entries(stored: Stored, table: str) -> pd.DataFrame:
-    return of_learners(frame(stored.entries[table]), _learner_ids(stored))
+    rows = of_learners(frame(stored.entries[table]), _learner_ids(stored))
+    return _with_todays_ids(stored, rows) if table == Choice.table else rows
+
+
+@cached
+def _renamed(stored: Stored) -> dict[str, str]:
+    """Today's id of each resource that has had another, as when a catalogue follows a log."""
+    query = "FROM resource_ids WHERE source_id <> resource_id"
+    return dict(stored.tables.con.execute(query).fetchall())
+
+
+def _with_todays_ids(stored: Stored, rows: pd.DataFrame) -> pd.DataFrame:
+    if rows.empty or not (renamed := _renamed(stored)):
+        return rows
+    ids = rows[col.RESOURCE]
+    return rows.assign(resource_id=ids.map(renamed).fillna(ids).astype(ids.dtype))
 
 
 @cached
@@ -156,6 +173,8 @@ def _register(stored: Stored) -> pd.DataFrame:
 
 
 def _corrected(*columns: str) -> str:
+    """SQL for each column as entered (in `e`), or else as imported (in `i`)."""
+
     def value(column: str) -> str:
         blank = BLANKS.get(column, "NULL")
         return f'nullif(coalesce(e."{column}", i."{column}"), {blank}) AS "{column}"'
@@ -235,7 +254,7 @@ def _events(stored: Stored) -> pd.DataFrame:
         places = np.append(np.flatnonzero(resources["resource"].notna()), -1)
         events["resource"] = places[events["resource"]]
     entered = stored.select("FROM entered_events ORDER BY time, learner_id, resource_id")
-    entered = entered[entered[col.LEARNER].isin(learner_ids)]
+    entered = _with_todays_ids(stored, entered[entered[col.LEARNER].isin(learner_ids)])
     if len(entered):
         entered = entered.assign(
             learner=learner_ids.get_indexer(entered[col.LEARNER]),
@@ -262,7 +281,10 @@ def _uploads(stored: Stored) -> pd.DataFrame:
 
 @cached
 def _imports(stored: Stored) -> pd.DataFrame:
-    """Where there is a log, it alone says how far the records reach."""
+    """A row per upload: its `time`, how far its records `reach`, `roster` and `register`.
+
+    In a course with a log, only logs have a reach.
+    """
     return stored.select(
         """WITH others AS (
                SELECT import_id,
@@ -379,8 +401,7 @@ def _last_imported(stored: Stored) -> datetime | None:
 def _settings(stored: Stored) -> CourseSettings:
     """The teacher's settings, with gaps filled by what the files said of their course."""
     con, facts = stored.tables.con, ("subject", "term", "teaching_start", "teaching_end")
-    latest = ", ".join(f"arg_max({fact}, import_id)" for fact in facts)
-    [values] = con.execute(f"SELECT {latest} FROM imports").fetchall()
+    [values] = con.execute(f"SELECT {latest(*facts)} FROM imports").fetchall()
     chosen = decode(CourseSettings, stored.saved_settings)
     if chosen.more_to_come is None:
         query = "SELECT arg_max(more_to_come, (outline_at, import_id)) FROM imports"

@@ -26,8 +26,7 @@ def viewer_for(workspace: Workspace, email: str | None) -> Viewer | None:
 
 def rights(workspace: Workspace, email: str) -> list[str]:
     """A word for each thing that a member has, so that an open tab can tell when one goes."""
-    known = catalog.read(workspace.path)
-    return [repr(known.members.get(email)), *sorted(c for who, c in known.grants if who == email)]
+    return sorted(catalog.read(workspace.path).rights(email))
 
 
 def members(workspace: Workspace) -> pd.DataFrame:

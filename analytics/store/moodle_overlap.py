@@ -8,7 +8,7 @@ from analytics.store.engines import Connection
 
 OF_BACKUPS = f"""held_by IN (SELECT held_by FROM import_sets JOIN imports USING (import_id)
                              WHERE kind = '{MOODLE_BACKUP}')"""
-ZONE_STEP, DAY = 15, 1440  # in minutes
+ZONE_STEP, DAY = 15, 1440  # in minutes. Time zones differ by whole steps
 
 
 def told_once(con: Connection, events: str) -> str:

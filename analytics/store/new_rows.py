@@ -6,22 +6,18 @@ from analytics.course import col
 from analytics.store.batch import Batch
 from analytics.store.derive import (
     IMPORTED_EVENTS,
-    MINUTE,
+    RESPONSES,
     SAME_EVENT,
+    SAME_RESPONSE,
     imported_events,
     without_seconds,
 )
 from analytics.store.engines import Connection
 from analytics.store.moodle_overlap import OF_BACKUPS
-from analytics.store.tables import Rows
+from analytics.store.tables import MINUTE, Rows, latest
 
 PEOPLE = "JOIN identities USING (import_id, person)"
 ITEMS = "JOIN assessment_ids AS ids(assessment_id, item) USING (assessment_id)"
-# As in `derive`, a response is known by its form's questions; if anonymous, also by what it says.
-RESPONSES = """JOIN (
-    SELECT import_id, survey, response, sum(hash(question)) AS form,
-           sum(hash(question, answer, "group")) AS content
-    FROM import_answers GROUP BY ALL) USING (import_id, survey, response)"""
 STYLE = "processing perception input understanding"
 # For each table: where its rows are, what they are about, and what they say about it.
 FACTS = (
@@ -56,9 +52,8 @@ FACTS = (
         f"{STYLE} {STYLE.replace(' ', '_size ')}_size",
     ),
     (
-        f"import_answers LEFT JOIN identities USING (import_id, person) {RESPONSES}",
-        f"learner_id, {MINUTE}, question, if(time > time::DATE, form::TEXT, survey), "
-        "if(learner_id IS NULL, content, 0)",
+        f"import_answers JOIN ({RESPONSES}) USING (import_id, survey, response)",
+        f"{SAME_RESPONSE}, question",
         "answer",
     ),
 )
@@ -79,13 +74,13 @@ def count(con: Connection, batch: Batch, import_id: int) -> int:
     if len(batch.events):
         queries.append(_more_events(con, import_id))
     if not queries:
-        return _first_of_its_kind(con, import_id)
+        return _new_term(con, import_id)
     every = " UNION ALL ".join(f"({query})" for query in queries)
     return con.execute(f"SELECT count(DISTINCT line) FROM ({every})", [import_id]).fetchall()[0][0]
 
 
-def _first_of_its_kind(con: Connection, import_id: int) -> int:
-    """For a file whose one line gives the course's term and dates."""
+def _new_term(con: Connection, import_id: int) -> int:
+    """1 if a file's one line gives a term and first day that no other import gave, else 0."""
     query = """SELECT (count(*) = 1)::INTEGER FROM imports this
                JOIN imports other USING (term, teaching_start) WHERE this.import_id = ?"""
     return con.execute(query, [import_id]).fetchall()[0][0]
@@ -97,10 +92,10 @@ def _has_lines(rows: Rows) -> bool:
 
 
 def _changed(rows: str, about: str, says: list[str]) -> str:
+    """SQL for the lines of import $1 that are about something new, or say something else of it."""
     values = ", ".join(
         f"{LEAVING} AS leaving" if name == "leaving" else f'"{name}"' for name in says
     )
-    latest = ", ".join(f'arg_max("{name}", import_id) AS "{name}"' for name in says)
     differs = " OR ".join(
         f'(this."{name}" IS NOT NULL AND this."{name}" IS DISTINCT FROM held."{name}")'
         for name in says
@@ -111,13 +106,13 @@ def _changed(rows: str, about: str, says: list[str]) -> str:
             SELECT import_id, line, {values}, hash({about}, row_number() OVER (
                        PARTITION BY import_id, {about} ORDER BY line)) AS about
             FROM {rows} WHERE import_id <= $1),
-        held AS (SELECT about, {latest} FROM facts WHERE import_id < $1 GROUP BY about)
+        held AS (SELECT about, {latest(*says)} FROM facts WHERE import_id < $1 GROUP BY about)
         SELECT line FROM facts this LEFT JOIN held USING (about)
         WHERE import_id = $1 AND (held.about IS NULL OR {differs})"""
 
 
 def _more_events(con: Connection, import_id: int) -> str:
-    """Rows that no earlier file had, unless one had the same event under other names."""
+    """SQL for the lines of import $1 with an event that no earlier file had, under any names."""
     brought = "held_by IN (SELECT held_by FROM import_sets GROUP BY 1 HAVING min(import_id) = $1)"
     overlapping = """
         FROM imports old, imports new WHERE new.import_id = $1 AND old.import_id < $1

@@ -25,11 +25,11 @@ BYTES_IN_MEMORY = 40 * results.MEGABYTE  # of JSON: every summary of 1,500 class
 
 @dataclass(frozen=True)
 class Overview:
-    """`summarise` must give the same rows to every viewer: hide small groups afterwards.
+    """A few rows for each course, which `summarise` makes and the cache keeps under `name`.
 
-    One with rows about learners is shown only for courses whose names the viewer may see.
-    They are made again once the course or the size of a small group changes, or from the day in
-    the first row's `good_until`.
+    Every viewer shares them, so hide small groups afterwards, and show rows about learners only
+    for courses whose names the viewer may see. They are made again once the course or the size of
+    a small group changes, or from the day in the first row's `good_until`.
     """
 
     name: str

@@ -144,6 +144,7 @@ def summary(course: Course) -> CourseSummary:
 
 
 def in_doubt(course: Course) -> Doubts:
+    """The names that could mean either of two people, and those that one file has twice."""
     course.require_names()
     return _doubts(course.files, course.files.revision)
 
@@ -224,7 +225,7 @@ def _parted(
 
 
 def _deciding_roles(batch: Batch) -> Batch:
-    """Of a long log, only the rows of those who might be staff."""
+    """The batch with only what decides who is staff, so that a long log is tried quickly."""
     events = pd.DataFrame(batch.events)
     if len(events):
         people = pd.DataFrame(batch.people).reindex(

@@ -41,7 +41,8 @@ SOURCES = {
     },
 }
 
-# Among the aliases of an erasure that was asked for in another course of a split.
+# Among an erasure's aliases where a course may hold a namesake but not the person: another term of
+# a split course, or one from which their files were undone. Only their key then finds them.
 KEY_ALONE = "known by key alone"
 
 
@@ -53,6 +54,7 @@ class Plan:
     aliases: set[str]
     mentions: list[Mention]
     others: list[str]  # the names of the tied courses that hold them too
+    hashes: set[str]  # of the aliases of someone who is in no import, which are known no other way
 
 
 def rows_of(course: Course, learner_id: str) -> dict[str, pd.DataFrame]:
@@ -71,9 +73,22 @@ def rows_of(course: Course, learner_id: str) -> dict[str, pd.DataFrame]:
     return {name: rows.drop(columns=ours, errors="ignore") for name, rows in held.items()}
 
 
+def is_undone(course: Course, who: str) -> bool:
+    """Whether this is the id, address or name of someone whose every file was undone.
+
+    What was entered about them waits unseen. `plan` and `erase` take `who` as their id.
+    """
+    course.require_custody()
+    course.require_names()
+    with database.read_entries(course.files) as db:
+        return bool(identities.undone(db, who))
+
+
 def plan(course: Course, learner_id: str) -> Plan:
     with database.read_entries(course.files) as db:
-        keys, secret = identities.keys_of(db, learner_id), identities.secret(db)
+        undone, secret = identities.undone(db, learner_id), identities.secret(db)
+        keys = identities.keys_of(db, learner_id) | {key.key for key in undone}
+        present = [key for key in identities.read_keys(db) if key.learner_id]
     if not keys:
         raise AnalyticsError("That learner is no longer in the course.", "Reload the page.")
     # One who sees names either teaches the course or is an administrator, and so may erase.
@@ -102,7 +117,9 @@ def plan(course: Course, learner_id: str) -> Plan:
     found = [m for seen, living in shown for m in erased.mentions(seen, aliases, number, living)]
     # A lone word in a setting is far more likely to be one of our own.
     found = [m for m in dict.fromkeys(found) if m.sure or m.place != texts.SETTING]
-    return Plan(number, aliases, sorted(found, key=lambda m: not m.sure), others)
+    hashes = identities.hashes_of(undone) - identities.hashes_of(present)
+    aliases |= {KEY_ALONE} if undone else set()
+    return Plan(number, aliases, sorted(found, key=lambda m: not m.sure), others, hashes)
 
 
 def erase(course: Course, learner_id: str, chosen: Collection[Mention] | None) -> None:
@@ -118,10 +135,11 @@ def erase(course: Course, learner_id: str, chosen: Collection[Mention] | None) -
         known, listed = removals.read(root), catalog.read(root).courses.values()
         terms = removals.tied(known, course.course_id) - {course.course_id}  # deleted ones too
         earlier = removals.deleted_with(known, secret).difference(listed)
+        hashes = planned.hashes.union(map(hashed, aliases))
         removed = {
             id_: {
-                Removed("alias", id_, hashed(alias), planned.number)
-                for alias in ({*aliases, KEY_ALONE} if id_ in terms else aliases)
+                Removed("alias", id_, one, planned.number)
+                for one in ({*hashes, hashed(KEY_ALONE)} if id_ in terms else hashes)
             }
             for id_ in {course.course_id, *terms, *earlier}
         }

@@ -8,7 +8,7 @@ import pandas as pd
 
 from analytics.course import col
 from analytics.store.engines import Connection
-from analytics.store.tables import select
+from analytics.store.tables import MINUTE, select
 
 MOODLE = "moodle-quiz"
 KINDS = (MOODLE, "canvas-quiz", "google-forms", "microsoft-forms", "quiz")
@@ -21,8 +21,8 @@ NUMBERED = r"(?i)(q|question|item)?\W{0,2}\d+\W?"
 # that begin with different attempts may each hold only some, so neither replaces the other.
 LATEST = f"""import_id = max(import_id) OVER (
     PARTITION BY learner_id, i.assessment_id, if(kind = '{MOODLE}', source_id, ''))"""
-_MARKS = """
-    SELECT i.assessment_id, learner_id, date_trunc('minute', time) AS time, score, max_score,
+_MARKS = f"""
+    SELECT i.assessment_id, learner_id, {MINUTE} AS time, score, max_score,
            import_id, kind, digest, choices, file_name
     FROM import_scores s JOIN assessment_ids i ON s.assessment_id = source_id
     JOIN identities USING (import_id, person) JOIN imports USING (import_id) ORDER BY import_id"""
@@ -172,7 +172,7 @@ def question_marks(con: Connection) -> None:
         WITH said AS (
             SELECT q.* REPLACE (i.assessment_id AS assessment_id), learner_id, imported_at,
                    if(kind = '{MOODLE}', 0, import_id) AS family,
-                   date_trunc('minute', time) AS minute, {LATEST} AS latest,
+                   {MINUTE} AS minute, {LATEST} AS latest,
                    dense_rank() OVER (PARTITION BY import_id, learner_id, i.assessment_id, minute
                                       ORDER BY attempt = 0, time, attempt, line) AS sitting
             FROM import_question_marks q JOIN assessment_ids i ON q.assessment_id = source_id

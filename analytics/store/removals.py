@@ -18,8 +18,15 @@ from analytics.store.sign_ins import hashed
 
 
 class Removed(msgspec.Struct, frozen=True, array_like=True):
-    """`hash` is for a "split" the id of the course that was split, for a "secret" the key of the
-    course's hashes, and for "deleted" the hash of its name."""
+    """One line of the file. What `hash` holds depends on `kind`:
+
+    alias    the hash of one of an erased person's ids, addresses or names
+    link     the hash of a link that was ended
+    staff    the hash of the address of someone who lost a right
+    split    the id of the course from which this one was split
+    secret   the key of this course's hashes
+    deleted  the hash of this deleted course's name
+    """
 
     kind: Literal["alias", "link", "staff", "split", "secret", "deleted"]
     course_id: str  # blank for staff
@@ -40,9 +47,14 @@ def record(root: Path, removed: Iterable[Removed]) -> None:
 
 
 def read(root: Path) -> set[Removed]:
+    path = root / REMOVALS
+    return parse(disk.patiently(path.read_bytes)) if path.exists() else set()
+
+
+def parse(content: bytes) -> set[Removed]:
     """A line that was cut short or damaged costs only itself."""
-    path, found = root / REMOVALS, set()
-    for line in disk.patiently(path.read_bytes).splitlines() if path.exists() else ():
+    found = set()
+    for line in content.splitlines():
         with suppress(msgspec.DecodeError, UnicodeError):
             found.add(msgspec.json.decode(line, type=Removed))
     return found

@@ -48,8 +48,9 @@ class CourseStore:
     files: CourseFiles
     revision: str = field(compare=False)
     open_other: Callable[[str], tuple[CourseFiles, str, CourseView | None]] = field(compare=False)
+    # The linked courses that results have drawn on, each with its revision at that time.
     consulted: dict[CourseFiles, str] = field(default_factory=dict, compare=False)
-    lineage: object = field(default_factory=object)
+    lineage: object = field(default_factory=object)  # new once a linked course has changed
 
     @property
     def is_current(self) -> bool:

@@ -32,10 +32,8 @@ class Origin:
 
 
 def origin(course: Course) -> Origin:
-    """It opens no course that is as it was when last asked."""
+    """Where a course came from. The answer is cached, so an unchanged course is not opened."""
     [row] = _ORIGIN.of(course)
-    if problem := row.get("problem"):
-        raise AnalyticsError(problem)
     return Origin(**row)
 
 
@@ -49,7 +47,7 @@ def members(course: Course) -> dict[str, Member]:
 
 
 def renew(course: Course, batch: Batch, follows: str | None) -> Added:
-    """`follows` is the bookmark that the batch was read from."""
+    """Put a new reading in the place of the last, which must still be at the bookmark `follows`."""
     course.require_teacher()
     with database.rewrite(course.files, only_adding=True) as stored:
         old, bookmark = stored.con.execute(CURRENT).fetchone() or (None, None)

@@ -10,6 +10,7 @@ from analytics.store.engines import Connection
 
 Rows: TypeAlias = pd.DataFrame | Sequence[Mapping[str, Any]]
 ROW_GROUP = 122_880  # DuckDB's
+MINUTE = "date_trunc('minute', time)"  # all of a time that outlasts being saved by a spreadsheet
 
 
 def select(con: Connection, query: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
@@ -50,3 +51,8 @@ def with_rows(con: Connection, names: list[str]) -> set[str]:
     """Those of these tables that are not empty."""
     query = " UNION ALL ".join(f"(SELECT '{name}' FROM {name} LIMIT 1)" for name in names)
     return {name for (name,) in con.execute(query).fetchall()}
+
+
+def latest(*columns: str, by: str = "import_id") -> str:
+    """SQL for each column's value in the last import that gives one, for use with GROUP BY."""
+    return ", ".join(f'arg_max("{column}", {by}) AS "{column}"' for column in columns)

@@ -19,8 +19,7 @@ Edit = Callable[[str, str], str]  # from a place and a text in it to the new tex
 SKIPPED = {
     *NAMING, "person_key", "token_hash", "digest", "kind", "format", "action", "role", "source",
     "arm", "choice", "time_zone", "prior_level", "platform_roles", "ils_answers", "choices",
-    "bookmark",
-    "status",
+    "bookmark", "status",
 }  # fmt: skip
 # Stored hashes depend on these words. Titles and ids share a place, as titles join imports.
 TITLE, SETTING = "A title or label", "A setting"

@@ -103,7 +103,7 @@ class Workspace:
                 database.rename(course.files, new_name)
 
     def delete_course(self, name: str) -> None:
-        """It needs no room on the disk, so it is a way to make some."""
+        """Delete a course for good. This works even on a full disk."""
         course = self.course(name)
         course.require_custody()
         with self.reshaping():
@@ -176,11 +176,8 @@ class Workspace:
             with suppress(AnalyticsError), self.reshaping(wait=False):
                 self._is_tidy = True
 
-    def _rights(self) -> set[object]:
-        if self.viewer == OWNER:
-            return set()
-        known, email = catalog.read(self.path), self.viewer.email
-        return {known.members.get(email), *(id_ for who, id_ in known.grants if who == email)}
+    def _rights(self) -> set[str]:
+        return set() if self.viewer == OWNER else catalog.read(self.path).rights(self.viewer.email)
 
     def _access(self, known: catalog.Catalog, course_id: str) -> Access | None:
         return access_for(self.viewer, granted=(self.viewer.email, course_id) in known.grants)
@@ -210,7 +207,7 @@ class Workspace:
 
     @contextmanager
     def reshaping(self, *, wait: bool = True) -> Iterator[None]:
-        """Nobody else changes which courses exist. Before and after, it clears up any crash."""
+        """Keep others from making or deleting courses, and clear up any crash before and after."""
         with ExitStack() as held:
             for number in range(NAME_LOCKS):
                 held.enter_context(self._name_lock(number, wait=wait))

@@ -116,6 +116,24 @@ def read_only(folder):
 
 
 @posix_only
+def test_a_read_only_workspace_of_release_1_is_read_as_if_migrated(cli):
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o777)
+        writable, folder = (kills.format_1(Path(name, copy)) for copy in "ab")
+        commands = [["courses"], ["members"], ["learners", "--course", "Class"]]
+        commands.append(["attention", "--course", "Class", "--all"])
+        expected = [cli(*command, "--workspace", writable).out for command in commands]
+        cli("backup", f"{name}/warm-up.zip")  # Python's own files may be the superuser's alone
+        with read_only(folder):
+            assert [cli(*command, "--workspace", folder).out for command in commands] == expected
+            assert cli("backup", f"{name}/b.zip").code == 0
+            refused = cli("correct", "--course", "Class", "--learner", "sim004", "--role", "staff")
+        assert "sim004" in expected[-1] and "read-only" in refused.err
+        assert cli("restore", f"{name}/b.zip", "--workspace", Path(name, "new")).code == 0
+        assert [cli(*command).out for command in commands] == expected
+
+
+@posix_only
 def test_a_read_only_workspace_can_be_read_and_backed_up(cli):
     with tempfile.TemporaryDirectory() as name:
         Path(name).chmod(0o777)

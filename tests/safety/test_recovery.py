@@ -114,6 +114,44 @@ def test_a_restore_undoes_no_erasure_and_no_revocation(workspace, cli, tmp_path,
     assert [opened(key).status_code for key in tokens.values()] == [403, 403, 200]
 
 
+@pytest.mark.parametrize("left", ["the old workspace", "a later backup", "nothing"])
+def test_a_new_folder_learns_of_later_removals_or_says_so(workspace, cli, tmp_path, left):
+    course = make_course(workspace, learners=[IVY, "ben"])
+    token = links.issue(course, ["ben"])["ben"]
+    cli("grant", "left@example.org")
+    cli("backup", tmp_path / "monday.zip")
+    cli("erase", "--course", "Class", "--learner", "ivy-401", "--yes")
+    cli("revoke", "left@example.org")
+    links.revoke(course, ["ben"])
+    if left == "a later backup":
+        cli("backup", tmp_path / "tuesday.zip")
+    if left != "the old workspace":
+        shutil.rmtree(workspace.path)
+    said = cli("restore", tmp_path / "monday.zip", "--workspace", tmp_path / "new").err
+    assert ("erase them again" in said) == (left != "the old workspace")
+    if left != "nothing":
+        assert traces(tmp_path / "new", ["Brook", "ivy-401"]) == []
+        assert links.resolve(tmp_path / "new", token) is None
+        assert cli("members", "--format", "json").rows == []
+
+
+@pytest.mark.parametrize("who", ["ivy-401", "brook, ivy"])
+def test_someone_whose_file_was_undone_can_still_be_erased(workspace, cli, tmp_path, who):
+    course = make_course(workspace, learners=["ben"])
+    (tmp_path / "list.csv").write_text("learner_id,name,group\nivy-401,Ivy Brook,A\nben,Ben,A\n")
+    add = ("import", tmp_path / "list.csv", "--course", "Class", "--yes")
+    cli(*add)
+    note(course, "ivy-401", "Has asthma")
+    note(course, "ben", "Sits with Ivy Brook")
+    cli("backup", tmp_path / "b.zip")
+    cli("undo", "--course", "Class", "--yes")
+    assert cli("erase", "--course", "Class", "--learner", who, "--yes").code == 0
+    for later in (["courses"], add, ["restore", tmp_path / "b.zip", "--yes"]):
+        assert cli(*later).code == 0
+        assert traces(workspace.path, ["Brook", "ivy-401", "asthma"]) == []
+    assert course.view().entries["followups"]["note"].tolist() == ["Sits with [erased 1]"]
+
+
 def test_a_restore_erases_only_the_right_namesake(workspace, cli, tmp_path):
     (tmp_path / "list.csv").write_text("name,group\nSam Lee,A\nSam Lee,B\n")
     cli("import", tmp_path / "list.csv", "--course", "Class")

@@ -1,4 +1,4 @@
-// Sets the blocks of analytics/present/pdf.py. Strings from JSON are only ever shown as text.
+// Sets the blocks of analytics/output/pdf.py. Strings from JSON are only ever shown as text.
 #let doc = json(bytes(sys.inputs.document))
 #let accent = rgb("#0b62a4")
 #let faint = luma(90)

@@ -125,7 +125,8 @@ CREATE TABLE import_answers (
     answer TEXT               -- as given: a number, or words such as "Agree"
 );
 
--- Derived from all imports, and rebuilt whenever they change.
+-- Derived from all imports, and rebuilt whenever they change. The first four turn a file's own
+-- `record`, `person` or `source_id` into the course's id.
 CREATE TABLE record_ids (record INTEGER, learner_id TEXT);
 CREATE VIEW identities AS
     SELECT import_id, person, learner_id FROM import_people JOIN record_ids USING (record);
@@ -142,7 +143,8 @@ CREATE TABLE resources (
     format TEXT, position DOUBLE, required BOOLEAN, opens TIMESTAMP, due TIMESTAMP, url TEXT,
     listed BOOLEAN, deleted BOOLEAN
 );
--- By number (-1 is no resource) and in time order, so that millions load in a blink.
+-- By number and in time order, so that millions load quickly. A `resource` of -1 is none, and
+-- `action` is a place in vocabulary.ACTIONS, whose order is thus part of the format.
 CREATE TABLE events (
     learner INTEGER, resource INTEGER, action TINYINT, time TIMESTAMP, daily BOOLEAN,
     count INTEGER, duration_seconds FLOAT
