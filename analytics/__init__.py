@@ -1,3 +1,3 @@
 """StudyPath's library. Pages, commands and notebooks all call the same functions."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

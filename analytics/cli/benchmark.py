@@ -40,16 +40,18 @@ Export = Annotated[Path | None, typer.Option(help="A folder for CSV, LaTeX and S
 
 @commands.command()
 def benchmark(
-    course: Annotated[list[str] | None, typer.Option(help="Repeat for several; else all.")] = None,
+    course: Annotated[
+        list[str] | None, typer.Option(help="Repeat for several. Default: all.")
+    ] = None,
     method: Annotated[
         list[str] | None,
-        typer.Option(help="A method, or your own as FILE.py:Class. Repeat for several; else all."),
+        typer.Option(help="A method, or your own as FILE.py:Class. Repeatable. Default: all."),
     ] = None,
     protocol: Annotated[
         str | None,
         typer.Option(help="next-week (default), last-fifth, random-links or early-warning."),
     ] = None,
-    top: Annotated[int | None, typer.Option(help="The length of each list; else 5.")] = None,
+    top: Annotated[int | None, typer.Option(help="Items in each list. Default: 5.")] = None,
     metric: Annotated[
         str | None, typer.Option(help="ndcg (default), precision, recall or ranking_score.")
     ] = None,
@@ -59,18 +61,18 @@ def benchmark(
     hold_out: Annotated[
         str | None, typer.Option(help="For early warnings: course, time or learners.")
     ] = None,
-    repeats: Annotated[int | None, typer.Option(help="Random splits to draw; else 10.")] = None,
+    repeats: Annotated[int | None, typer.Option(help="Random splits. Default: 10.")] = None,
     no_tune: Annotated[bool, typer.Option("--no-tune", help="Keep baselines' defaults.")] = False,
     ablate: Annotated[
         str | None,
         typer.Option(help="The method to try without groups: style-cluster, adaptive or none."),
     ] = None,
     by: Annotated[str | None, typer.Option(help="Group by this column, not by style.")] = None,
-    shuffles: Annotated[int | None, typer.Option(help="Shuffled groupings; else 8.")] = None,
+    shuffles: Annotated[int | None, typer.Option(help="Shuffled groupings. Default: 8.")] = None,
     learner_curve: Annotated[
         bool, typer.Option("--learner-curve", help="Also run on smaller samples of the class.")
     ] = False,
-    seed: Annotated[int | None, typer.Option(help="For splits and shuffles; else 0.")] = None,
+    seed: Annotated[int | None, typer.Option(help="The random seed. Default: 0.")] = None,
     as_of: AsOf = None,
     repeat: Annotated[
         str | None, typer.Option(help="A run's id or record: do it again, and compare.")
@@ -84,7 +86,7 @@ def benchmark(
     scheduler: Scheduler = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Compare recommenders or risk models on held-out data, test styles, and save a record.
+    """Compare recommenders or risk models on held-out data. It saves a record of the run.
 
     Example: studypath benchmark --course AAA-2013J --method adaptive --method cf
     """

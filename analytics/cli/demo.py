@@ -28,17 +28,17 @@ def demo(format: FormatOption = Format.table) -> None:
 @commands.command()
 def simulate(
     out: Annotated[Path, typer.Option(help="The folder to write the files into.")],
-    learners: Annotated[int, typer.Option(min=1, max=100_000)] = 28,
-    resources: Annotated[int | None, typer.Option(min=1, max=5_000)] = None,
+    learners: Annotated[int, typer.Option(min=1, max=100_000, help="How many.")] = 28,
+    resources: Annotated[int | None, typer.Option(min=1, max=5_000, help="How many.")] = None,
     style_effect: Annotated[float, typer.Option(help="0 is none and 1 is strong.")] = 0.0,
     trial_share: Annotated[
         float | None, typer.Option(min=0, max=1, help="The share who get recommendations.")
     ] = None,
     trial_effect: Annotated[float, typer.Option(help="In standard deviations.")] = 0.0,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
+    seed: Annotated[int, typer.Option(min=0, help="Each gives another class.")] = 0,
     replace: Annotated[bool, typer.Option("--replace", help="Write over existing files.")] = False,
 ) -> None:
-    """Write one simulated class as plain files, with any effect that you plant in it."""
+    """Write a simulated class as plain files. Options can plant an effect in it."""
     from analytics.demo import simulate as simulator
     from analytics.demo.simulate import plain_files
     from analytics.output.exports import to_csv

@@ -4,14 +4,15 @@ import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from analytics.cli.shared import (
+    ISO,
     CourseName,
+    Decimal,
     Format,
     FormatOption,
     Yes,
@@ -34,17 +35,6 @@ commands = typer.Typer()
 WORTH_A_BAR_BYTES = 500_000
 
 
-class Decimal(StrEnum):
-    point = "point"
-    comma = "comma"
-
-
-class IlsScores(StrEnum):
-    a_positive = "a-positive"
-    b_positive = "b-positive"
-    counts = "counts"
-
-
 def _option(help: str, *names: str) -> Any:
     return typer.Option(*names, help=help)
 
@@ -54,40 +44,66 @@ def import_(
     files: Annotated[list[Path], typer.Argument(help="Files, folders or zips, in any order.")],
     course: Annotated[str | None, _option("The course, unless the files name their own.")] = None,
     year: Annotated[int | None, _option("The year of the first event, if dates lack it.")] = None,
-    date_format: Annotated[str | None, _option("dmy, mdy, ymd or such as %d/%m/%Y.")] = None,
-    decimal: Annotated[Decimal | None, _option("What marks decimals, as in 1,234.")] = None,
-    max_score: Annotated[list[str] | None, _option("ITEM=N, N for all, likely or highest.")] = None,
+    date_format: Annotated[
+        str | None, _option("The order of a date: dmy, mdy, ymd, or a pattern such as %d/%m/%Y.")
+    ] = None,
+    decimal: Decimal = None,
+    max_score: Annotated[
+        list[str] | None, _option("What marks are out of: ITEM=N, or for all N, likely or highest.")
+    ] = None,
     ask_maxima: Annotated[
-        bool, _option("Do not reuse the course's maxima.", "--ask-maxima")
+        bool, _option("Ask again what marks are out of.", "--ask-maxima")
     ] = False,
     code: Annotated[
         list[str] | None,
-        _option("A register's LETTER=present, late, absent, excused, none; or likely."),
+        _option(
+            "What a register's letter means: LETTER=present, late, absent, excused or none. "
+            "`likely` accepts the guess."
+        ),
     ] = None,
-    scale: Annotated[list[str] | None, _option("GRADE=PERCENT, GRADE=none, or likely.")] = None,
+    scale: Annotated[
+        list[str] | None,
+        _option("What a letter grade is worth: GRADE=PERCENT or none. `likely` accepts the guess."),
+    ] = None,
     ask_meanings: Annotated[
-        bool, _option("Do not reuse what letters and grades meant.", "--ask-meanings")
+        bool, _option("Ask again what letters and grades mean.", "--ask-meanings")
     ] = False,
-    encoding: Annotated[str | None, _option("Of a text file, such as cp1250.")] = None,
+    encoding: Annotated[str | None, _option("A text file's encoding, such as cp1250.")] = None,
     role: Annotated[
         list[str] | None,
-        _option("COLUMN=none, item, total, attendance, group, auto or a column of ours."),
+        _option(
+            "What a column holds: COLUMN=none, item, total, attendance, group, auto, or a "
+            "field such as email."
+        ),
     ] = None,
-    ils_scores: Annotated[IlsScores | None, _option("What bare ILS scores mean.")] = None,
+    ils_scores: Annotated[
+        Literal["a-positive", "b-positive", "counts"] | None, _option("What bare ILS scores mean.")
+    ] = None,
     ils_a: Annotated[list[str] | None, _option("ILS answer a: CODE, or ITEM=WORDS.")] = None,
-    title: Annotated[str | None, _option("Of a quiz or survey; else the file's name.")] = None,
+    title: Annotated[
+        str | None, _option("A quiz's or survey's title. Default: the file's name.")
+    ] = None,
     keep_all: Annotated[
         bool, _option("Keep guest, job and logged-in-as rows.", "--keep-all")
     ] = False,
     odd_rows: Annotated[
-        Literal["keep", "drop"] | None, _option("Rows that may be learners or the class's figures.")
+        Literal["keep", "drop"] | None,
+        _option("For rows that may be learners or the class's averages."),
     ] = None,
     kind: Annotated[
-        str | None, _option("log, scores, marks, register, roster, catalogue, styles or survey.")
+        str | None,
+        _option(
+            "What the file is: log, scores, marks, quiz, register, roster, catalogue, styles "
+            "or survey."
+        ),
     ] = None,
-    map_: Annotated[list[str] | None, _option("OURS=THEIRS, such as time=When.", "--map")] = None,
+    map_: Annotated[
+        list[str] | None, _option("Name a field's column, as in time=When.", "--map")
+    ] = None,
     sheet: Annotated[str | None, _option("A sheet's name or number, or all.")] = None,
-    header_row: Annotated[int | None, _option("Counted from 1; 0 if there is none.")] = None,
+    header_row: Annotated[
+        int | None, _option("The row of headings, from 1. Give 0 if there is none.")
+    ] = None,
     dropped: Annotated[Path | None, _option("List each row and cell left out in this CSV.")] = None,
     dry_run: Annotated[
         bool, _option("Print each column's role, and save nothing.", "--dry-run")
@@ -95,13 +111,13 @@ def import_(
     yes: Yes = False,
     format: FormatOption = Format.table,
 ) -> None:
-    """Add files as they were exported, and print the receipt.
+    """Add files just as they were exported, and say what was read.
 
     Example: studypath import log.csv grades.xlsx --course "Biology 9A"
     """
     from analytics.ingest.importing import NothingUsable, import_files, preview_files
     from analytics.ingest.receipt import as_table, column_table, dropped_rows
-    from analytics.output.exports import to_csv
+    from analytics.output.exports import csv_file
 
     options: dict[str, Any] = {
         "year": year,
@@ -135,7 +151,7 @@ def import_(
     print_table(column_table(receipts) if dry_run else as_table(receipts), format)
     _remark(receipts)
     if dropped:
-        write_file(dropped, to_csv(dropped_rows(receipts)).encode("utf-8-sig"))
+        write_file(dropped, csv_file(dropped_rows(receipts)))
 
 
 @commands.command()
@@ -149,7 +165,9 @@ def imports(course: CourseName, format: FormatOption = Format.table) -> None:
 @commands.command()
 def undo(
     course: CourseName,
-    ids: Annotated[list[int] | None, typer.Argument(help="From `imports`; else the last.")] = None,
+    ids: Annotated[
+        list[int] | None, typer.Argument(help="Ids from `imports`. Default: the last files.")
+    ] = None,
     yes: Yes = False,
     format: FormatOption = Format.table,
 ) -> None:
@@ -183,7 +201,7 @@ def match(
     ] = False,
     format: FormatOption = Format.table,
 ) -> None:
-    """List the people whom files could not be joined on, or join two of them.
+    """List the people who are missing from a file, or say that two are one.
 
     Example: studypath match --course 9A "Bob Jones" S017
     """
@@ -216,7 +234,7 @@ def correct(
     role: Annotated[str | None, _option("learner or staff.")] = None,
     group: Annotated[str | None, _option('The group, or "" for none.')] = None,
     withdrawn: Annotated[
-        datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The day that they left.")
+        datetime | None, typer.Option(formats=ISO, help="The day that they left.")
     ] = None,
     enrolled: Annotated[bool, _option("They have not left after all.", "--enrolled")] = False,
 ) -> None:
@@ -240,7 +258,7 @@ def correct(
 
 @commands.command()
 def withdrawals(course: CourseName, format: FormatOption = Format.table) -> None:
-    """List learners whom the latest roster leaves out. `correct` settles each."""
+    """List learners whom the latest class list leaves out. Use `correct` to say if they left."""
     from analytics.people.class_list import proposed_withdrawals
 
     print_table(proposed_withdrawals(open_course(course)), format)

@@ -4,10 +4,12 @@ import gc
 import os
 import sys
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from analytics import __version__
 from analytics.cli import waiting
@@ -16,15 +18,35 @@ from analytics.errors import AnalyticsError
 from analytics.loading import load_for_good
 from analytics.locations import WORKSPACE_VARIABLE
 
-AREAS = (
-    "serve", "demo", "imports", "sync", "courses", "progress", "marks", "questions", "attendance",
-    "recommend", "paths", "styles", "stats", "benchmark", "papers", "teaching", "messages",
-    "person", "privacy", "members",
-)  # fmt: skip
+# The modules of commands, under their headings in --help.
+SECTIONS = {
+    "Start": ("serve", "demo"),
+    "Files and people": ("imports", "sync", "courses"),
+    "A class": ("progress", "marks", "recommend", "messages", "styles", "paths"),
+    "Outline, learners' links and trials": ("teaching",),
+    "School and research": ("stats", "benchmark", "papers"),
+    "Privacy, backups and staff": ("privacy", "members"),
+}
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for area in AREAS:
-    app.add_typer(import_module(f"analytics.cli.{area}").commands)
+
+class _InSections(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Each command with the whole of its first sentence, under its heading."""
+        for heading, modules in SECTIONS.items():
+            rows = [
+                (name, command.get_short_help_str(limit=200))
+                for name, command in self.commands.items()
+                if command.callback.__module__.rpartition(".")[2] in modules
+            ]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
+
+app = typer.Typer(
+    cls=_InSections, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+for module in chain(*SECTIONS.values()):
+    app.add_typer(import_module(f"analytics.cli.{module}").commands)
 
 
 @app.callback(invoke_without_command=True)
@@ -32,11 +54,14 @@ def studypath(
     context: typer.Context,
     workspace: Annotated[
         Path | None,
-        typer.Option(help=f"The folder of courses; else ${WORKSPACE_VARIABLE}, else your own."),
+        typer.Option(help=f"The folder of courses. Default: ${WORKSPACE_VARIABLE}, or your own."),
     ] = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Learning analytics from the files a teacher already has."""
+    """Learning analytics from the files a teacher already has.
+
+    `studypath app` opens the dashboard. `studypath COMMAND --help` explains a command.
+    """
     if workspace:
         os.environ[WORKSPACE_VARIABLE] = str(workspace.expanduser().resolve())
     if context.invoked_subcommand is None:

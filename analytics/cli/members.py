@@ -29,7 +29,7 @@ def grant(
         bool | None, typer.Option(help="Whether an administrator sees learners' names.")
     ] = None,
 ) -> None:
-    """Let someone sign in, or give them more. A newcomer is a teacher unless --role says not."""
+    """Let someone sign in, or give them more. Without --role, a newcomer is a teacher."""
     from analytics.store import members
 
     opened, email = workspace(), members.tidy(email)

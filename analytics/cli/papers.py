@@ -17,7 +17,7 @@ from analytics.cli.shared import (
 from analytics.errors import AnalyticsError
 
 commands = typer.Typer()
-READ = ["paper", "item", "theirs", "ours", "file"]
+BRIEF = ["paper", "item", "theirs", "ours", "file"]
 WIDEST = 60  # characters of a sentence, in a table that is for reading
 
 
@@ -25,7 +25,7 @@ WIDEST = 60  # characters of a sentence, in a table that is for reading
 def replicate(
     out: Annotated[Path, typer.Option(help="The folder to write the files into.")],
     course: Annotated[
-        str | None, typer.Option(help="The course to run on; else a simulated class.")
+        str | None, typer.Option(help="The course to run on. Default: a simulated class.")
     ] = None,
     as_of: AsOf = None,
     replace: Annotated[bool, typer.Option("--replace", help="Write over an earlier run.")] = False,
@@ -58,7 +58,7 @@ def replicate(
     table["file"] = [str(out / name) for name in table["file"]]
     if format is Format.table:
         short = table[["theirs", "ours"]].map(shorten, width=WIDEST, placeholder="…")
-        table = table.assign(**short)[READ]
+        table = table.assign(**short)[BRIEF]
     print_table(table, format)
     say(f"{replication.verdict()} {made.note}".strip())
     say(f"Wrote {len(files) + 1} files. Start with {out / replication.PDF}.")

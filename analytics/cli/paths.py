@@ -1,7 +1,6 @@
 """The command that mines learners' paths."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -12,21 +11,16 @@ commands = typer.Typer()
 ON_SCREEN = 5  # patterns of each group, or four times as many of the whole class
 
 
-class Mode(StrEnum):
-    route = "route"
-    apriori = "apriori"
-
-
 @commands.command()
 def paths(
     course: CourseName,
     mode: Annotated[
-        Mode,
+        Literal["route", "apriori"],
         typer.Option(
             help="route: one step straight after another. "
             "apriori: the second paper's miner, a day a step, with gaps allowed."
         ),
-    ] = Mode.route,
+    ] = "route",
     min_support: Annotated[float, typer.Option(help="The share who must have a pattern.")] = 0.3,
     all_learners: Annotated[
         bool, typer.Option("--all-learners", help="Mine the class as one, not by cluster.")
@@ -38,12 +32,12 @@ def paths(
     ] = False,
     top: Annotated[
         int | None,
-        typer.Option(min=1, help="Patterns a group. Else a few, or all in CSV and JSON."),
+        typer.Option(min=1, help="Paths for each group. Default: a few; all in CSV and JSON."),
     ] = None,
     as_of: AsOf = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """List the longest sequences of resources that many learners share.
+    """List the paths through the course that many learners share.
 
     Example: studypath paths --course "Biology 7B" --all-learners --min-support 0.4
     """
@@ -54,7 +48,7 @@ def paths(
     view, on_screen = open_view(course, as_of), format is Format.table
     table = path_table(
         view,
-        mode.value,
+        mode,
         min_support,
         by=None if all_learners else by,
         part=part,
@@ -68,7 +62,7 @@ def paths(
         print_table(table, format)
 
     if not (table["steps"] > 1).any():
-        fewest = f" (and at least {FEWEST_LEARNERS})" if mode is Mode.route else ""
+        fewest = f" (and at least {FEWEST_LEARNERS})" if mode == "route" else ""
         say(f"No two steps are shared by so many learners{fewest}. Try a lower --min-support.")
     if table["pooled"].any():
         say(f"Clusters with fewer than {FEWEST_PEERS} learners are pooled with similar ones.")

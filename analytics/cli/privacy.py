@@ -1,10 +1,9 @@
 """Commands for learners' rights, and for keeping and letting go of data."""
 
 from dataclasses import replace
-from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -36,12 +35,6 @@ Everywhere = Annotated[
 OLDER_COPIES = "Backups and exports made earlier still hold what was removed."
 
 
-class Blank(StrEnum):
-    none = "none"
-    sure = "sure"
-    all = "all"
-
-
 @commands.command()
 def export(
     course: CourseName,
@@ -49,7 +42,7 @@ def export(
     everywhere: Everywhere = False,
     out: Out = None,
 ) -> None:
-    """Write a pseudonymous copy of a course for research, or all that is held on one learner."""
+    """Write all that is held on one learner, or a course without names for research."""
     from analytics.output import exports
     from analytics.people.family_copy import called, family_copy
     from analytics.people.research_copy import research_copy
@@ -74,36 +67,31 @@ def erase(
     learner: LearnerId,
     everywhere: Everywhere = False,
     blank: Annotated[
-        Blank, typer.Option(help="Which mentions in other texts to blank; `all` adds lone names.")
-    ] = Blank.sure,
+        Literal["none", "sure", "all"],
+        typer.Option(help="Which mentions in other texts to blank. `all` adds lone names."),
+    ] = "sure",
     yes: Yes = False,
 ) -> None:
-    """Erase a person from a course, after showing where others mention them. There is no undo."""
+    """Erase a person from a course, for good. It first shows where others mention them."""
     from analytics.people import erasure
     from analytics.store import personal_data
 
     opened = open_course(course)
     if personal_data.is_undone(opened, learner):
-        if everywhere or blank is not Blank.sure:
+        if everywhere or blank != "sure":
             raise AnalyticsError(
-                f"{learner} is in no file of this course now.",
-                "Leave out --everywhere and --blank.",
+                f"{learner} is in no file now.", "Give only --course and --learner."
             )
-        say(f"{learner} is in no file now. Notes on them go, and their full name in other texts.")
-        confirm(f"Erase {learner} for good from {opened.name}?", yes)
-        personal_data.erase(opened, learner, None)
-        names = {one.course_id: one.name for one in opened.workspace.courses()}
-        opened.workspace.log("erase", names[opened.course_id], "one person")
-        return say(f"Erased. {OLDER_COPIES}")
+        return _erase_undone(opened, learner, yes)
     found = _reach(opened, learner) if everywhere else erasure.elsewhere(opened, learner)
     others = found.to_erase(found.places)
     places = [*(others if everywhere else []), (opened, learner)]
     plans = [erasure.preview(place, learner_id) for place, learner_id in places]
     names = [*(name for plan in plans for name in plan.others), *(c.name for c, _ in places)]
-    wanted = {Blank.none: (), Blank.sure: (True,), Blank.all: (True, False)}[blank]
+    wanted = {"none": (), "sure": (True,), "all": (True, False)}[blank]
     for mention in chain(*(plan.mentions for plan in plans)):
         fate = f"becomes “{mention.blanked}”" if mention.sure in wanted else "stays as it is"
-        if mention.sure or blank is not Blank.sure:
+        if mention.sure or blank != "sure":
             say(f"{mention.place}: “{mention.text}” {fate}.")
         else:
             say(f"{mention.place}: “{mention.text}” may mean them. `--blank all` would blank that.")
@@ -127,13 +115,16 @@ def delete(course: CourseName, yes: Yes = False) -> None:
 @commands.command()
 def retention(
     months: Annotated[
-        int | None, typer.Option(min=1, help="Instead of the period set on the Privacy page.")
+        int | None, typer.Option(min=1, help="Default: the period set in the app.")
     ] = None,
     apply: Annotated[bool, typer.Option("--apply", help="Delete the courses listed.")] = False,
     yes: Yes = False,
     format: FormatOption = Format.table,
 ) -> None:
-    """List the courses with no event, mark or entry within the retention period, or delete them."""
+    """List or delete the courses that have been idle for too long.
+
+    A course is idle while it gains no activity, no mark and nothing that anyone entered.
+    """
     from analytics.course import clock
     from analytics.store.overviews import expired
     from analytics.store.workspace import WorkspaceSettings
@@ -200,6 +191,17 @@ def restore(
         )
     if staff:
         say(f"These staff can sign in again: {', '.join(staff)}.")
+
+
+def _erase_undone(course: "Course", who: str, yes: bool) -> None:
+    from analytics.store import personal_data
+
+    say(f"{who} is in no file now. This erases notes on them, and their full name in other texts.")
+    confirm(f"Erase {who} for good from {course.name}?", yes)
+    personal_data.erase(course, who, None)
+    names = {one.course_id: one.name for one in course.workspace.courses()}
+    course.workspace.log("erase", names[course.course_id], "one person")  # it may have held theirs
+    say(f"Erased. {OLDER_COPIES}")
 
 
 def _reach(course: "Course", learner_id: str) -> "Elsewhere":

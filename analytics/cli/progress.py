@@ -1,8 +1,7 @@
 """Commands for the teacher's week: who needs attention, completion, material and the PDFs."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -21,22 +20,14 @@ from analytics.errors import AnalyticsError
 commands = typer.Typer()
 
 
-class Table(StrEnum):
-    curve = "curve"
-    finished = "finished"
-    weeks = "weeks"
-    summary = "summary"
-    checkpoints = "checkpoints"
-    lessons = "lessons"
-    learners = "learners"
-    stalls = "stalls"
-
-
+Table = Literal[
+    "curve", "finished", "weeks", "summary", "checkpoints", "lessons", "learners", "stalls"
+]
 ESTIMATES = {
-    Table.curve: "`completed` is an estimate that allows for late starters. "
+    "curve": "`completed` is an estimate that allows for late starters. "
     "--table finished gives the plain count.",
-    Table.summary: "`median_day` is an estimate, in days from each learner's start.",
-    Table.lessons: "`minutes` is an estimate, unless the log gives durations.",
+    "summary": "`median_day` is an estimate, in days from each learner's start.",
+    "lessons": "`minutes` is an estimate, unless the log gives durations.",
 }
 
 
@@ -81,7 +72,7 @@ def work(
     as_of: AsOf = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Print where each learner stands on each task, and what is late or missing."""
+    """List each learner's tasks, and what is late or missing."""
     from analytics.course import ledger
 
     view = open_view(course, as_of)
@@ -99,31 +90,31 @@ def completion(
     by: Annotated[
         str | None, typer.Option(help="A roster column, style, cluster or a style dimension.")
     ] = None,
-    table: Annotated[Table, typer.Option(help="Which table to print.")] = Table.curve,
+    table: Annotated[Table, typer.Option(help="Which table to print.")] = "curve",
     as_of: AsOf = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Print the estimated share finished by each day from a learner's start, or another table."""
+    """Show how many learners finish, and when. --table chooses what to print."""
     from analytics.progress import collapse, curves, outlook
     from analytics.progress.stalls import stalls
     from analytics.styles.groupings import caveat
 
     view = open_view(course, as_of)
     by_group = {
-        Table.curve: curves.completion_curves,
-        Table.finished: curves.finished_by_day,
-        Table.weeks: curves.weekly_activity,
-        Table.summary: curves.completion_summary,
-        Table.checkpoints: curves.lessons_at_checkpoints,
-        Table.lessons: curves.time_per_lesson,
+        "curve": curves.completion_curves,
+        "finished": curves.finished_by_day,
+        "weeks": curves.weekly_activity,
+        "summary": curves.completion_summary,
+        "checkpoints": curves.lessons_at_checkpoints,
+        "lessons": curves.time_per_lesson,
     }
     if table in by_group:
         rows = by_group[table](view, outlook.labels_by(view, by))
     elif by is None:
-        rows = stalls(view) if table is Table.stalls else outlook.learner_table(view)
+        rows = stalls(view) if table == "stalls" else outlook.learner_table(view)
     else:
         raise AnalyticsError(f"The {table} table is not split into groups.", "Leave out --by.")
-    if table is Table.weeks:
+    if table == "weeks":
         say(f"{collapse(view)} {outlook.activity_sentence(view)}".lstrip())
     else:
         said = outlook.outlook(view)
@@ -142,7 +133,7 @@ def material(
     as_of: AsOf = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Print how each resource was used, after the few that are worth changing.
+    """Show how each item was used, and which are worth changing.
 
     Example: studypath material --course "Biology 7B" --out material.pdf
     """

@@ -34,7 +34,7 @@ def recommend(
     learner: OneLearner = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """List the steps of each enrolled learner's plan, with their reasons."""
+    """List each learner's next steps, with the reasons."""
     from analytics.plan import caveats, recommend
 
     view = open_view(course, as_of)
@@ -76,7 +76,7 @@ def scores(
     learner: OneLearner = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """List each learner's latest marks, with ratings from 1 to 5. Totals are marked, not rated."""
+    """List each learner's latest marks, with ratings from 1 to 5. A total gets no rating."""
     from analytics.recommend.ratings import score_table
 
     view = open_view(course, as_of)

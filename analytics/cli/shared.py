@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -33,6 +33,7 @@ def _day(typed: str) -> datetime:
     return midnight(typed)
 
 
+ISO = ["%Y-%m-%d"]
 CourseName = Annotated[str, typer.Option("--course", help="The course's name.")]
 LearnerId = Annotated[str, typer.Option("--learner", help="The learner's id.")]
 AsOf = Annotated[
@@ -41,8 +42,9 @@ AsOf = Annotated[
         "--as-of", parser=_day, metavar="DATE", help="Use only what happened before this date."
     ),
 ]
-Cores = Annotated[int | None, typer.Option(help="How many cores to use; else all.")]
+Cores = Annotated[int | None, typer.Option(help="How many cores to use. Default: all.")]
 Scheduler = Annotated[str | None, typer.Option(help="A Dask scheduler's address, to run there.")]
+Decimal = Annotated[Literal["point", "comma"] | None, typer.Option(help="The file's decimal sign.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the table.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")]
 
@@ -71,6 +73,7 @@ def open_view(name: str, as_of: datetime | None = None) -> "CourseView":
 
 
 def say(message: str) -> None:
+    """Print to standard error, so that only tables go to a file or a pipe."""
     print(_control.sub(" ", message), file=sys.stderr)
 
 

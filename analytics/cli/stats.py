@@ -1,15 +1,15 @@
 """Commands that compare: courses side by side, gaps, groups on any measure, and surveys."""
 
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from analytics.cli.shared import (
     AsOf,
     CourseName,
+    Decimal,
     Format,
     FormatOption,
     open_course,
@@ -23,15 +23,14 @@ from analytics.errors import AnalyticsError, NotEnoughData
 
 commands = typer.Typer()
 
-Test = StrEnum("Test", {name: name for name in ("welch", "student", "mann-whitney", "paired")})  # type: ignore[misc]
-Decimal = StrEnum("Decimal", ["comma", "point"])
+Test = Literal["welch", "student", "mann-whitney", "paired"]
 # A terminal has no room for every column; CSV and JSON have them all.
 COHORTS_BRIEF = (
     "course", "status", "data_through", "week", "learners", "started", "active", "on_pace",
     "on_pace_earlier", "completed", "withdrawn", "waiting", "behind", "pass_rate", "average",
     "attendance", "concern",
 )  # fmt: skip
-COMPARE_BRIEF = 15
+COMPARE_BRIEF = 15  # the first columns
 
 
 @commands.command()
@@ -39,13 +38,13 @@ def cohorts(
     term: Annotated[str | None, typer.Option(help="Only this term's courses.")] = None,
     subject: Annotated[str | None, typer.Option(help="Only this subject's courses.")] = None,
     group: Annotated[str | None, typer.Option(help="Only this roster group of each.")] = None,
-    week: Annotated[int | None, typer.Option(min=1, help="Each at this course week.")] = None,
+    week: Annotated[int | None, typer.Option(min=1, help="Show each as at this week.")] = None,
     running: Annotated[bool, typer.Option("--running", help="Leave out those that ended.")] = False,
     out: Annotated[Path | None, typer.Option(help="Write the board's PDF here instead.")] = None,
     school: Annotated[str | None, typer.Option(help="The school's name, to head it.")] = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """List every course's results and pace beside its earlier term's, and what needs a look.
+    """Compare all courses, each beside its earlier term, and say which need a look.
 
     Example: studypath cohorts --running --out board.pdf
     """
@@ -80,7 +79,7 @@ def gaps(
     subject: Annotated[str | None, typer.Option(help="Only this subject's courses.")] = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Compare each group of learners with their classmates, pooled over courses.
+    """Compare each group of learners with their classmates, over many courses.
 
     Example: studypath gaps --by gender
     """
@@ -107,25 +106,28 @@ def compare(
         str | None, typer.Option(help="The column of groups; for several courses, course or term.")
     ] = None,
     measure: Annotated[list[str] | None, typer.Option(help="What to compare them on.")] = None,
-    test: Annotated[Test | None, typer.Option(help="For numbers. Else Welch's.")] = None,
-    group: Annotated[list[str] | None, typer.Option(help="Only these groups, a first.")] = None,
+    test: Annotated[Test | None, typer.Option(help="The test for numbers. Default: welch.")] = None,
+    group: Annotated[list[str] | None, typer.Option(help="Only these groups, in order.")] = None,
     survey: Annotated[str | None, typer.Option(help="Compare on each of its questions.")] = None,
     summary: Annotated[
         list[str] | None, typer.Option(help="A group's “MEAN VARIANCE SIZE”. Give two.")
     ] = None,
     finished: Annotated[
-        str | None, typer.Option(help="A file's yes/no column that makes the measures times.")
+        str | None,
+        typer.Option(help="If the measures are times: the yes/no column of who finished."),
     ] = None,
-    margin: Annotated[float, typer.Option(help="Of equivalence, in standard deviations.")] = 0.25,
+    margin: Annotated[
+        float, typer.Option(help="The largest gap that counts as none, in standard deviations.")
+    ] = 0.25,
     randomised: Annotated[bool, typer.Option("--randomised", help="Assigned at random.")] = False,
     whole_classes: Annotated[
         bool, typer.Option("--whole-classes", help="Each group is a whole class.")
     ] = False,
-    decimal: Annotated[Decimal | None, typer.Option(help="A file's decimal mark.")] = None,
+    decimal: Decimal = None,
     as_of: AsOf = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Test whether groups differ, with Holm's correction across all that is compared.
+    """Test whether groups differ. P-values have Holm's correction for all that is compared.
 
     Example: studypath compare marks.csv --by class --measure exam
     """
@@ -142,13 +144,13 @@ def compare(
         raise AnalyticsError(
             "Say what to compare.", "Give a file, or --course, or --summary twice."
         )
-    design = StudyDesign(test and test.value, margin, tuple(group or ()), randomised, whole_classes)  # type: ignore[arg-type]
+    design = StudyDesign(test, margin, tuple(group or ()), randomised, whole_classes)
     if file:
         from analytics.ingest.any_table import compare_table
         from analytics.ingest.reading.plain_table import read_table
 
         table = read_table(file)
-        table.options = replace(table.options, decimal=decimal and decimal.value)  # type: ignore[arg-type]
+        table.options = replace(table.options, decimal=decimal)
         study = compare_table(table, by, measure or (), design, finished)
     elif summary:
         study = compare_typed(summary, design)
@@ -183,7 +185,7 @@ def surveys(
     as_of: AsOf = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Score a course's surveys by metric, with Cronbach's alpha.
+    """Sum up a course's surveys. Each metric has its Cronbach's alpha.
 
     Example: studypath surveys --course 9B --questions
     """

@@ -28,9 +28,9 @@ Gender = Annotated[
 ]
 BreakpointsOption = Annotated[
     Breakpoints | None,
-    typer.Option(help="Of fuzzy prior performance; the default is 35 50 65 80."),
+    typer.Option(help="Where the fuzzy levels of earlier marks change. Default: 35 50 65 80."),
 ]
-Seed = Annotated[int | None, typer.Option(help="Of the folds and the bootstrap samples.")]
+Seed = Annotated[int | None, typer.Option(help="The random seed for folds and samples.")]
 
 
 @commands.command()
@@ -107,7 +107,10 @@ def evaluate_styles(
     seed: Seed = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Cross-validate the style model beside reading the four answers and the majority class."""
+    """Test the style model by cross-validation.
+
+    Its baselines are taking the four answers as given, and guessing the commonest style.
+    """
     from analytics.styles.evaluation import evaluate
     from analytics.styles.inputs import as_they_stood, worth_pooling
     from analytics.styles.short_forms import short_forms

@@ -46,7 +46,9 @@ def sync(
     scheduler: Scheduler = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Add what is new in a folder or in Moodle. Exits with 1 on a failure, or 2 on a question.
+    """Add what is new in a folder or in Moodle.
+
+    The exit code is 1 if anything failed, or 2 if a file waits for an answer.
 
     Example: studypath sync /srv/exports
     """

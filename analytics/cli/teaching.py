@@ -7,17 +7,16 @@ from typing import Annotated
 import typer
 
 from analytics.cli import shared
-from analytics.cli.shared import CourseName, Format, FormatOption, print_table, say
+from analytics.cli.shared import ISO, CourseName, Format, FormatOption, print_table, say
 from analytics.errors import AnalyticsError
 from analytics.wording import counted
 
 commands = typer.Typer()
-ISO = ["%Y-%m-%d"]
 
 
 @commands.command()
 def outline(course: CourseName, format: FormatOption = Format.table) -> None:
-    """Print the outline, with gaps drafted from the log. As CSV it imports as a catalogue."""
+    """Print the outline, with gaps filled from the log. As CSV it can be imported again."""
     from analytics.outline.grid import as_catalogue, draft
 
     print_table(as_catalogue(draft(shared.open_view(course))), format)
@@ -98,19 +97,19 @@ def start_trial(
     course: CourseName,
     ends: Annotated[datetime, typer.Option(formats=ISO, help="The trial's last day.")],
     measure: Annotated[
-        str, typer.Option(help="lessons, marks, minutes, days, finishing or satisfaction.")
+        str, typer.Option(help="Judge by lessons, marks, minutes, days, finishing or satisfaction.")
     ] = "lessons",
-    share: Annotated[float, typer.Option(help="Who get recommendations: 0.9 is 9 to 1.")] = 0.5,
+    share: Annotated[float, typer.Option(help="The share who get suggestions.")] = 0.5,
     within: Annotated[str | None, typer.Option(help="Also balance by this, such as group.")] = None,
-    seed: Annotated[int | None, typer.Option(min=0, help="Else one is drawn.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Default: a random one.")] = None,
     yes: shared.Yes = False,
 ) -> None:
-    """Say what a trial could detect, then assign learners to recommendations or course order."""
+    """Start a trial of recommendations against course order. It first says what it could show."""
     from analytics import trial as trials
 
     opened = shared.open_course(course)
     say(" ".join(trials.power_sentences(opened.view().head_count.enrolled, share)))
-    shared.confirm("Fix these choices and draw the lots?", yes)
+    shared.confirm("Fix these choices and draw the groups at random?", yes)
     trials.start_trial(opened, ends.date(), measure, share, within=within, seed=seed)
     say(trials.design_sentence(opened.view()))
 
@@ -122,7 +121,7 @@ def trial(
     as_of: shared.AsOf = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Print the trial's tests: the main measure, the others, and the balance at the start."""
+    """Show a trial's results, and how alike its groups were at the start."""
     from analytics.trial import assign_late_joiners, assigned, design_sentence, trial_result
 
     assign_late_joiners(shared.open_course(course))

@@ -123,8 +123,8 @@ def opened(workspace: Workspace, source: Path, only: str | None = None) -> Itera
 def _has_had(root: Path, course_ids: Collection[str]) -> bool:
     """Whether a workspace has, or once had, any of these courses."""
     with suppress(OSError):
-        had = [*layout.courses_on_disk(root), *removals.read(root)]
-        return any(one.course_id in course_ids for one in had)
+        had = {files.course_id for files in layout.courses_on_disk(root)}
+        return not had.union(one.course_id for one in removals.read(root)).isdisjoint(course_ids)
     return False
 
 
