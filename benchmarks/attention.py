@@ -31,7 +31,7 @@ CREDIT = (
 )
 
 
-def log_alone(view: CourseView) -> CourseView:
+def without_marks(view: CourseView) -> CourseView:
     return replace(view, submissions=view.submissions[:0], assessments=view.assessments[:0])
 
 
@@ -70,7 +70,7 @@ def held_out(
             methods = {
                 "attention": risk.risk_scores(past, theirs),
                 "marks delayed": risk.risk_scores(marks_delayed(past), theirs),
-                "log alone": risk.risk_scores(log_alone(past), theirs),
+                "log alone": risk.risk_scores(without_marks(past), theirs),
                 "days idle": risk.days_idle(past),
             }
             for method, scores in methods.items():
@@ -112,7 +112,7 @@ def dublin(view: CourseView) -> pd.DataFrame:
     overall = view.totals[view.totals["title"] == "Overall"].set_index("learner_id")["score"]
     rows = {}
     for day in range(21, 99, 7):
-        past = log_alone(on_day(view, day))
+        past = without_marks(on_day(view, day))
         low = -past.enrolled["learner_id"].map(overall)
         methods = {"attention": risk.risk_scores(past), "days idle": risk.days_idle(past)}
         rows[day] = {name: scores.rank().corr(low.rank()) for name, scores in methods.items()}

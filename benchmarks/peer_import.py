@@ -1,11 +1,8 @@
 """Importing a million-row Moodle log into a stored course, beside a careful pandas script.
 
-    python -m benchmarks.peer_import
-
 The log is simulated: 2,000 learners, 340 items, a term of times to the second, newest first.
 """
 
-import argparse
 import tempfile
 from pathlib import Path
 
@@ -73,10 +70,10 @@ def with_pandas(log: Path, target: Path) -> int:
     return int(tables["events"]["count"].sum())
 
 
-def ratios(data: Path, rows: int = ROWS) -> list[Ratio]:
+def ratios() -> list[Ratio]:
     with tempfile.TemporaryDirectory() as scratch:
         log = Path(scratch, "log.csv")
-        write_log(log, rows)
+        write_log(log, ROWS)
         workspace = Workspace(Path(scratch, "workspace"))
         runs = iter(range(100))
         stored: list[int] = []
@@ -84,13 +81,4 @@ def ratios(data: Path, rows: int = ROWS) -> list[Ratio]:
         theirs = seconds(lambda: stored.append(with_pandas(log, Path(scratch, f"{next(runs)}.db"))))
         if workspace.course("Run 0").people()["events"].sum() != stored[0]:
             raise RuntimeError("The two imports stored different numbers of events.")
-    return [Ratio(f"Import a Moodle log of {rows:,} rows", "pandas", ours, theirs, 1 / 4)]
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path(), help="Unused: the log is simulated.")
-    parser.add_argument("--rows", type=int, default=ROWS)
-    arguments = parser.parse_args()
-    for ratio in ratios(arguments.data, arguments.rows):
-        print(f"{ratio.work}: {ratio.ours:.2f} s; {ratio.peer} {ratio.theirs:.2f} s")
+    return [Ratio(f"Import a Moodle log of {ROWS:,} rows", "pandas", ours, theirs, 1 / 4)]

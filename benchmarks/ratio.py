@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+MEGABYTE = 2**20
+
 
 @dataclass(frozen=True)
 class Ratio:

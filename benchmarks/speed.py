@@ -1,7 +1,9 @@
 """Time everything, then print each target's ratio beside its peer, worst first."""
 
+import compileall
 import secrets
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,6 +22,7 @@ from benchmarks import (
 from benchmarks.public import data_parser, public_workspace
 from benchmarks.ratio import Ratio
 from benchmarks.speed_courses import add_simulated
+from tests.browser import ROOT
 
 # These make their own data. The rest share one workspace, of public and simulated courses.
 APART = {"import": peer_import, "shapes": speed_imports, "storage": speed_storage}
@@ -37,11 +40,14 @@ def main() -> None:
     out = chosen.out or Path(tempfile.mkdtemp(prefix="studypath-speed-"))
     out.mkdir(exist_ok=True)
     print(f"Seed {chosen.seed}. Every timing goes to {out}")
+    for package in ("analytics", "pages"):  # as installing does, and did for the peers
+        compileall.compile_dir(ROOT / package, quiet=1)
     ratios: list[Ratio] = []
+    began = time.monotonic()
     for name, found in _parts(chosen.only, chosen.data, chosen.seed, out):
         ratios += found
         _table(ratios).to_csv(out / "ratios.csv", index=False)  # in case a later part fails
-        print(f"Timed {name}", flush=True)
+        print(f"Timed {name}, after {(time.monotonic() - began) / 60:.1f} minutes", flush=True)
     print(_table(ratios).to_string(index=False, float_format="{:.3g}".format))
 
 
@@ -52,10 +58,10 @@ def _parts(only: list[str], data: Path, seed: int, out: Path) -> Iterator[tuple[
             if sweeps := [name for name in SWEEPS if name in only]:
                 add_simulated(workspace, seed)
             for name in sweeps:
-                timings, found = SWEEPS[name].sweep(workspace, data)
+                timings, found = SWEEPS[name].sweep(workspace)
                 timings.to_csv(out / f"{name}.csv", index=False)
                 yield name, found
-    yield from ((name, APART[name].ratios(data)) for name in APART if name in only)
+    yield from ((name, APART[name].ratios()) for name in APART if name in only)
 
 
 def _table(ratios: list[Ratio]) -> pd.DataFrame:

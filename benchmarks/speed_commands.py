@@ -1,6 +1,5 @@
 """Every command, cold and warm, with its peak memory."""
 
-import compileall
 import shlex
 import statistics
 import subprocess
@@ -48,8 +47,7 @@ sys.exit(code)
 """
 
 
-def sweep(workspace: Workspace, data: Path) -> tuple[pd.DataFrame, list[Ratio]]:
-    compileall.compile_dir(ROOT / "analytics", quiet=1)  # as installing does, and did for the peer
+def sweep(workspace: Workspace) -> tuple[pd.DataFrame, list[Ratio]]:
     forget_results(workspace)
     rows = []
     with tempfile.TemporaryDirectory() as out:
@@ -87,10 +85,8 @@ def _row(workspace: Path, line: str, course: str, *, again: bool = False) -> dic
     if not again:
         return row
     warm = statistics.mean(measured(workspace, line)[0] for _ in range(2))
-    return row | {
-        "warm": warm,
-        "peer": seconds(lambda: _python(PEER), 1),
-    }  # in turn, as speed drifts
+    peer = seconds(lambda: _python(PEER), 1)  # in turn with ours, since a machine's speed drifts
+    return row | {"warm": warm, "peer": peer}
 
 
 def _python(code: str) -> None:

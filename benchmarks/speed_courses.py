@@ -12,6 +12,7 @@ from analytics.course import CourseSettings, CourseView
 from analytics.demo.simulate import Scenario, simulate
 from analytics.store import imports
 from analytics.store.batch import Batch
+from analytics.store.course import _recent
 from analytics.store.workspace import Workspace
 
 Made = tuple[list[Batch], CourseSettings]
@@ -127,8 +128,7 @@ def afresh(view: CourseView) -> CourseView:
 def forget_results(workspace: Workspace) -> None:
     """Make every course cold, as it is after an upload."""
     shutil.rmtree(workspace.path / "cache", ignore_errors=True)
-    for course in workspace.courses():
-        course.save()  # outdates what is held in memory
+    _recent.clear()  # the views that this process holds
 
 
 def _store(workspace: Workspace, name: str, batches: list[Batch], settings: CourseSettings) -> None:

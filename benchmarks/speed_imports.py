@@ -16,13 +16,13 @@ import pandas as pd
 
 from analytics import api
 from benchmarks.peer_import import write_log
-from benchmarks.ratio import Ratio, seconds
+from benchmarks.ratio import MEGABYTE, Ratio, seconds
 from benchmarks.speed_commands import ROOT, measured
 from tests.stored import size
 
 RELEASE_1 = "ac1f0c0"
 CLASSES, COURSES = 200, 50  # release 1.0 takes minutes over the 1,500 and 300 of a district
-CLASS_SIZE, COURSE_ROWS, MEGABYTE = 25, 1_000, 2**20
+CLASS_SIZE, COURSE_ROWS = 25, 1_000
 
 
 def write_roster(folder: Path, classes: int) -> Path:
@@ -99,7 +99,7 @@ def wide(folder: Path) -> list[Ratio]:
     ]
 
 
-def ratios(data: Path | None = None, classes: int = CLASSES, courses: int = COURSES) -> list[Ratio]:
+def ratios(classes: int = CLASSES, courses: int = COURSES) -> list[Ratio]:
     with tempfile.TemporaryDirectory() as folder:
         return [*many_courses(Path(folder), classes, courses), *wide(Path(folder))]
 

@@ -82,7 +82,7 @@ AT_REST = """performance.now() - watch.changed > 200
     && !document.querySelector('[data-testid="stSkeleton"]')"""
 
 
-def sweep(workspace: Workspace, data: Path) -> tuple[pd.DataFrame, list[Ratio]]:
+def sweep(workspace: Workspace) -> tuple[pd.DataFrame, list[Ratio]]:
     forget_results(workspace)
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         empty = empty_app(browser, Path(folder))

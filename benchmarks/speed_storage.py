@@ -1,7 +1,5 @@
 """What a fortieth cumulative upload costs, and a note or a click in a large course.
 
-    python -m benchmarks.speed_storage
-
 The data is simulated, and times are CPU times. It needs Linux, which says what a process wrote.
 """
 
@@ -21,12 +19,12 @@ from analytics.learner_page.submissions import opening
 from analytics.learner_page.visit import visit_now
 from analytics.store import links
 from benchmarks.peer_import import write_log
-from benchmarks.ratio import Ratio, seconds
+from benchmarks.ratio import MEGABYTE, Ratio, seconds
 from benchmarks.speed_commands import measured
 from benchmarks.speed_courses import add
 from tests.stored import size
 
-WEEKS, ROWS, MEGABYTE = 40, 200_000, 2**20
+WEEKS, ROWS = 40, 200_000
 
 
 def uploads(folder: Path) -> list[Ratio]:
@@ -93,11 +91,6 @@ def _actions(course: api.Course) -> dict[str, tuple[Callable, Callable]]:
     }
 
 
-def ratios(data: Path | None = None) -> list[Ratio]:
+def ratios() -> list[Ratio]:
     with tempfile.TemporaryDirectory() as folder:
         return [*uploads(Path(folder)), *entries(Path(folder))]
-
-
-if __name__ == "__main__":
-    for r in ratios():
-        print(f"{r.work}: {r.ours:.3g} {r.unit}; {r.peer} {r.theirs:.3g}; {r.ours / r.theirs:.2f}×")

@@ -78,9 +78,8 @@ def jordan_table(data: Path, seeds: int = 20) -> pd.DataFrame:
 def items_table(cohorts: int) -> pd.DataFrame:
     """Mean accuracy of the best few items, on simulated learners whose items are all alike."""
     seeds = range(FIRST_SEED, FIRST_SEED + cohorts)
-    views = (
-        simulate(Scenario(408, resources=12, seed=seed)).view() for seed in seeds
-    )  # 306 sit it
+    # Of 408 learners, 306 answer the questionnaire.
+    views = (simulate(Scenario(408, resources=12, seed=seed)).view() for seed in seeds)
     tables = pd.concat(short_forms([view]) for view in views)
     return tables.groupby("items")[["learners", "share", *DIMENSIONS]].mean()
 

@@ -9,7 +9,6 @@ import os
 import random
 import resource
 import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -18,13 +17,13 @@ from pathlib import Path
 
 from analytics.demo.simulate import Scenario, plain_files, simulate
 from analytics.output.exports import to_csv
+from tests.browser import STUDYPATH
 from tests.ingest.archives import at
 from tests.sync.moodle_site import MoodleSite
 from tests.sync.servers import PROGRAMS, serving
 
 DISTINCT = 10  # the other classes are copies of these, which cost the same to read
 FILES = ("roster.csv", "log.csv", "scores.csv")
-MAIN = "from analytics.cli.main import main; main()"
 
 
 def write_school(folder: Path, courses: int) -> None:
@@ -67,7 +66,7 @@ def timed_sync(scratch: Path, source: Path | str, what: str) -> tuple[float, flo
 
     words = ["sync", source, "--workspace", scratch / "workspace", "--format", "json"]
     start, before = time.perf_counter(), used()
-    done = subprocess.run([sys.executable, "-c", MAIN, *words], stdout=subprocess.PIPE, check=True)
+    done = subprocess.run([*STUDYPATH, *words], stdout=subprocess.PIPE, check=True)
     wall, processor = time.perf_counter() - start, used() - before
     rows = json.loads(done.stdout)
     files, new = Counter(row["status"] for row in rows), sum(row["rows_new"] or 0 for row in rows)

@@ -35,7 +35,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if END_TO_END.intersection(item.fixturenames):
             item.add_marker(pytest.mark.slow)
-    gc.freeze()  # or every collection of garbage walks all the imported modules again
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _short_sweeps():
+    """Or every sweep for garbage walks the imported modules and all that earlier tests cached."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
