@@ -135,6 +135,14 @@ def tabs(sections: Mapping[str, Callable[[], object]], key: str) -> None:
                     section()
 
 
+def folded(label: str, section: Callable[[], object]) -> None:
+    """A section that is drawn only once it is opened. `label` is never users' text."""
+    panel = st.expander(label, key=f"{label} open", on_change="rerun")
+    if panel.open:
+        with panel:
+            section()
+
+
 def percent(label: str, decimals: int = 0) -> Any:
     """A column of shares from 0 to 1, for `table`."""
     return st.column_config.NumberColumn(label, format="percent", step=10 ** -(decimals + 2))
