@@ -31,7 +31,7 @@ ALONGSIDE = 3 * DAY  # an item with no number joins a unit that the class reache
 
 @cached
 def items(view: CourseView) -> pd.DataFrame:
-    """The rows of `view.resources`, then one for each mark column that is linked to none of them.
+    """The rows of `view.resources`, then one for each mark column that is none of them.
 
     resource_id (a mark column's own id, if it has no resource), assessment_id, title, kind, role,
     unit, order (in the course, from 0), opened_by, due, required, listed, deleted, `number` (as
@@ -43,7 +43,7 @@ def items(view: CourseView) -> pd.DataFrame:
     has_marks = columns[col.ASSESSMENT].isin(view.submissions[col.ASSESSMENT].unique())
     columns = columns[has_marks | columns["due"].notna()]
     ids = resources[col.RESOURCE]
-    is_linked = columns[col.RESOURCE].isin(ids) & ~columns[col.RESOURCE].duplicated()
+    is_linked = marks_its_resource(view, columns)
     linked = columns[is_linked].set_index(col.RESOURCE).reindex(ids).set_axis(resources.index)
     resources = resources.assign(
         assessment_id=linked[col.ASSESSMENT],
@@ -52,6 +52,7 @@ def items(view: CourseView) -> pd.DataFrame:
         role=_roles(view, marked=linked[col.ASSESSMENT].notna()),
     )
     alone = columns[~is_linked].sort_values("due", kind="stable")
+    about = pd.Index(ids).get_indexer(alone[col.RESOURCE])
     alone = alone.assign(
         resource_id=alone[col.ASSESSMENT],
         role=TASK,
@@ -64,6 +65,8 @@ def items(view: CourseView) -> pd.DataFrame:
     named = _named(table)
     table["unit"] = table["lesson_title"].where(table["lesson"].notna())
     table["unit"] = table["unit"].fillna(_inferred(table, named)).fillna(table["title"])
+    own_rows = len(resources) + np.flatnonzero(about >= 0)
+    table.loc[own_rows, "unit"] = table["unit"].array[about[about >= 0]]
     table = table.assign(
         order=_with_dated_marks(table, _order(table, named), len(resources)),
         number=named["number"],
@@ -80,7 +83,22 @@ def has_tasks(view: CourseView) -> bool:
     return bool((items(view)["role"] == TASK).any())
 
 
-def _roles(view: CourseView, marked: pd.Series) -> np.ndarray:
+def marks_its_resource(view: CourseView, columns: pd.DataFrame) -> pd.Series:
+    """For these rows of `view.assessments`, whether each and its linked resource are one item.
+
+    A test that is linked to a lecture is only about it: it keeps its name, in the lecture's unit.
+    """
+    linked = view.resources.assign(role=_roles(view, marked=False)).set_index(col.RESOURCE)
+    ids = columns[col.RESOURCE]
+    linked = linked.reindex(ids).set_axis(columns.index)
+    same_name = (linked["title"].str.casefold() == columns["title"].str.casefold()) | (
+        (ids == columns[col.ASSESSMENT]) | (ids == linked["title"])
+    )
+    is_it = linked["role"].notna() & ((linked["role"] != MATERIAL) | same_name)
+    return is_it & ~ids.where(is_it).duplicated()
+
+
+def _roles(view: CourseView, marked: pd.Series | bool) -> np.ndarray:
     """Whatever is marked is a task, even a forum. So is anything but a place that takes files."""
     events, kind = view.events, view.resources["kind"]
     takers = events[col.RESOURCE][events["action"].isin(["upload", "submit"])].unique()

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from analytics.course import CourseView, col
+from analytics.course.items import marks_its_resource
 from analytics.errors import AnalyticsError
 from analytics.marks.gradebook import weights
 from analytics.store.course import Course
@@ -21,8 +22,9 @@ from analytics.store.entries import (
 
 def mark_columns(view: CourseView) -> pd.DataFrame:
     """By assessment id: title, weight, due and resource_id, as the analyses take them."""
-    table = view.assessments.set_index(col.ASSESSMENT)
-    linked = view.resources.set_index(col.RESOURCE)["due"].reindex(table[col.RESOURCE])
+    table = view.assessments.set_index(col.ASSESSMENT, drop=False)
+    same = table[col.RESOURCE].where(marks_its_resource(view, table))
+    linked = view.resources.set_index(col.RESOURCE)["due"].reindex(same)
     due = linked.set_axis(table.index).fillna(table["due"]).dt.normalize()
     return table.assign(weight=weights(view), due=due)[["title", "weight", "due", col.RESOURCE]]
 
@@ -31,9 +33,12 @@ def change_columns(course: Course, edits: Mapping[str, Mapping[str, Any]]) -> No
     """Save new cells of `mark_columns`, by assessment id. None clears a date or a link."""
     view = course.view()
     table = mark_columns(view)
-    links = {cells[col.RESOURCE] for cells in edits.values() if cells.get(col.RESOURCE)}
-    if unknown := (set(edits) - set(table.index)) | (links - set(view.resources[col.RESOURCE])):
-        raise AnalyticsError(f"“{course.name}” has no mark or resource “{min(unknown)}”.")
+    links = {id_: cells[col.RESOURCE] for id_, cells in edits.items() if col.RESOURCE in cells}
+    unknown = set(filter(None, links.values())) - set(view.resources[col.RESOURCE])
+    if unknown := unknown | (set(edits) - set(table.index)):
+        raise AnalyticsError(f"“{course.name}” has no mark or item “{min(unknown)}”.")
+    table.loc[list(links), col.RESOURCE] = list(links.values())
+    shares_date = marks_its_resource(view, table.assign(assessment_id=table.index))
     changes: list[Change] = []
     for id_, cells in edits.items():
         if col.RESOURCE in cells:
@@ -41,8 +46,8 @@ def change_columns(course: Course, edits: Mapping[str, Mapping[str, Any]]) -> No
         if "due" in cells:
             due = cells["due"] or NO_TIME
             changes.append(AssessmentCorrection(id_, due=due))
-            if pd.notna(resource := cells.get(col.RESOURCE, table.at[id_, col.RESOURCE])):
-                changes.append(ResourceCorrection(resource, due=due))
+            if shares_date[id_]:
+                changes.append(ResourceCorrection(table.at[id_, col.RESOURCE], due=due))
     if typed := {id_: cells["weight"] for id_, cells in edits.items() if "weight" in cells}:
         # All are saved, or those left alone would take the new weight for the typical one.
         chosen = table["weight"].to_dict() | typed

@@ -10,6 +10,7 @@ import pytest
 
 from analytics import api
 from analytics.course import CourseSettings
+from analytics.course.items import items
 from analytics.errors import AnalyticsError
 from analytics.marks import averages, by_item, findings, headline, heat_map
 from analytics.marks.columns import change_columns, mark_columns
@@ -107,6 +108,24 @@ def test_a_weight_and_a_date_outlast_the_next_upload(workspace):
         with pytest.raises(AnalyticsError):
             change_columns(course, bad)
     assert figures(course.view(), "average") == [[65]]
+
+
+def test_a_mark_about_a_lecture_keeps_its_name_and_one_for_an_upload_box_is_that_box(workspace):
+    resources = [
+        {"resource_id": "l", "title": "Cells lecture", "kind": "content"},
+        {"resource_id": "u", "title": "Essay upload", "kind": "assignment"},
+    ]
+    rows = sheet({"ada": [80, 20]}, titles=["Spring test", "Essay"])
+    course = make_course(workspace, resources=resources, **rows)
+    links = {"Spring test": "l", "Essay": "u"}
+    due = date(2025, 3, 3)
+    change_columns(course, {id_: {"resource_id": to, "due": due} for id_, to in links.items()})
+    found = items(course.view()).set_index("title")
+    assert found["role"].to_dict() == {
+        "Cells lecture": "material", "Essay upload": "task", "Spring test": "task"
+    }  # fmt: skip
+    assert found.at["Spring test", "unit"] == found.at["Cells lecture", "unit"]
+    assert found["due"].notna().tolist() == [False, True, True]
 
 
 def test_a_link_with_activity_is_reported_only_when_it_is_there():
