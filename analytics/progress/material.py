@@ -96,6 +96,9 @@ def _figures(view: CourseView) -> pd.DataFrame:
     book, size = ledger(view), len(view.resources)
     table, state = book.items.iloc[:size], book.state[:, :size]
     done, undone = book.done[:, :size].sum(axis=0), np.isin(state, (OPENED, STARTED))
+    # The records cannot tell which pieces were in what someone sent to a box for late work.
+    boxed = table["late_box"][table["late_box"] >= 0]
+    undone[:, boxed.index] &= ~book.done[:, boxed]
     # Where nobody is seen to have handed a task in, the records may simply not show it.
     shows_hand_ins = (table["role"] == TASK) & (done > 0)
     later_days = _later_days(view)

@@ -47,6 +47,16 @@ def test_each_planted_fault_is_found_and_nothing_else():
     assert worth_changing(make_view(events=log(21))).empty
 
 
+def test_whoever_used_the_box_for_late_work_is_not_counted_as_not_handing_in():
+    events = [(who, "Lab 1", on(1)) for who in "abcd"]
+    hand_ins = ("a", "Lab 1"), ("b", "Late Labs 1 - 4")
+    events += [
+        {"learner_id": who, "resource_id": box, "time": on(2), "action": "submit"}
+        for who, box in hand_ins
+    ]
+    assert by_id(make_view(events=events)).at["Lab 1", "not_handed_in"] == 2
+
+
 def test_what_the_class_has_not_come_to_is_not_ignored():
     ids = ["r00", "skipped", "r01", "r02", "due later", "r03", "r14", "ahead", "handbook"]
     resources = [
