@@ -2,16 +2,15 @@
 
 import pandas as pd
 
-from analytics.course import DAY, WEEK, CourseView, cached, col
+from analytics.course import WEEK, CourseView, cached, col
 from analytics.course.activity import learner_rows
 from analytics.course.vocabulary import ABSENT, EXCUSED, LATE, PRESENT, STATUSES
 from analytics.errors import NotEnoughData
-from analytics.wording import counted, listed
+from analytics.wording import counted, listed, short_days
 
 SIGNS = {PRESENT: "✓", LATE: "L", ABSENT: "✕", EXCUSED: "E"}
 LATEST = 10  # lessons that a table shows for each learner
 MOST_NAMED = 3
-SCHOOL_YEAR = 330 * DAY  # within it, a lesson's day needs no year
 NO_CLASS_LIST = "A meeting's report lists only those who came. Add a class list to see who did not."
 
 
@@ -54,13 +53,13 @@ def lessons(view: CourseView) -> pd.DataFrame:
 
 @cached
 def rates(view: CourseView) -> pd.DataFrame:
-    """A row for each of `view.learners`: learner_id, name, sessions, a count for each status, and
-    rate, the share of lessons that they came to, late or not, of those not excused."""
+    """A row for each of `view.learners`: learner_id, name, sessions, a count for each status, rate
+    (of the lessons not excused, the share that they came to, late or not) and withdrawn (a day)."""
     counts = _counts(view.attendance, col.LEARNER, view.learners[col.LEARNER])
     table = view.learners[[col.LEARNER, "name"]].join(counts.set_axis(view.learners.index))
     if only_those_who_came(view):
         table["rate"] = float("nan")
-    return table.rename(columns={"marked": "sessions"})
+    return table.rename(columns={"marked": "sessions"}).join(view.learners["withdrawn"])
 
 
 @cached
@@ -69,12 +68,11 @@ def by_lesson(view: CourseView) -> pd.DataFrame:
     learners, a count for each status, and rate."""
     lessons = view.attendance.drop_duplicates("session").reset_index(drop=True)
     time, session = lessons["time"].where(lessons["dated"]), lessons["session"]
-    day = time.dt.strftime("%d %b %Y" if time.max() - time.min() > SCHOOL_YEAR else "%d %b")
+    day = pd.Series(short_days(time.dropna(), view.today), time.dropna().index, "str")
+    day = day.reindex(time.index)
     # A dated session's name begins with its date. The rest matters on a day that has several.
     rest = session.str[len("2025-03-03") :].where(day.duplicated(keep=False), "")
-    named = pd.DataFrame(
-        {"session": session, "lesson": (day.str.lstrip("0") + rest).fillna(session)}
-    )
+    named = pd.DataFrame({"session": session, "lesson": (day + rest).fillna(session)})
     counts = _counts(view.attendance, "session", session).set_axis(lessons.index)
     return named.assign(time=time).join(counts.rename(columns={"marked": "learners"}))
 

@@ -34,10 +34,10 @@ def test_late_counts_as_there_and_excused_is_left_out(view):
         (0, 0, 0, 0, 0, None),
     ]
     assert rows(api.attendance_by_lesson(view), "lesson", "rate") == [
-        ("13 Mar", 1),
-        ("14 Mar", 1),
-        ("17 Mar", 0.5),
-        ("18 Mar", 1 / 3),
+        ("13 Mar 2025", 1),
+        ("14 Mar 2025", 1),
+        ("17 Mar 2025", 0.5),
+        ("18 Mar 2025", 1 / 3),
     ]
     assert rows(register.standing(view), "name", "in_a_row", "latest")[:2] == [
         ("Bo Gale", 2, "✓ ✓ ✕ ✕"),
@@ -70,7 +70,7 @@ def test_presence_counts_as_being_seen(view):
 
 def test_a_meeting_says_what_it_cannot_tell():
     alone = stored(ZOOM).view
-    assert headline(alone) == "1 person joined the latest lesson (13 Mar)."
+    assert headline(alone) == "1 person joined the latest lesson (13 Mar 2025)."
     assert "Add a class list" in register.overall(alone)
     renamed = stored(
         CLASS_LIST, ZOOM + "Bo's phone,,03/13/2025 09:05:00 AM,03/13/2025 09:50:00 AM,45,Yes,No\n"
@@ -86,6 +86,9 @@ def test_the_command_asks_once_and_export_and_erasure_reach_the_register(cli, tm
     assert "4 lessons, from 13 March to 18 March 2025 (7 present, 1 late, 4 absent)" in added.err
     listed = cli("attendance", "--course", "9A", "--format", "json").rows
     assert [row["absent"] for row in listed] == [2, 2, 0, 0]
+    assert cli("correct", "--course", "9A", "--learner", "b", "--withdrawn", "2025-03-20").code == 0
+    listed = cli("attendance", "--course", "9A", "--format", "json").rows
+    assert [bool(row["withdrawn"]) for row in listed] == [False, True, False, False]
     theirs = cli("attendance", "--course", "9A", "--learner", "a", "--format", "json").rows
     assert [row["status"] for row in theirs] == ["present", "late", "absent", "absent"]
     assert cli("export", "--course", "9A", "--learner", "a", "--out", tmp_path / "a.zip").code == 0
@@ -111,7 +114,9 @@ def test_letters_and_grades_are_confirmed_on_the_page_and_the_tab_shows_them(pag
         [95, 70],
     )
     add(workspace, "Name,13/03/2025\nCy Holt,P\nDi Ives,E\n", course="9B")
-    assert "Di Ives missed the latest lesson (13 Mar)." in page_text(page("marks", course="9B"))
+    assert "Di Ives missed the latest lesson (13 Mar 2025)." in page_text(
+        page("marks", course="9B")
+    )
 
 
 def test_a_pupil_whom_the_register_has_long_stopped_marking_is_not_the_first_to_see():
