@@ -9,7 +9,7 @@ from analytics.ingest.columns.identity import nobody, with_test_students_as_staf
 from analytics.ingest.reading.table import Table
 from analytics.store.batch import OF_PEOPLE, Batch
 
-NOBODY = "Does not say whom it is about"
+NOBODY = "It names nobody"
 NAMING = ["source_id", "other_ids", "name", "email", "twin"]
 
 

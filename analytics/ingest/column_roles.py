@@ -16,14 +16,14 @@ ROLE_OF = {
     "score": "mark",
 }
 CHOSEN = "You chose that"
-EMPTY, UNKNOWN = "Empty", "No use is known for it in this kind of file"
+EMPTY, UNKNOWN = "Empty", "Not needed"
 
 
 def account(table: Table) -> pd.DataFrame:
     """number (from 1), column, role, why: a row for each column that has a header or a cell."""
     if table.export:
         return pd.DataFrame(columns=["number", "column", "role", "why"])
-    ours = {at: name for name in reversed(COLUMNS) if (at := table.column(name)) is not None}
+    ours = {at: name for name, at in table.columns(*reversed(COLUMNS)).items()}
     rows = []
     for column, label in enumerate(table.labels):
         use = _use(table, column, ours.get(column))

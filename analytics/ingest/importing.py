@@ -19,7 +19,7 @@ from analytics.ingest.reading.files import File
 from analytics.ingest.reading.table import Table
 from analytics.ingest.receipt import Receipt
 from analytics.ingest.sources import SOURCES
-from analytics.ingest.understood import understood
+from analytics.ingest.understood import Understood, understood
 from analytics.ingest.upload import Destination, Part, about, look_at
 from analytics.store import imports, people
 from analytics.store.batch import Batch
@@ -36,10 +36,8 @@ MOST_AT_ONCE = 4  # courses being saved. Further threads would only wait for the
 FEW_PEOPLE = 5  # fewer newcomers than this are late joiners, not another class
 SAME_CLASS_SHARE = 0.25
 ERASED = "About someone who was erased"
-MAY_REPLACE = (
-    "This file was added before. If it is read differently now, and not just under another "
-    "title, this reading replaces that one."
-)
+MAY_REPLACE = "You added this file before. If it is read in a new way now, it replaces the old one."
+REPLACES = "This replaces import {}: the same file, read in another way. Undo takes the file out."
 
 
 class NothingUsable(AnalyticsError):
@@ -83,6 +81,7 @@ def add_parts(
     courses: Mapping[str, list[Part]],
     progress: Progress = lambda done, doing: None,
 ) -> list[Receipt]:
+    """Save each course's parts, and remember the columns and meanings chosen for them."""
     remembered = workspace.setting(RememberedMappings)
     every = {id(part.found): part.found for parts in courses.values() for part in parts}.values()
     receipts, made_by = [], {}
@@ -150,11 +149,8 @@ def preview(
             table.withhold(erased, ERASED)
             if any(old.choices != batch.choices for old in earlier_readings(table)):
                 table.notes.insert(0, MAY_REPLACE)
-            receipt = _receipt(name, table, batch, int(table.live.sum()))
-            if seen is not None:
-                theirs = seen[seen["import_id"] == number]
-                receipt = replace(receipt, understood=understood(table, batch, theirs))
-            receipts.append(receipt)
+            theirs = None if seen is None else seen[seen["import_id"] == number]
+            receipts.append(_receipt(name, table, batch, int(table.live.sum()), theirs))
     return receipts
 
 
@@ -225,6 +221,7 @@ def _read(workspace: Workspace, name: str, parts: list[Part]) -> list[Read]:
 
 
 def _query_strangers(course: Course | None, read: list[Read]) -> None:
+    """Ask about a file that seems to be another class's, or to repeat a log."""
     logs = [(table, batch.source_course) for table, batch in read if batch.source_course]
     doubts: list[tuple[Table, str | None]] = [
         (table, f"it comes from a different Moodle course than {logs[0][0].file}")
@@ -252,17 +249,17 @@ def _query_strangers(course: Course | None, read: list[Read]) -> None:
 def _repeats_events(file: str, minutes_later: int) -> Question:
     hours, way = abs(minutes_later) / 60, "later" if minutes_later > 0 else "earlier"
     if years := round(hours / 24 / 365):
-        how = f"{counted(years, 'year')} {way}. One of the two has the wrong year"
+        how = f"{counted(years, 'year')} {way}. One of them has the wrong year"
     elif hours:
-        how = f"{hours:g} hour{'s' * (hours != 1)} {way}. The two may be in different time zones"
+        how = f"{hours:g} hour{'s' * (hours != 1)} {way}. Their time zones may differ"
     else:
-        how = "in other words, rounded or without their times. It may be translated, or re-saved"
+        how = "in another form. It may be translated, or saved again by a spreadsheet"
     return Question(
-        f"{file} seems to repeat another log's events, {how}. They would count twice.",
-        "Keep the right one only, or add --yes if these are other events.",
+        f"{file} seems to repeat another log, {how}. It would count twice.",
+        "Keep only the right one. If they are different, add --yes.",
         file=file,
         option="yes",
-        choices={True: "These are other events, so count them too"},
+        choices={True: "It is different, so count it too"},
     )
 
 
@@ -270,7 +267,7 @@ def _doubt(overlap: Overlap) -> str | None:
     smaller = min(overlap.in_course, overlap.in_file)
     if smaller >= FEW_PEOPLE and overlap.shared < SAME_CLASS_SHARE * smaller:
         few = f"only {overlap.shared}" if overlap.shared else "none"
-        return f"{few} of its {overlap.in_file:,} people can be found in this course"
+        return f"{few} of its {overlap.in_file:,} people are in this course"
     if overlap.renumbered:
         return (
             f"it gives {counted(overlap.renumbered, 'learner')} an id that is someone else's here"
@@ -287,20 +284,12 @@ def _save(workspace: Workspace, name: str, read: list[Read], *, described: bool)
     for (table, batch), one in zip(read, added, strict=True):
         table.withhold(one.erased_lines, ERASED)
         if one.replaced:
-            table.notes.insert(
-                0,
-                f"This replaces import {' and '.join(map(str, one.replaced))}, which read the same "
-                "file differently. Undo would now take the file out altogether.",
-            )
-        receipt = _receipt(course.name, table, batch, one.rows_new)
-        receipt = replace(receipt, replaced=tuple(one.replaced))
-        if seen is not None:
-            theirs = seen[seen["import_id"] == one.import_id]
-            receipt = replace(receipt, understood=understood(table, batch, theirs))
+            table.notes.insert(0, REPLACES.format(" and ".join(map(str, one.replaced))))
+        theirs = None if seen is None else seen[seen["import_id"] == one.import_id]
+        receipt = _receipt(course.name, table, batch, one.rows_new, theirs)
         receipt = replace(receipt, first_event=one.first_event, last_event=one.last_event)
-        receipts.append(
-            replace(receipt, id=one.import_id, course_id=course.course_id, summary=summary)
-        )
+        receipt = replace(receipt, id=one.import_id, replaced=tuple(one.replaced))
+        receipts.append(replace(receipt, course_id=course.course_id, summary=summary))
     rows = counted(sum(receipt.rows_read for receipt in receipts), "row")
     workspace.log("import", course.name, f"{', '.join(r.kind for r in receipts)}: {rows}")
     if not is_new:
@@ -308,22 +297,22 @@ def _save(workspace: Workspace, name: str, read: list[Read], *, described: bool)
     return receipts
 
 
-def _receipt(course: str, table: Table, batch: Batch, new: int = 0) -> Receipt:
-    dropped = table.dropped()
-    rejected = int((dropped["fate"] == "rejected").sum())
+def _receipt(
+    course: str, table: Table, batch: Batch, new: int = 0, people: pd.DataFrame | None = None
+) -> Receipt:
+    """With `people`, its rows of `people.appearances`, it also says what was understood."""
     return Receipt(
         course,
         batch.file_name,
         batch.kind,
-        rows_read=len(table.cells),
+        **table.counts(),
         rows_new=new,
-        rows_held=len(table.cells) - len(dropped) - new,
-        rows_excluded=len(dropped) - rejected,
-        rows_rejected=rejected,
-        dropped=dropped,
+        rows_held=int(table.live.sum()) - new,
+        dropped=table.dropped(),
         bad_cells=table.bad_cells(),
         columns=account(table),
         notes=tuple(table.notes),
         label=table.file,
         title=SOURCES[batch.kind].title,
+        understood=Understood() if people is None else understood(table, batch, people),
     )

@@ -32,7 +32,7 @@ def check(amount: float, limit: int, file: str, what: str, remedy: str) -> None:
 
 
 def check_size(size: int, limit: int, file: str, what: str = "more than {} MB") -> None:
-    remedy = "Export it in shorter periods, as CSV: overlapping files add up correctly."
+    remedy = "Export shorter periods, as CSV. They may overlap."
     check(size / MEGABYTE, limit // MEGABYTE, file, what, remedy)
 
 

@@ -26,11 +26,11 @@ _WHO = {col.LEARNER: "Learner's id", "name": "Learner's name", "email": "E-mail 
 # What can be chosen for each kind of file. Any one of _WHO is enough to say who someone is.
 KINDS = {
     "log": {
-        **_WHO, col.RESOURCE: "Resource", "time": "Time", "action": "Action", "count": "Count",
+        **_WHO, col.RESOURCE: "Item", "time": "Time", "action": "Action", "count": "Count",
         "duration_seconds": "Seconds spent",
     },
     "scores": {
-        **_WHO, col.RESOURCE: "Resource or test", "score": "Mark", "max_score": "Out of",
+        **_WHO, col.RESOURCE: "Test or task", "score": "Mark", "max_score": "Out of",
         "time": "Time",
     },
     "marks": {**_WHO, "group": "Group"},
@@ -44,7 +44,7 @@ KINDS = {
         "age": "Age", "gender": "Gender", "prior_score": "Earlier score",
     },
     "catalogue": {
-        col.RESOURCE: "Resource's id", "title": "Title", "module": "Module", "lesson": "Lesson",
+        col.RESOURCE: "Item's id", "title": "Title", "module": "Module", "lesson": "Lesson",
         "kind": "Kind", "position": "Position", "due": "Due",
     },
     "styles": {**_WHO, **{dimension: " or ".join(poles) for dimension, poles in POLES.items()}},
@@ -139,7 +139,7 @@ def missing(table: Table, kind: str) -> list[str]:
     return [
         ours
         for ours in NEEDS.get(kind, (col.LEARNER,))
-        if not (names_people(table) if ours == col.LEARNER else table.column(ours) is not None)
+        if not (names_people(table) if ours == col.LEARNER else table.gives(ours))
     ]
 
 

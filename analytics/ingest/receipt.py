@@ -9,7 +9,7 @@ import pandas as pd
 from analytics import wording
 from analytics.ingest.column_roles import EMPTY
 from analytics.ingest.reading.table import BAD_CELL, NOT_USED
-from analytics.ingest.understood import Understood, some, span
+from analytics.ingest.understood import Understood, in_a_sentence, some, span
 from analytics.store.batch import CARTRIDGE, COUNTS, MOODLE_BACKUP
 from analytics.store.people import CourseSummary
 
@@ -60,11 +60,8 @@ class Receipt:
             g for g in self.summary.gaps if (g[0] - last).days <= 1 and (first - g[1]).days <= 1
         ]
         longest = sorted(sorted(near, key=lambda gap: gap[0] - gap[1])[:MOST_GAPS])
-        more = (
-            f", and {wording.counted(len(near) - MOST_GAPS, 'shorter gap')}"
-            if near[MOST_GAPS:]
-            else ""
-        )
+        rest = len(near) - MOST_GAPS
+        more = f", and {wording.counted(rest, 'shorter gap')}" if rest > 0 else ""
         gaps = [f"No activity {'; '.join(span(*gap) for gap in longest)}{more}."] if near else []
         dates = [] if self.understood.contents else [f"Activity {span(first, last)}."]
         return [*dates, *gaps, *self.notes]
@@ -79,7 +76,7 @@ class Receipt:
         """A sentence for each reason that columns were not used."""
         unused = self.columns[self.columns["role"] == NOT_USED]
         return [
-            f"Not used ({why[0].lower()}{why[1:]}): {some(rows['column'], len(rows))}."
+            f"Not used ({in_a_sentence(str(why))}): {some(rows['column'], len(rows))}."
             for why, rows in unused.groupby("why", sort=False)
         ]
 
@@ -97,15 +94,12 @@ class Receipt:
         for (fate, reason), rows in lost.groupby(["fate", "reason"], sort=False):
             first = rows.iloc[0]
             lines = wording.listed(map(str, rows["line"]), 5)
-            cell = (
-                f" (“{first['value']}” under “{first['column']}”)"
-                if pd.notna(first["value"])
-                else ""
-            )
-            where = f"line {lines}" if len(rows) == 1 else f"lines {lines}"
-            where = "" if self.kind in (MOODLE_BACKUP, CARTRIDGE) else f", {where}"  # has no lines
-            noun, verb = ("cell", "left out") if fate == BAD_CELL else ("row", fate)
-            sentences.append(f"{wording.counted(len(rows), noun)} {verb}{where}: {reason}{cell}.")
+            cell = f" (“{first['value']}” under “{first['column']}”)" * pd.notna(first["value"])
+            where = f", line {lines}" if len(rows) == 1 else f", lines {lines}"
+            where = "" if self.kind in (MOODLE_BACKUP, CARTRIDGE) else where  # has no lines
+            what = wording.counted(len(rows), "cell" if fate == BAD_CELL else "row")
+            verb = "left out" if fate == "excluded" else "could not be used"
+            sentences.append(f"{what} {verb}{where}: {reason}{cell}.")
         return sentences
 
 
@@ -138,18 +132,14 @@ def screens(held: CourseSummary) -> tuple[list[str], list[str]]:
             "a log, a gradebook or a register",
         ),
         "Progress": (held.events, "a log"),
-        "Learning styles": (
-            held.styles,
-            "questionnaire results (a log gives only clusters of use)",
-        ),
+        "Learning styles": (held.styles, "questionnaire results"),
         "Marks": (held.marks or held.register, "a gradebook or mark sheet"),
-        "Compare groups": (held.groups > 1 or held.traits, "a roster with groups"),
-        "Surveys": (held.answers, "a survey"),
+        "Compare": (held.groups > 1 or held.traits or held.answers, "a class list with groups"),
     }
     ready = [name for name, (has, _) in offers.items() if has]
     wanting = [f"{name}: add {file}." for name, (has, file) in offers.items() if not has]
     if held.events and not held.timed:
-        wanting.append("Time spent and times of day: add a log with clock times.")
+        wanting.append("Time spent: add a log that has times of day.")
     return ready, wanting
 
 
@@ -161,7 +151,7 @@ def standing(course: str, held: CourseSummary) -> str:
 def to_check(held: CourseSummary) -> str:
     """What is waiting for the teacher on the class list, if anything."""
     waiting = (
-        (held.unmatched, "learner", "could not be found in all the files"),
+        (held.unmatched, "learner", "could not be matched between the files"),
         (held.doubtful, "name", "could mean more than one person"),
         (held.leaving, "learner", "may have left"),
     )

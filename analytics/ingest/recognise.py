@@ -61,7 +61,7 @@ def recognise(file: File, options: Options, remembered: RememberedMappings) -> l
     if len({one.source.kind for one in found}) < len(found) and options.sheet != ALL_SHEETS:
         names = [one.table.sheet for one in found]
         raise Question(
-            f"{file.label} has several sheets that could be meant: {', '.join(names)}.",
+            f"{file.label} has several sheets: {', '.join(names)}. Which do you want?",
             f"Choose one with --sheet, or all of them with --sheet {ALL_SHEETS}.",
             file=file.label,
             option="sheet",
@@ -107,7 +107,7 @@ def _recognise(file: File, sheet: Sheet, options: Options, remembered: Remembere
         kind = options.kind or recalled.kind
         table = Table.under(sheet, file.label, replace(options, kind=kind), row)
         if roles or recalled.kind:
-            table.note("It was read with the columns that were chosen for a file like it.")
+            table.note("The columns were read as you chose for a file like this.")
     table.digest, table.encoding = file.contents.digest, file.contents.encoding
     table.sheet = sheet.name if len(file.contents.sheets) > 1 else ""
     table.meanings = remembered.meanings()
@@ -193,11 +193,7 @@ def _insisted(table: Table, kind: str) -> Source:
 
 
 def _likeliest(table: Table) -> str | None:
-    has = {
-        ours
-        for ours in ("score", "max_score", "time", col.RESOURCE)
-        if table.column(ours) is not None
-    }
+    has = table.columns("score", "max_score", "time", col.RESOURCE).keys()
     if has & {"score", "max_score"}:
         return "scores"
     return "log" if has else "roster" if not names_people(table) else None
@@ -207,11 +203,10 @@ def _lacking(table: Table, kind: str | None) -> str:
     lacks = missing(table, kind) if kind else []
     if lacks == [col.LEARNER]:
         return (
-            f"{table.file} was not recognised: it lacks learner_id, or a known header for names "
-            "or addresses. If it names nobody, add a column called learner_id with a code for "
-            f"each person. {_listing(table)}"
+            f"{table.file} was not recognised: no column says who each row is about. If it has "
+            f"no names, add a column learner_id with a code for each person. {_listing(table)}"
         )
-    why = f": as a {SOURCES[kind].title}, it lacks {' and '.join(lacks)}" if kind and lacks else ""
+    why = f": a {SOURCES[kind].title} needs {' and '.join(lacks)}" if kind and lacks else ""
     return f"{table.file} was not recognised{why}. {_listing(table)}"
 
 

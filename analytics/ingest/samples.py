@@ -12,13 +12,13 @@ from analytics.store.workspace import Workspace
 
 SAMPLE_COURSE = "Sample class (simulated)"
 TEMPLATES = {
-    "roster": "Roster: who is in the class. Only learner_id is needed.",
+    "roster": "Class list: who is in the class. Only learner_id is needed.",
     "log": "Log: who opened what, and when. The first three columns are needed.",
     "mark-sheet": "Mark sheet: a row for each learner and a column for each piece of work.",
     "scores": "Scores: a row for each mark. The first three columns are needed.",
     "register": "Register: a row for each learner and a column for each lesson's date. Write "
     "Present, Late, Absent or Excused, or your own letters.",
-    "catalogue": "Catalogue: the course's materials, in order. Only resource_id is needed.",
+    "catalogue": "Outline: the course's materials, in order. Only resource_id is needed.",
     "styles": "Styles: ILS scores, such as 7a or -3, or a and b for the four short questions.",
     "ils-answers": "ILS answers: a or b for each of the 44 items.",
     "survey": "Survey: a row for each response and a column for each question.",

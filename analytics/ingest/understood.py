@@ -39,12 +39,12 @@ def understood(table: Table, batch: Batch, people: pd.DataFrame) -> Understood:
     parts = [heads + (f" and {len(staff):,} staff" if len(staff) else ""), *_contents(batch)]
     said = "; ".join(filter(None, parts))
     reasons = [
-        f"{some(rows['name'])} ({WHY[str(why)][0].lower()}{WHY[str(why)][1:]})"
+        f"{some(rows['name'])} ({in_a_sentence(WHY[str(why)])})"
         for why, rows in staff.groupby("role_from")
     ]
     return Understood(
         said and f"{said}.",
-        f"Staff, who are left out of every figure: {'; '.join(reasons)}." if reasons else "",
+        f"Staff, not counted as learners: {'; '.join(reasons)}." if reasons else "",
         _items(batch),
         _names(table, people["name"]) if "name" in batch.people else "",
     )
@@ -52,6 +52,10 @@ def understood(table: Table, batch: Batch, people: pd.DataFrame) -> Understood:
 
 def some(names: Iterable[str], most: int = MOST_NAMED) -> str:
     return wording.listed((name if len(name) <= 60 else f"{name[:59]}…" for name in names), most)
+
+
+def in_a_sentence(reason: str) -> str:
+    return reason[0].lower() + reason[1:]
 
 
 def span(first: date, last: date) -> str:
@@ -62,10 +66,10 @@ def span(first: date, last: date) -> str:
 
 def _contents(batch: Batch) -> Iterator[str]:
     if len(events := pd.DataFrame(batch.events)):
-        resources = counted(events[col.RESOURCE].nunique(), "resource")
+        resources = counted(events[col.RESOURCE].nunique(), "item")
         yield f"{counted(len(events), 'row')} of activity on {resources}{_dated(events)}"
     elif len(batch.resources):
-        yield counted(len(batch.resources), "resource")
+        yield counted(len(batch.resources), "item")
     if len(scores := pd.DataFrame(batch.scores)):
         totals = scores[col.ASSESSMENT].isin(_totals(batch))
         items = scores[~totals]
@@ -74,9 +78,8 @@ def _contents(batch: Batch) -> Iterator[str]:
         beside = counted(scores[col.ASSESSMENT][totals].nunique(), "total")
         yield beside if totals.all() else f"{said}, and {beside}" if totals.any() else said
     if len(register := pd.DataFrame(batch.attendance)):
-        counts = register.drop_duplicates(["person", "session"], keep="last")[
-            "status"
-        ].value_counts()
+        standing = register.drop_duplicates(["person", "session"], keep="last")
+        counts = standing["status"].value_counts()
         said = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if status in counts)
         yield f"{counted(register['session'].nunique(), 'lesson')}{_dated(register)} ({said})"
     if len(batch.styles):

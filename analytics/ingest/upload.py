@@ -13,7 +13,6 @@ import pandas as pd
 
 from analytics.errors import AnalyticsError
 from analytics.ingest import choices
-from analytics.ingest.answers import with_answers
 from analytics.ingest.columns.identity import identity_columns
 from analytics.ingest.mappings import RememberedMappings
 from analytics.ingest.options import Options, Question
@@ -49,23 +48,20 @@ class Part:
         source, table = found.source, found.table.part(self.lines)
         table.course, table.hints, table.options = self.own_course, hints, options
         table.beside = self.found.table.beside
-        table.exclude(table.at(list(self.strays)), "Belongs to no course")
+        table.exclude(table.at(list(self.strays)), "It names no course")
         if self.others:
             table.note(f"Only the rows of {self.own_course} were read, not {some(self.others)}.")
         assert source.read  # companions make no parts
         batch = source.read(table) if table.live.any() else Batch(table.file, "")
         _query_garbled(table, batch)
         name = f"{table.file} ({table.sheet})" if table.sheet else table.file
-        fates = table.dropped()["fate"]
         return table, replace(
             batch,
             file_name=name,
             kind=source.kind,
             sheet=table.sheet,
-            choices=with_answers(choices.made(table), table.options),
-            rows_read=len(table.cells),
-            rows_excluded=int((fates != "rejected").sum()),
-            rows_rejected=int((fates == "rejected").sum()),
+            choices=choices.made(table),
+            **table.counts(),
         )
 
 
@@ -111,17 +107,15 @@ class Upload:
 
     def by_course(self, course: Destination) -> dict[str, list[Part]]:
         named: dict[str, list[Part]] = {}
-        unnamed: list[Part] = []
         for one in self.found:
             if one.source.read and len(one.table.cells):
                 for part in _parts(one, course):
-                    (named.setdefault(part.own_course, []) if part.own_course else unnamed).append(
-                        part
-                    )
+                    named.setdefault(part.own_course, []).append(part)
+        unnamed = named.pop("", [])
         if not named and not unnamed:
             raise AnalyticsError(
                 f"{self.found[0].table.file} has no rows to add.",
-                "Check the export, and its companions.",
+                "Check the export. It may need other files with it.",
             )
         if isinstance(course, Mapping):
             for part in unnamed:
@@ -159,6 +153,7 @@ def look_at(
     remembered: RememberedMappings,
     opening: Callable[[float, str], object] = lambda done, doing: None,
 ) -> Upload:
+    """Open the files and recognise each of their tables. No rows are read yet."""
     gathered = gather(files)
     found: list[Found] = []
     failures: list[Unrecognised] = []
@@ -176,14 +171,8 @@ def look_at(
                 raise
             failures.append(failure)
     if not found:
-        raise (
-            failures[0]
-            if failures
-            else AnalyticsError(
-                "There is no table to add.",
-                "Choose a CSV file, a spreadsheet, JSON or a zip of them.",
-            )
-        )
+        remedy = "Choose a CSV file, a spreadsheet, JSON or a zip of them."
+        raise failures[0] if failures else AnalyticsError("There is no table to add.", remedy)
     for header in options.roles:
         if all(column_called(one.table, header) is None for one in found):
             raise AnalyticsError(f"There is no column “{header}”.", "Check --role.")
@@ -192,6 +181,7 @@ def look_at(
 
 
 def side_by_side(found: list[Found]) -> None:
+    """Let each table consult the others, as OneRoster's users need its enrolments."""
     beside = {one.source.kind: one.table for one in found}
     for one in found:
         one.table.beside = beside

@@ -94,16 +94,9 @@ COLUMNS = {
     "course": "course|course name|curso|disciplina|cours|kurs",
 }
 IDENTITY = (
-    col.LEARNER,
-    "id_number",
-    "username",
-    "who",
-    "name",
-    "first_name",
-    "last_name",
-    "second_surname",
-    "email",
-)
+    col.LEARNER, "id_number", "username", "who", "name", "first_name", "last_name",
+    "second_surname", "email",
+)  # fmt: skip
 
 MARK_WORDS = re.compile(
     r"\b(quiz|test|exam|homework|hw|assignment|essay|project|labs?|practical|task|marks?|score|"

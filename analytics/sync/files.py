@@ -82,9 +82,9 @@ def listed(root: Path, workspace: Path, folder: Path | None = None) -> Iterator[
         elif stat.S_ISDIR(status.st_mode):
             yield from listed(root, workspace, path) if path != workspace else ()
         elif stat.S_ISLNK(status.st_mode):  # it could lead to another teacher's files
-            yield Listed(root, _inner(path, root), skipped="It is a link, and none is followed.")
+            yield Listed(root, _inner(path, root), skipped="It is a link. Links are not followed.")
         elif not stat.S_ISREG(status.st_mode) or path.suffix.lower() not in READABLE:
-            yield Listed(root, _inner(path, root), skipped="It is not named as a table or a zip.")
+            yield Listed(root, _inner(path, root), skipped="It is not a table or a zip.")
         else:
             yield Listed(root, _inner(path, root), _stamp(status))
 

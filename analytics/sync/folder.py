@@ -153,7 +153,7 @@ class _Run:
         members = [file for file in files if file.key in readable and file.inner.parent in due]
         for file in members:
             if file.inner.parent in unready:
-                self._end(file, Status.later, note="One of its companions may not be ready.")
+                self._end(file, Status.later, note="Another file of its export may not be ready.")
         ready = [file for file in members if file.inner.parent not in unready]
         list(self._read(_grouped(ready, lambda file: file.inner.parent), sets=True))
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from analytics.errors import AnalyticsError
-from analytics.ingest.answers import earlier_answer
+from analytics.ingest.choices import earlier_answer
 from analytics.ingest.importing import add_parts
 from analytics.ingest.mappings import RememberedMappings
 from analytics.ingest.options import Options, Question
@@ -94,7 +94,7 @@ class _Run:
         ):
             for one in tries:
                 if not one.outcomes:
-                    self._end(one, Status.later, note="It goes in once its companions can.")
+                    self._end(one, Status.later, note="It waits for the other files of its export.")
         return [one for one in tries if not one.outcomes]
 
     def _guarded(self, tries: list[Trying], step: Callable[[], None]) -> bool:
@@ -135,7 +135,7 @@ class _Run:
             side_by_side(found)
         if not any(one.source.read and len(one.table.cells) for one in found):
             for one in tries:
-                self._end(one, Status.skipped, note="It is of use only beside its companions.")
+                self._end(one, Status.skipped, note="It needs the other files of its export.")
             return
         parts: dict[str, list[Part]] = {}
         routes = {one.listed.name: one.named for one in tries}
@@ -152,7 +152,7 @@ class _Run:
                 Outcome.of(replace(r, notes=(*said, *r.notes)))._replace(file=_path(one, r.file))
                 for r in receipts
                 if origin(r.label) == one.listed.name
-            ] or [Outcome("", one.listed.label, Status.added, note="It served its companions.")]
+            ] or [Outcome("", one.listed.label, Status.added, note="The other files needed it.")]
 
     def _stopped(self, one: Trying, error: Exception) -> None:
         if one.listed.has_changed():

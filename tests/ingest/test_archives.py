@@ -89,7 +89,7 @@ def test_order_units_and_dates():
         ("Q", "Late", False, False, None, "2025-07-01 12:00:00"),
         ("A & B", "Late (2)", False, True, None, None),
     ]
-    assert "other than an opening date, on 2 items" in " ".join(table.notes)
+    assert "access restrictions on 2 items" in " ".join(table.notes)
 
 
 def test_a_backup_alone_says_who_is_late_and_who_is_missing():
@@ -382,7 +382,7 @@ def test_a_cartridges_folders_and_namesakes():
         ("item 3", None, "Part 1", "forum"),
     ]
     assert rows(table.dropped(), "fate", "value") == [("rejected", "Lost")]
-    assert "2 items share a title" in " ".join(table.notes)
+    assert "2 items have the same title" in " ".join(table.notes)
 
 
 def test_no_content_is_stored_and_a_zip_may_hold_a_backup(workspace):

@@ -266,8 +266,8 @@ def test_the_command_says_what_it_understood_and_takes_other_roles(cli, workspac
     for sentence in (
         "2 learners; 3 marks on 2 items, and 1 total.",
         "Items: Essay out of 20 and Effort out of 5. Totals: Sum out of 25.",
-        "in this kind of file): House.",
-        "1 cell left out, line 3: Not a mark (“x1” under “Effort /5”).",
+        "(not needed): House.",
+        "1 cell could not be used, line 3: Not a mark (“x1” under “Effort /5”).",
     ):
         assert sentence in tried.err
     assert "no column “Nope”" in cli("import", path, "--course", "A", "--role", "Nope=none").err
@@ -332,4 +332,7 @@ def test_a_total_under_anonymous_responses_is_no_response(header):
     text = "\n".join([f"{header},Was it clear?,Was it useful?", ",-,-", *lines, "Total,10,16"])
     table, batch = read(text)
     assert batch.answers["response"].nunique() == 4
-    assert reasons(table) == [(2, "excluded", "Has no answers"), (7, "excluded", "A summary row")]
+    assert reasons(table) == [
+        (2, "excluded", "Has no answers"),
+        (7, "excluded", "A total or an average"),
+    ]

@@ -87,8 +87,8 @@ def test_a_resaved_form_repeats_no_response_and_no_questionnaire():
         (log(term(0), hours=1), "1 hour later"),
         (log(term(0)[30:] + term(1, 400)[10:], MINUTES, hours=-5.5), "5.5 hours earlier"),
         (log(term(0), days=365), "1 year later"),
-        (log(term(0)).replace("Page", "Página"), "in other words"),
-        (log(term(0), "%Y-%m-%d"), "without their times"),
+        (log(term(0)).replace("Page", "Página"), "translated"),
+        (log(term(0), "%Y-%m-%d"), "saved again"),
     ],
     ids=["zone", "part, without seconds", "year", "language", "dates alone"],
 )

@@ -143,7 +143,11 @@ def test_times_with_a_zone_follow_the_courses_daylight_saving():
     ("times", "options", "cause"),
     [
         (["13/03/2025", "14/03/2025", "03/15/2025", "03/16/2025"], {}, "mixes dates"),
-        (["2025-10-03", "2025-11-03", "2025-12-03", "13/03/2025"], {}, "swapped day and month"),
+        (
+            ["2025-10-03", "2025-11-03", "2025-12-03", "13/03/2025"],
+            {},
+            "swapped some days and months",
+        ),
         (
             ["12/03/25", "13/03/25", "14/03/25", "15/03/25"],
             {"date_format": "mdy"},

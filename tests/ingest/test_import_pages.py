@@ -46,12 +46,14 @@ def test_an_unknown_file_is_mapped_on_the_page_and_can_be_undone(page, workspace
     content = b"Visits\nWer,Was,Wann\ns1,r1,03/04/2025\ns1,r2,05/04/2025\ns1,r3,soon\n"
     app.file_uploader[0].set_value([("9A visits.csv", content, "text/csv")]).run()
     control(app.selectbox, "What is it?").select("log").run()
-    for column, label in enumerate(["Learner's id", "Resource", "Time"]):
+    for column, label in enumerate(["Learner's id", "Item", "Time"]):
         control(app.selectbox, label).select(column).run()
     assert control(app.button, "Add").disabled
     control(app.selectbox, "Which is it?").select("dmy").run()
     control(app.button, "Add").click().run()
-    assert "1 row rejected, line 5: Not a real date (“soon” under “Wann”)" in page_text(app)
+    assert "1 row could not be used, line 5: Not a real date (“soon” under “Wann”)" in page_text(
+        app
+    )
     course = workspace.course("9A visits")
     assert rows(course.whole().events, "time")[0] == ("2025-04-03 00:00:00",)
     control(app.button, "Undo").click().run()
@@ -70,8 +72,9 @@ def test_the_class_list_matches_and_withdraws(page, workspace):
     add(workspace, "id,name\ns1,Robert Jones\ns2,Ada Lee\n", "name,Quiz /10\nRob Jones,7\n")
     add(workspace, "id,name\ns1,Robert Jones\n")
     app = page("people", course="Class")
-    assert "1 learner could not be found in all the files. 1 learner may have left." in page_text(
-        app
+    assert (
+        "1 learner could not be matched between the files. 1 learner may have left."
+        in page_text(app)
     )
     on_tab(app, "people", "Match people").radio[0].set_value("s1")
     control(app.button, "Save answers").click()
@@ -99,7 +102,7 @@ def test_the_preview_takes_another_role_and_encoding_before_saving(page, workspa
         "Items: Essay out of 20.",
         "Jiří Dvořák",
         "Not used: Locker.",
-        "1 cell left out, line 3",
+        "1 cell could not be used, line 3",
     )
     assert [sentence for sentence in said if sentence not in page_text(app)] == []
     assert workspace.course_names() == []
@@ -132,7 +135,7 @@ def test_a_suggested_column_can_be_taken_away_when_mapping(page, workspace):
     app.file_uploader[0].set_value([("9A.csv", content, "text/csv")]).run()
     control(app.selectbox, "What is it?").select("scores").run()
     assert control(app.selectbox, "Learner's id").value == 0
-    chosen = {"Learner's id": None, "Learner's name": 1, "Resource or test": 2, "Mark": 3}
+    chosen = {"Learner's id": None, "Learner's name": 1, "Test or task": 2, "Mark": 3}
     for label, column in chosen.items():
         control(app.selectbox, label).set_value(column)
     control(app.run().button, "Add").click().run()

@@ -36,7 +36,7 @@ def test_figures_anywhere_are_known_by_their_numbers(above, between, below):
 
 def test_a_plain_mean_in_mid_sheet_needs_no_question():
     table, _ = read(HEAD + FIRST + "Keskiarvo,6.67,13.33\n" + SECOND)
-    assert reasons(table) == [(5, "excluded", "A summary row")]
+    assert reasons(table) == [(5, "excluded", "A total or an average")]
 
 
 @pytest.mark.parametrize("row", ["Paras,9,18", "Huonoin,4,10", "Mediaani,7,12", "Keskiarvo,7,13"])
@@ -85,7 +85,7 @@ def test_a_class_of_test_students_are_learners():
         (["2026-06-30", "2025-11-03"], "", None, [None, "2025-11-03"], "no withdrawal"),
         (["2026-01-30", "2026-01-30"], "", None, [None, None], "no withdrawal"),
         (["2026-01-30", ""], "2026-01-30", None, [None, None], "no withdrawal"),
-        (["2026-01-30", ""], "", None, ["2026-01-30", None], "for a withdrawal"),
+        (["2026-01-30", ""], "", None, ["2026-01-30", None], "as a withdrawal"),
         (["2026-01-30", "2025-11-03"], "", "2026-01-31", [None, "2025-11-03"], ""),
         (["2026-01-30", "2026-01-30"], "", "2026-06-30", ["2026-01-30"] * 2, ""),
     ],

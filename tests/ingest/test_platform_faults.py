@@ -294,7 +294,7 @@ def test_xapi_home_pages_in_separate_files_are_different_people():
 def test_oulad_is_not_asked_for_groups_that_it_has(workspace):
     text = "code_module,code_presentation,id_student,gender,region\nAAA,2013J,1,M,Wales\nAAA,2013J,2,F,Wales\n"
     [receipt] = import_files(workspace, [file(text)])
-    assert "Compare groups" in screens(receipt.summary)[0]
+    assert "Compare" in screens(receipt.summary)[0]
 
 
 def test_a_worksheets_only_mark_being_bad_costs_no_hand_in():

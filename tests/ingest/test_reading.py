@@ -142,8 +142,8 @@ def test_a_bad_row_is_rejected_with_its_line_and_the_rest_loads():
     )
     assert [(line, reason.split(";")[0]) for line, _, reason in reasons(table)] == [
         (5, "Not a real date"),
-        (6, "Does not say whom it is about"),
-        (8, "Has more cells than the header"),
+        (6, "It names nobody"),
+        (8, "It has more cells than the header"),
     ]
     assert rows(batch.events, "line", "count") == [(3, 2), (7, None), (9, 1)]
     assert bad_cells(table) == [(7, "count", "Not a number")]
@@ -203,9 +203,9 @@ def far_cell():
         (lambda: "<!DOCTYPE html><p>Please log in", "web page"),
         (lambda: workbook(A=[["name"]])[:-200], "damaged"),
         (lambda: '[{"id": 1}, {"id"', "not whole JSON"),
-        (lambda: "learner_id,resource_id\ns1,r1\n", "lacks time"),
-        (lambda: "learner_id,time\ns1,2025-03-01\n", "lacks resource_id"),
-        (lambda: "resource_id,time\nr1,2025-03-01\n", "lacks learner_id"),
+        (lambda: "learner_id,resource_id\ns1,r1\n", "needs time"),
+        (lambda: "learner_id,time\ns1,2025-03-01\n", "needs resource_id"),
+        (lambda: "resource_id,time\nr1,2025-03-01\n", "add a column learner_id"),
         (lambda: "learner_id,name\n", "no rows"),
     ],
 )

@@ -47,10 +47,13 @@ def test_a_file_is_known_by_all_of_its_bytes():
 )
 def test_a_correction_replaces_and_a_plain_repeat_keeps_it(workspace, content, wrong, right):
     add(workspace, content, **wrong)
-    assert "added before" in preview_files(workspace, [file(content)], "Class", **right)[0].notes[0]
+    assert (
+        "this file before"
+        in preview_files(workspace, [file(content)], "Class", **right)[0].notes[0]
+    )
     [receipt] = add(workspace, content, **right)
     course = workspace.course("Class")
-    assert receipt.notes[0].startswith("This replaces import 1,")
+    assert receipt.notes[0].startswith("This replaces import 1:")
     assert past_imports(course)["id"].tolist() == [2]
     [repeat] = add(workspace, content)
     assert (repeat.rows_new, repeat.replaced) == (0, ())

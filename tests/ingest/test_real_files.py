@@ -123,8 +123,8 @@ def test_a_statement_without_a_time_is_accounted_for_and_changes_nothing(cli, pa
     name = "exports/xapi-statement.json"
     result = cli("import", real(name), "--course", "A", "--format", "csv")
     assert (result.code, ",xapi,1,0,0,0,1," in result.out) == (1, True)
-    assert "line 1: Has no timestamp" in result.err
-    assert "line 1: Has no timestamp" in page_text(upload(page, name))
+    assert "line 1: It has no date" in result.err
+    assert "line 1: It has no date" in page_text(upload(page, name))
     assert workspace.course_names() == []
 
 

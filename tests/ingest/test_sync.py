@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from analytics import api
-from analytics.ingest.answers import earlier_answer, with_answers
+from analytics.ingest.choices import earlier_answer, made
 from analytics.ingest.importing import import_files, preview_files, undo
-from analytics.ingest.options import Options, Question
+from analytics.ingest.options import Question
 from analytics.ingest.routing import course_for
 from analytics.jobs import Workers
 from analytics.people.erasure import erase
@@ -25,6 +25,7 @@ from analytics.sync.folder import sync_folder
 from analytics.sync.waiting import waiting
 from tests.builders import page_text, tables
 from tests.ingest.test_import_pages import control
+from tests.ingest.uploads import read
 
 pytestmark = pytest.mark.slow
 
@@ -170,7 +171,7 @@ def test_an_answer_given_by_hand_settles_that_file_and_the_next(sync, workspace,
     ],
 )
 def test_an_earlier_answer_holds_only_for_a_file_like_its_own(option, file, kind, answer):
-    given = with_answers("{}", Options(odd_rows="drop", decimal="comma", yes=True))
+    given = made(read(NINE_A, odd_rows="drop", decimal="comma", yes=True)[0])
     earlier = [Reading(1, "x", "book 1.xlsx (Marks)", "marks", given)]
     sheets = dict.fromkeys(["Marks", "Old", "all"], "")
     question = Question("", "", file=file, option=option, choices=sheets)

@@ -12,7 +12,9 @@ def last_column(title, formula):
         f"Kid {chr(65 + n)}x,{a},{b},{c},{formula(a, b, c):g}" for n, (a, b, c) in enumerate(MARKS)
     ]
     table, batch = read("\n".join([f"Name,A /10,B /10,C /10,{title} /30", *lines]))
-    return batch.assessments["is_total"].iloc[-1], any("title alone" in n for n in table.notes)
+    return batch.assessments["is_total"].iloc[-1], any(
+        "do not add up to it" in n for n in table.notes
+    )
 
 
 def unrelated(a, b, c):

@@ -189,8 +189,8 @@ def _name(rows: list[Row]) -> list[str]:
         row["alias"] = None if (row["alias"] or "").lower() in uses else row["alias"]
     if shared := sum(count for count in uses.values() if count > 1):
         return [
-            f"{counted(shared, 'item')} share a title with another, so activity and marks cannot "
-            "be joined to them by title."
+            f"{counted(shared, 'item')} have the same title as another, so activity and marks "
+            "cannot be matched to them."
         ]
     return []
 

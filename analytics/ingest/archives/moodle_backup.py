@@ -83,10 +83,7 @@ def read_backup(archive: Archive) -> Export:
     if not people:
         notes.append("The backup has no user data: no people, marks or activity.")
     elif not logged:
-        notes.append(
-            "The backup has no log. It shows what was handed in and completed, but not who "
-            "visited or what they opened: add the log for that."
-        )
+        notes.append("The backup has no log. Add the log to see who visited and what they opened.")
     course_id = about.get("original_course_id")
     return Export(
         MOODLE_BACKUP,
@@ -213,8 +210,8 @@ def _restrictions(settings: Mapping[str, str]) -> list[dict[str, Any]]:
 def not_applied(resources: list[Row]) -> Iterator[str]:
     if restricted := sum(row["restricted"] and not row["hidden"] for row in resources):
         yield (
-            f"Not applied: access restrictions, other than an opening date, on "
-            f"{counted(restricted, 'item')}."
+            f"Not applied: Moodle's access restrictions on {counted(restricted, 'item')}. Only "
+            "opening dates are."
         )
 
 

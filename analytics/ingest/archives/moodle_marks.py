@@ -1,6 +1,6 @@
 """Moodle's records of the gradebook, and of due dates that are one learner's own."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 
@@ -8,7 +8,7 @@ from analytics.course import col
 from analytics.ingest.archives.archive import Record, Wanted, number, of
 from analytics.ingest.archives.export import Row
 from analytics.ingest.archives.moodle_users import Activity, Files, counts, members
-from analytics.ingest.reading.table import clean
+from analytics.ingest.reading.table import clean, told_apart
 
 GRADES = {
     "grade_categories/grade_category": "id parent fullname aggregation",
@@ -78,11 +78,8 @@ def marks(
                     row if wanted or row["excluded"] else row | {"excluded": "Has no mark"}
                 )
     assessments.sort(key=lambda row: row.pop("order"))
-    uses = Counter[str]()
-    for row in assessments:
-        uses[alias := row["alias"].lower()] += 1  # as the gradebook's namesakes are told apart
-        row["alias"] += f" ({uses[alias]})" if uses[alias] > 1 else ""
-    return assessments, scores
+    aliases = told_apart((row["alias"] for row in assessments), str.lower)  # as a gradebook's are
+    return [row | {"alias": a} for row, a in zip(assessments, aliases, strict=True)], scores
 
 
 def _score(grade: Record, item: Record, now: float) -> Row:

@@ -12,7 +12,7 @@ from analytics.course.vocabulary import STAFF_ACTIONS
 from analytics.ingest.archives.archive import Record, Wanted, number, of
 from analytics.ingest.archives.export import Row
 from analytics.ingest.columns.roster import role_of
-from analytics.ingest.reading.table import clean
+from analytics.ingest.reading.table import NO_TIME, clean
 
 Files = dict[str, list[Record]]
 LOG = {
@@ -156,7 +156,7 @@ def event(user: str | None, item: str | None, action: str, time: str | None) -> 
     if user in moodle_events.NOBODIES or not user:
         row["excluded"] = moodle_events.BY_NOBODY
     elif not row["time"]:
-        row["rejected"] = "Has no time"
+        row["rejected"] = NO_TIME
     return row
 
 

@@ -1,7 +1,6 @@
 """Survey answers, kept as they were given."""
 
 import re
-from collections import Counter
 
 import pandas as pd
 
@@ -9,7 +8,7 @@ from analytics.course.instruments import INSTRUMENTS
 from analytics.ingest.columns.identity import SUMMARIES
 from analytics.ingest.columns.roster import labels
 from analytics.ingest.reading.numbers import parse_numbers
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import SUMMARY, Table, told_apart
 from analytics.ingest.vocabulary import PRIVATE
 from analytics.names import fold
 
@@ -49,10 +48,8 @@ def read_answers(table: Table, columns: set[int], time: pd.Series) -> pd.DataFra
     questions = question_labels(table, columns)
     if not questions:
         return pd.DataFrame()
-    for ours in ("time", "group"):  # with no names, this is where a spreadsheet says "Total"
-        if (at := table.column(ours)) is not None:
-            summary = table.cells[at].map(fold).isin(SUMMARIES)
-            table.exclude(summary, "A summary row", at)
+    for at in table.columns("time", "group").values():  # where there is no name to say "Total"
+        table.exclude(table.cells[at].map(fold).isin(SUMMARIES), SUMMARY, at)
     for column in questions:
         table.use(column, "answer", "It is a question of the survey")
     about = pd.DataFrame(
@@ -73,15 +70,13 @@ def read_answers(table: Table, columns: set[int], time: pd.Series) -> pd.DataFra
 
 def question_labels(table: Table, columns: set[int]) -> dict[int, str]:
     """By column, each one's own wording. Private ones are left out."""
-    seen: Counter[str] = Counter()
     questions = {}
     for column in sorted(columns):
         header = table.headers[column]
         label = len(header.split()) <= LONGEST_LABEL and not header.endswith(".")
         if header and not (label and PRIVATE.search(fold(header))):
-            seen[header] += 1
-            questions[column] = header if seen[header] == 1 else f"{header} ({seen[header]})"
-    return questions
+            questions[column] = header
+    return dict(zip(questions, told_apart(questions.values()), strict=True))
 
 
 def _survey(table: Table, questions: set[str], time: pd.Series) -> str:

@@ -2,11 +2,11 @@
 
 from analytics.course import col
 from analytics.errors import AnalyticsError
-from analytics.ingest.columns.identity import PROBE_ROWS, identity_columns
+from analytics.ingest.columns.identity import identity_columns
 from analytics.ingest.columns.sheet_items import MAXIMUM, PERCENT
 from analytics.ingest.reading.numbers import number_in
 from analytics.ingest.reading.sheet import by_value
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import PROBE_ROWS, Table
 from analytics.ingest.vocabulary import headers_of, squash
 from analytics.names import name_key
 

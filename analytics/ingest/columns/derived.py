@@ -55,8 +55,8 @@ def is_titled_total(
         return False
     if parts:
         table.note(
-            f"“{marks.title}” is taken for a total by its title alone: it does not add up from the "
-            "other columns. If it is a piece of work, change its role to item."
+            f"“{marks.title}” is read as a total, but the other columns do not add up to it. If "
+            "it is a piece of work, change its role to item."
         )
     return True
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from analytics.ingest.columns.meanings import Word, settle, spelled, told
+from analytics.ingest.columns.meanings import Word, by_word, settle, spelled, told
 from analytics.ingest.options import NONE
 from analytics.ingest.reading.table import Table
 
@@ -15,24 +15,20 @@ MOSTLY = 0.7
 GCSE, UNGRADED = range(1, 10), "U"
 
 
-def _scale(**percents: str) -> dict[str, str]:
-    return {spelled(w): key[1:] for key, words in percents.items() for w in words.split("|")}
-
-
 # Only suggestions. Where two cover as many of a file's words, the first is taken.
 SCALES = {
-    "pass or fail": _scale(
+    "pass or fail": by_word(
         _100="pass|passed|p|complete|completed|done|satisfactory|yes|y|true|✓|✔|☑|✅",
         _0="fail|failed|f|incomplete|not done|unsatisfactory|no|n|false|✗|✘|☐|❌",
     ),
-    "A+ to F": _scale(
+    "A+ to F": by_word(
         _98="a+", _95="a", _92="a-", _88="b+", _85="b", _82="b-", _78="c+", _75="c", _72="c-",
         _68="d+", _65="d", _62="d-", _50="e", _30="f",
     ),
-    "A* to U": _scale(
+    "A* to U": by_word(
         _90="a*", _80="a", _70="b", _60="c", _50="d", _40="e", _30="f", _20="g", _0="u",
     ),
-    "Distinction to Pass": _scale(
+    "Distinction to Pass": by_word(
         _95="distinction*|high distinction|d*", _85="distinction|d", _70="merit|credit|m",
         _55="pass|p", _25="fail|refer|referred|f|r", _0="unclassified|u",
     ),

@@ -8,7 +8,7 @@ import pandas as pd
 from analytics.course import col
 from analytics.ingest.reading.numbers import BLANKS, ids
 from analytics.ingest.reading.sheet import by_value
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import PROBE_ROWS, SUMMARY, Table
 from analytics.ingest.vocabulary import COLUMNS, IDENTITY, MARK_WORDS, PRIVATE
 from analytics.names import alike, bare_id, fold, name_key
 
@@ -20,7 +20,6 @@ SUMMARIES = {
     "moyenne", "moyenne globale", "moyenne generale", "durchschnitt", "gesamtdurchschnitt",
     "mittelwert", "summe", "gesamt",
 }  # fmt: skip
-PROBE_ROWS = 500
 ROW_NUMBERS = "It numbers the rows"
 ALSO_NAMES = {"max", "min", "mean", "sum", "mode", "sd"}
 
@@ -41,15 +40,15 @@ def names_people(table: Table) -> bool:
 
 
 def identity_columns(table: Table) -> set[int]:
-    return {column for ours in IDENTITY if (column := table.column(ours)) is not None}
+    return set(table.columns(*IDENTITY).values())
 
 
 def who(table: Table, **instead: pd.Series | None) -> pd.DataFrame:
     """source_id, other_ids, name and email from the usual headers, unless given `instead`."""
-    found = {ours: ids(table, c) for ours in IDENTITY if (c := table.column(ours)) is not None}
+    found = {ours: ids(table, column) for ours, column in table.columns(*IDENTITY).items()}
     given = {name: cells for name, cells in instead.items() if isinstance(cells, pd.Series)}
     _exclude_summaries(table, pd.DataFrame(found | given))
-    if _counts_rows(table, found):
+    if _is_row_id(table, found):
         table.skip(table.column(col.LEARNER), ROW_NUMBERS)
         del found[col.LEARNER]
     if "who" in found:
@@ -71,6 +70,7 @@ def who(table: Table, **instead: pd.Series | None) -> pd.DataFrame:
 
 
 def nobody(people: pd.DataFrame) -> pd.Series:
+    """For each row, whether it has no id, name or address."""
     naming = people.columns.intersection(["source_id", "other_ids", "name", "email"])
     return people[naming].isna().all(axis=1)
 
@@ -84,13 +84,13 @@ def with_test_students_as_staff(table: Table, people: pd.DataFrame) -> pd.DataFr
         )
     if not 0 < is_test.sum() <= max(len(people) / 2, 1):  # a class of them is made-up data
         return people
-    table.note("A test or demo student, known by its name, is counted as staff.")
+    table.note("A test or demo student is counted as staff.")
     role = people.get("role", pd.Series(index=people.index)).astype("str")
     return people.assign(role=role.mask(is_test, "staff"))
 
 
 def listed(table: Table, people: pd.DataFrame) -> pd.DataFrame:
-    """For a file with a row for each person."""
+    """`people` as a class list: each row is someone else, even under a name or id that repeats."""
     people = people.assign(listed=True, line=people.index)
     live = people[table.live].reindex(columns=["source_id", "other_ids", "name", "email"])
     live = live.astype("str")
@@ -113,7 +113,7 @@ def _shared_ids(table: Table, people: pd.DataFrame) -> pd.Index:
     first = people.groupby(id_)["name"].transform("first")
     both = people["name"][people["name"].notna() & (first != people["name"]) & first.notna()]
     shared = id_.isin(id_[[line for line, name in both.items() if not alike(name, first[line])]])
-    column = table.column(col.LEARNER if table.column(col.LEARNER) is not None else "who")
+    column = table.column(col.LEARNER if table.gives(col.LEARNER) else "who")
     if shared.mean() > 0.5:  # as when roll numbers start again in each class
         table.skip(column, "Different people have the same number in it")
         return people.index
@@ -165,12 +165,12 @@ def _in_steps(cells: list[str]) -> bool:
     )
 
 
-def _counts_rows(table: Table, found: dict[str, pd.Series]) -> bool:
+def _is_row_id(table: Table, found: dict[str, pd.Series]) -> bool:
     """In a list of marks or events, a bare “ID” that differs on each of one person's rows."""
     column, others = table.column(col.LEARNER), {k: v for k, v in found.items() if k != col.LEARNER}
     if column is None or table.keys[column] != "id" or column in table.chosen or not others:
         return False
-    listing = any(table.column(ours) is not None for ours in (col.RESOURCE, "title"))
+    listing = table.columns(col.RESOURCE, "title")
     rows = pd.DataFrame(others).head(PROBE_ROWS).dropna(how="all")
     unique = found[col.LEARNER].head(PROBE_ROWS).dropna().is_unique
     return bool(listing and unique and rows.duplicated().sum() > len(rows) // 3)
@@ -192,6 +192,7 @@ def without_row_numbers(table: Table, people: pd.DataFrame) -> pd.DataFrame:
 
 
 def _holds_names(found: dict[str, pd.Series]) -> bool:
+    """Whether a column headed “Student” has names, and not ids."""
     if col.LEARNER in found or "name" in found or "last_name" in found:
         return col.LEARNER in found
     return found["who"].dropna().head(200).str.contains(r"\d").mean() < 0.5
@@ -223,7 +224,7 @@ def _exclude_summaries(table: Table, people: pd.DataFrame) -> None:
             others = people.drop(columns=cells.name)
             said = others.apply(lambda other: by_value(other, fold).fillna("na"))
             alone = said.isin({"na", "", *words}).all(axis=1) if others.shape[1] else True
-            table.exclude(cells.isin(found) & alone, "A summary row")
+            table.exclude(cells.isin(found) & alone, SUMMARY)
 
 
 def repeats_people(table: Table) -> bool:

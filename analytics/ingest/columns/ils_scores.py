@@ -20,8 +20,8 @@ NAMES = {
     "input": "input entrada entree aufnahme representacion reception",
     "understanding": "understanding comprension compreensao comprehension verstandnis pemahaman",
 }
-SIZE_WORDS = {"size", "strength", "magnitude", "level"}
-BESIDE_A_NAME = {"score", "code", "ils", "style", "pole", "dimension", "result", "vs", *SIZE_WORDS}
+SIZE_WORDS = {"score", "size", "strength", "magnitude", "level"}
+BESIDE_A_NAME = {"code", "ils", "style", "pole", "dimension", "result", "vs", *SIZE_WORDS}
 UNDECIDED = {*BLANKS, "undetermined", "balanced"}
 FIRST_POLES = ", ".join(first for first, _ in POLES.values())
 SECOND_POLES = ", ".join(second for _, second in POLES.values())
@@ -46,21 +46,15 @@ def score_columns(table: Table) -> dict[str, list[int]]:
             found[dimension].append(column)
     numbered = [table.find(f"skor {n}|ils score {n}|scale {n}") for n in range(1, 5)]
     for dimension, at in zip(DIMENSIONS, numbered, strict=True):
-        found[dimension] += [at] if at is not None and None not in numbered else []
+        if at is not None and None not in numbered:
+            found[dimension].append(at)
     for columns in found.values():  # a pole in one column, and its size in the next
         after = columns[0] + 1 if len(columns) == 1 else len(table.headers)
-        if after < len(table.headers) and set(words(table.headers[after])) <= {
-            "score",
-            *SIZE_WORDS,
-        }:
+        if after < len(table.headers) and set(words(table.headers[after])) <= SIZE_WORDS:
             columns += [after] if table.raw(after).notna().any() else []
-    found = {dimension: columns for dimension, columns in found.items() if columns}  # type: ignore[assignment]
     ours = any(table.keys[columns[0]] == dimension for dimension, columns in found.items())
-    return (
-        found
-        if len(found) > 1 or table.options.kind == "styles" or (ours and len(table.keys) == 2)
-        else {}
-    )
+    meant = len(found) > 1 or table.options.kind == "styles" or (ours and len(table.keys) == 2)
+    return dict(found) if meant else {}
 
 
 def read_scores(table: Table, columns: dict[str, list[int]]) -> pd.DataFrame:
@@ -114,14 +108,8 @@ def _worded(table: Table, column: int, cells: pd.Series, dimension: str) -> Resu
     wrong = [cell for cell in read if read[cell] is None and fold(cell) not in UNDECIDED]
     poles = " or ".join(POLES[dimension])
     table.reject_cells(cells.isin(wrong), f"Not a result for {poles}", column)
-    return Result(
-        *(
-            cells.map({cell: found[part] for cell, found in read.items() if found}).astype(
-                "float64"
-            )
-            for part in (0, 1)
-        )
-    )
+    parts = ({cell: found[part] for cell, found in read.items() if found} for part in (0, 1))
+    return Result(*(cells.map(part).astype("float64") for part in parts))
 
 
 def _pole_and_size(cell: str, dimension: str) -> tuple[int, float] | None:
@@ -163,11 +151,8 @@ def _signed(
         convention = table.options.ils_scores or _convention(table, unsettled, written)
         table.note(f"{CONVENTIONS[convention]}.")
         for dimension, (column, values) in unsettled.items():
-            counts, flipped = 2 * values - LARGEST_SCORE, -values
-            signed[dimension] = (
-                column,
-                {"counts": counts, "b-positive": flipped}.get(convention, values),
-            )
+            turned = {"counts": 2 * values - LARGEST_SCORE, "b-positive": -values}
+            signed[dimension] = column, turned.get(convention, values)
     return signed
 
 

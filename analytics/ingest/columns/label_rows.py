@@ -6,16 +6,15 @@ import numpy as np
 import pandas as pd
 
 from analytics.ingest.columns.figure_rows import FEWEST, MOST_FIGURES, figures_among
-from analytics.ingest.columns.identity import ALSO_NAMES, PROBE_ROWS, SUMMARIES, identity_columns
+from analytics.ingest.columns.identity import ALSO_NAMES, SUMMARIES, identity_columns
 from analytics.ingest.columns.sheet_items import MAXIMUM
 from analytics.ingest.options import Question
 from analytics.ingest.reading.numbers import number_in
 from analytics.ingest.reading.sheet import by_value
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import PROBE_ROWS, SUMMARY, Table
 from analytics.ingest.vocabulary import headers_of
 from analytics.names import fold, words
 
-SUMMARY = "A summary row"
 HEADING = re.compile(r"(\w+ )?(summary|statistics|distribution)|count|frequency|key|legend")
 MAXIMA_ROW = {"out of", "max score", "max mark", "max marks", "max points", "maximum mark",
               "maximum marks", "points possible", "total marks", "marks available"}  # fmt: skip
@@ -163,10 +162,9 @@ def _numbers(cells: pd.DataFrame, columns: set[int]) -> pd.DataFrame:
 def _question(table: Table, labels: pd.Series) -> Question:
     rows = ", ".join(f"“{label[:40]}” (line {line})" for line, label in labels.items())
     return Question(
-        f"In {table.file}, {rows} may be the class's figures or a learner's marks: the cells "
-        "can be worked out from the other rows, or are unlike them.",
+        f"In {table.file}, {rows} may be a learner, or a figure such as the class's average.",
         "Say which with --odd-rows keep or --odd-rows drop.",
         file=table.file,
         option="odd_rows",
-        choices={"keep": "A learner's marks: keep them", "drop": "Figures: leave them out"},
+        choices={"keep": "A learner: keep it", "drop": "A figure: leave it out"},
     )

@@ -11,7 +11,7 @@ from analytics.course.vocabulary import ABSENT, LATE, PRESENT
 from analytics.ingest.columns import presence
 from analytics.ingest.columns.identity import identity_columns
 from analytics.ingest.reading.numbers import number_in
-from analytics.ingest.reading.table import ATTENDANCE, Table, clean
+from analytics.ingest.reading.table import ATTENDANCE, OF_COLUMNS, SUMMARY, Table, clean, told_apart
 from analytics.ingest.reading.times import parse_times
 from analytics.ingest.vocabulary import ATTENDANCE_WORDS, LESSON_WORDS, MARK_WORDS
 from analytics.names import fold
@@ -54,13 +54,9 @@ class Heading(NamedTuple):
     shared: bool  # the date stands in a row above, and may be that of a whole week
 
 
-def chosen_sessions(table: Table) -> set[int]:
-    return {column for column, role in table.chosen.items() if role == ATTENDANCE}
-
-
 def session_columns(table: Table, columns: set[int]) -> set[int]:
     """Those that say who came to one lesson, by their cells and headers or the teacher's word."""
-    chosen = chosen_sessions(table)
+    chosen = table.chosen_as(ATTENDANCE)
     columns, kind = columns - table.chosen.keys(), table.options.kind
     top = table.cells.head(PROBED).drop(index=_label_rows(table))
     top = top[~top.index.isin(table.cells.index[~table.live])]
@@ -201,12 +197,12 @@ def exclude_other_rows(table: Table, sessions: set[int]) -> None:
     """Rows that date the lessons, or count who came."""
     if not sessions:
         return
-    table.exclude(table.at(_label_rows(table)), "Describes the columns")
+    table.exclude(table.at(_label_rows(table)), OF_COLUMNS)
     last = table.cells.tail(PROBED)[sorted(sessions)]
     counts = last.apply(lambda cells: cells.str.fullmatch(r" *(?![01]([.,]0+)? *$)[\d.,]+ ?%? *"))
     summing = counts.sum(axis=1) > last.ne("").sum(axis=1) / 2
     if summing.sum() <= len(last) / 2:
-        table.exclude(table.at(last.index[summing]), "A summary row")
+        table.exclude(table.at(last.index[summing]), SUMMARY)
 
 
 def read_register(table: Table, sessions: set[int]) -> pd.DataFrame:
@@ -234,7 +230,7 @@ def read_register(table: Table, sessions: set[int]) -> pd.DataFrame:
         came = f"{status.isin([PRESENT, LATE]).sum():,} came, {status.eq(ABSENT).sum():,} absent"
         table.use(int(str(column)), ATTENDANCE, f"{lessons['session'][column]}: {came}")
     if undated := int(lessons["undated"][list(codes)].sum()):
-        table.note(f"{counted(undated, 'lesson')} with no date: each is known again by its name.")
+        table.note(f"{counted(undated, 'lesson')} with no date. Use the same names in later files.")
     cells = cells.join(lessons, "column")
     cells["session"] += cells["half"]
     return cells[[*lessons, "status"]]
@@ -270,10 +266,8 @@ def _lessons(table: Table, headed: dict[int, Heading]) -> pd.DataFrame:
         if weekday and heading.shared and pd.notna(time[column]):
             ahead = WEEKDAYS.index(weekday[0][:3]) - time[column].weekday()
             time[column] += pd.Timedelta(days=ahead % 7)
-    session = session_names(table, time, words)
-    again = session.groupby(session).cumcount() + 1
-    session = session.mask(again > 1, session + " (" + again.astype("str") + ")")
-    return lesson_rows(session, time)
+    sessions = told_apart(session_names(table, time, words))
+    return lesson_rows(pd.Series(sessions, time.index, dtype="str"), time)
 
 
 def lesson_rows(session: pd.Series, time: pd.Series) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """Columns of marks, and what each is out of."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -11,7 +10,7 @@ import pandas as pd
 from analytics.course import col
 from analytics.ingest.columns import grades, weights
 from analytics.ingest.columns.identity import repeats_people
-from analytics.ingest.columns.lessons import chosen_sessions, read_register
+from analytics.ingest.columns.lessons import read_register
 from analytics.ingest.columns.maxima import (
     BONUS,
     ask_for_maxima,
@@ -20,7 +19,7 @@ from analytics.ingest.columns.maxima import (
     note_strangers,
 )
 from analytics.ingest.reading.numbers import numbers, parse_numbers, without
-from analytics.ingest.reading.table import MARK_ROLES, Table
+from analytics.ingest.reading.table import ATTENDANCE, MARK_ROLES, Table, told_apart
 from analytics.ingest.vocabulary import ATTENDANCE_WORDS, MARK_WORDS
 from analytics.names import fold
 from analytics.wording import counted
@@ -61,7 +60,7 @@ _OF_ATTENDANCE = re.compile(
     rf"({ATTENDANCE_WORDS}|punctuality|lates|tardies|missed)"
     r"( (rate|percent|percentage|grade|score|mark|points|count|total|days|to date))*"
 )
-NOT_WORK = "It is a figure for attendance, not a mark for work"
+NOT_WORK = "It is attendance, not a mark for work"
 
 
 @dataclass(frozen=True)
@@ -95,9 +94,9 @@ def is_attendance(title: str) -> bool:
     return bool(_OF_ATTENDANCE.fullmatch(fold(title)))
 
 
-def adds_up(total: pd.Series, worked_out: pd.Series) -> bool:
+def adds_up(total: pd.Series, worked_out: pd.Series, within: float = 0.5) -> bool:
     """Whether nearly every learner's total is what their marks come to, but for rounding."""
-    return bool(((total - worked_out).abs().dropna() <= 0.5).mean() >= 0.8)
+    return bool(((total - worked_out).abs().dropna() <= within).mean() >= 0.8)
 
 
 def verdict(cell: str) -> str | None:
@@ -126,7 +125,7 @@ def names_resources(table: Table) -> bool:
     column = table.column(col.RESOURCE)
     if column is None or column in table.mapped.values() or table.keys[column].endswith("id"):
         return column is not None
-    dated = table.column("time") is not None
+    dated = table.gives("time")
     return dated or repeats_people(table) or not is_numeric(mark_cells(table, column))
 
 
@@ -166,7 +165,8 @@ def read_marks(
     sessions: set[int] | None = None,
 ) -> dict[str, pd.DataFrame]:
     """The `assessments`, `scores` and `attendance` of a table with a column for each item."""
-    attendance = read_register(table, chosen_sessions(table) if sessions is None else sessions)
+    sessions = table.chosen_as(ATTENDANCE) if sessions is None else sessions
+    attendance = read_register(table, sessions)
     items = _told_apart(_chosen(table, items))
     cells = {item: mark_cells(table, item.column, item.words) for item in items}
     cells |= _grades(table, cells)
@@ -226,13 +226,8 @@ def _grades(table: Table, cells: dict[Item, pd.DataFrame]) -> dict[Item, pd.Data
 
 
 def _told_apart(items: list[Item]) -> list[Item]:
-    seen: Counter[str] = Counter()
-    distinct = []
-    for item in items:
-        seen.update([key := item.assessment_id.lower()])
-        again = replace(item, key=f"{item.assessment_id} ({seen[key]})")
-        distinct.append(item if seen[key] == 1 else again)
-    return distinct
+    keys = told_apart((item.assessment_id for item in items), str.lower)
+    return [replace(item, key=key) for item, key in zip(items, keys, strict=True)]
 
 
 def _chosen(table: Table, items: list[Item]) -> list[Item]:
@@ -271,8 +266,8 @@ def _maxima(table: Table, cells: dict[Item, pd.DataFrame]) -> dict[Item, float]:
             found[item] = found[parts[0]]
         else:
             table.note(
-                f"The file does not say what the total “{item.title}” is out of. It is shown out "
-                f"of {likely_maximum(marks[item]):g}, unless you give its maximum."
+                f"The file gives no maximum for the total “{item.title}”. It is shown out of "
+                f"{likely_maximum(marks[item]):g}."
             )
     return {i: likely_maximum(marks[i]) if top is None else top for i, top in found.items()}
 

@@ -29,7 +29,7 @@ def known_maximum(
     own = given.get(fold(title)) if fold(title) else None
     typed = _number(general if own is None else own)
     if typed and own is None and stated not in (None, typed):
-        table.note(f"Where the file gives a maximum, that stands, and not the {typed:g} you gave.")
+        table.note(f"The file's own maximum is used, not the {typed:g} you gave.")
     elif typed and best > BONUS * typed:
         fate = "" if own else ", so that is not used for it"
         table.note(f"Marks for “{title}” go up to {best:g}, above the {typed:g} you gave{fate}.")
@@ -91,9 +91,8 @@ def ask_for_maxima(
     leave = f'If a column holds no marks, leave it out, as in --role "{column}=none". '
     raise Question(
         problem,
-        f"The marks suggest {guesses}: accept that with "
-        f'--max-score {LIKELY}. Or give --max-score "{first}=N" for each, --max-score N for all, '
-        f"or --max-score {HIGHEST} for each one's best mark. {leave if column else ''}"
+        f"The marks suggest {guesses}: accept that with --max-score {LIKELY}. Or give "
+        f'--max-score "{first}=N" for one, or --max-score N for all. {leave if column else ""}'
         "For a survey, give --kind survey.",
         file=table.file,
         option="max_scores",

@@ -30,6 +30,12 @@ def spelled(cell: str) -> str:
     return cell.upper() if len(cell) <= 2 else cell.capitalize()
 
 
+def by_word(**meanings: str) -> dict[str, str]:
+    """Each word's meaning, from `late="l|t"`, or `_85="b"` for a percentage."""
+    pairs = ((meaning, word) for meaning, words in meanings.items() for word in words.split("|"))
+    return {spelled(word): meaning.lstrip("_") for meaning, word in pairs}
+
+
 def told(table: Table, option: str, words: Mapping[str, Word]) -> dict[str, str]:
     """The meanings that the teacher has given, with this file or an earlier one."""
     keys = {} if table.options.ask_meanings else _keys(option, words)
@@ -61,7 +67,7 @@ def settle(table: Table, option: str, words: Mapping[str, Word]) -> dict[str, st
     }
     if said:
         read = ", ".join(f"{text} as {_spoken(meanings[text])}" for text in said)
-        table.note(f"{_WORDING[option][0].capitalize()} were read so: {read}.")
+        table.note(f"{_WORDING[option][0].capitalize()} were read like this: {read}.")
     return meanings
 
 
@@ -84,7 +90,7 @@ def _question(
     guesses = ", ".join(f"{text}={likely[text]}" for text in new if likely[text])
     accept = f"They are likely {guesses}: accept that with {flag} {LIKELY}. " if guesses else ""
     return Question(
-        f"Say once what {what} in {table.file} mean at your school: {', '.join(new)}.",
+        f"What do {what} in {table.file} mean at your school: {', '.join(new)}?",
         f'{accept}To set one, give {flag} "{new[0]}=…" with {answers}. The answer is remembered.',
         file=table.file,
         option=option,

@@ -6,7 +6,7 @@ from functools import lru_cache
 import pandas as pd
 
 from analytics.course.vocabulary import ABSENT, EXCUSED, LATE, PRESENT
-from analytics.ingest.columns.meanings import Word, settle, spelled
+from analytics.ingest.columns.meanings import Word, by_word, settle, spelled
 from analytics.ingest.options import NONE
 from analytics.ingest.reading.table import Table
 
@@ -15,12 +15,8 @@ NO_MEANING = "Not a register's mark"
 OF_ABSENCE = re.compile(r"(?i)\babsen(t|ces?)(\b|_)")  # a header under which a tick is an absence
 
 
-def _by_word(**meanings: str) -> dict[str, str]:
-    return {spelled(w): meaning for meaning, words in meanings.items() for w in words.split("|")}
-
-
 # These mean the same everywhere.
-WORDS = _by_word(
+WORDS = by_word(
     present="present|here|attended|presente|présent|présente|anwesend|aanwezig|hadir",
     late="late|tardy|retard|en retard|tarde|retraso|verspätet|atrasado|te laat|terlambat",
     absent="absent|absence|unexcused|unexcused absence|unauthorised|unauthorised absence|no show|"
@@ -30,10 +26,10 @@ WORDS = _by_word(
     none="unmarked|not taken|not marked|n/a|holiday|cancelled|canceled|no class|?|←",
 )
 # Yes and no, to whatever the column's header asks.
-TICKS = _by_word(
+TICKS = by_word(
     present="1|y|yes|true|✓|✔|☑|✅|√|ja|oui|sí|sim", absent="0|n|no|false|✗|✘|☐|❌|nein|non|não"
 )
-LETTERS = _by_word(
+LETTERS = by_word(
     present="p|/|+|x|h|•",
     late="l|t|r",
     absent="a|u|o|f|ab|abs|ua",
@@ -41,7 +37,7 @@ LETTERS = _by_word(
     none="-",
 )
 # England's national codes. P is sport, which counts as attending, and E is excluded.
-ENGLAND = _by_word(
+ENGLAND = by_word(
     present="/|\\|b|k|p|v|w",
     late="l",
     absent="a|e|g|n|o|u",

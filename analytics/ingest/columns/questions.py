@@ -83,12 +83,12 @@ def quiz_batch(
     rows = pd.concat([about[~done & time.notna()], *parts])
     if people is None:
         marks = marks | {"scores": pd.DataFrame()}
-        table.note("The file names nobody, so it gives figures for questions and nobody a mark.")
+        table.note("The file has no names. You get figures for each question, but no marks.")
     batch = assemble(table, people, anonymous=people is None, question_marks=rows, **marks)
     batch = replace(batch, question_marks=_numbered(pd.DataFrame(batch.question_marks)))
     if asked:
         attempts = counted(int((done & table.live).sum()), "attempt")
-        table.note(f"Kept question by question: {attempts} at {counted(len(asked), 'question')}.")
+        table.note(f"The quiz has {counted(len(asked), 'question')} and {attempts}.")
     if under_way := int((~done & time.notna() & table.live).sum()):
         table.note(f"Kept as started, with no mark: {counted(under_way, 'unfinished attempt')}.")
     return batch

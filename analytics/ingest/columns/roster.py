@@ -14,16 +14,8 @@ from analytics.ingest.vocabulary import PRIVATE
 from analytics.names import fold
 
 FACTS = (
-    "role",
-    "group",
-    "age",
-    "gender",
-    "prior_score",
-    "joined",
-    "withdrawn",
-    "status",
-    "outcome",
-)
+    "role", "group", "age", "gender", "prior_score", "joined", "withdrawn", "status", "outcome",
+)  # fmt: skip
 LEARNER = re.compile(
     r"student|learner|pupil|alumn|estudi?ante|alun[oa]|eleve|etudiant|schuler|teilnehmer|"
     r"participant"
@@ -50,12 +42,12 @@ NOT_TRAITS = re.compile(
 
 
 def fact_columns(table: Table) -> set[int]:
-    return {column for ours in FACTS if (column := table.column(ours)) is not None}
+    return set(table.columns(*FACTS).values())
 
 
 def facts(table: Table) -> dict[str, pd.Series | bool]:
     """Columns of `import_people`, for those of FACTS that the table has."""
-    at = {ours: column for ours in FACTS if (column := table.column(ours)) is not None}
+    at = table.columns(*FACTS)
     found: dict[str, pd.Series | bool] = {
         ours: labels(table, at[ours]) for ours in ("group", "outcome") if ours in at
     }
@@ -105,7 +97,7 @@ def traits(table: Table, columns: set[int]) -> pd.DataFrame:
     for column in sorted(columns):
         header = table.headers[column]
         if NOT_TRAITS.search(fold(header)) and not PRIVATE.search(fold(header)):
-            table.skip(column, "It describes one person, and cannot group a class")
+            table.skip(column, "It is about one person, not a group")
         if not header or PRIVATE.search(fold(header)) or NOT_TRAITS.search(fold(header)):
             continue
         with table.looking():

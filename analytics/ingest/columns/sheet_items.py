@@ -9,7 +9,6 @@ import pandas as pd
 
 from analytics.ingest.columns import grades
 from analytics.ingest.columns.derived import Marks, follows_from, is_share, is_titled_total
-from analytics.ingest.columns.identity import PROBE_ROWS
 from analytics.ingest.columns.lessons import session_columns, tallies
 from analytics.ingest.columns.marks import (
     NOT_WORK,
@@ -21,7 +20,7 @@ from analytics.ingest.columns.marks import (
 )
 from analytics.ingest.columns.roster import NOT_TRAITS
 from analytics.ingest.reading.numbers import number_in
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import PROBE_ROWS, Table
 from analytics.ingest.vocabulary import MARK_WORDS, PRIVATE, headers_of, squash
 from analytics.names import fold
 

@@ -85,14 +85,9 @@ def _item_columns(table: Table, among: set[int]) -> dict[int, int]:
 
 def _answers(table: Table, column: int) -> pd.Series:
     def plain(cell: str) -> str | None:
-        lettered = _LETTERED.fullmatch(cell.lower())
-        return (
-            lettered[1]
-            if lettered
-            else None
-            if fold(cell) in BLANKS
-            else cell.lower().removesuffix(".0")
-        )
+        if lettered := _LETTERED.fullmatch(cell.lower()):
+            return lettered[1]
+        return None if fold(cell) in BLANKS else cell.lower().removesuffix(".0")
 
     return table.text(column, plain)
 

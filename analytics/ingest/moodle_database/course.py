@@ -94,7 +94,6 @@ def read_course(
     # The log goes on naming items that have been deleted.
     gone = sorted({row[col.RESOURCE] for row in export.events if counts(row)} - {None, *by_id})
     deleted = pd.DataFrame({col.RESOURCE: pd.Series(gone, dtype="str"), "deleted": True})
-    fates = table.dropped()["fate"]
     batch = replace(
         batch,
         kind=MOODLE_DATABASE,
@@ -103,9 +102,7 @@ def read_course(
         teaching_end=end,
         resources=pd.concat([batch.resources, deleted], ignore_index=True),
         bookmark=msgspec.json.encode(bookmark.after(log, listing.checksum)).decode(),
-        rows_read=len(table.cells),
-        rows_excluded=int((fates != "rejected").sum()),
-        rows_rejected=int((fates == "rejected").sum()),
+        **table.counts(),
     )
     return batch, export.notes
 

@@ -92,11 +92,8 @@ def _readings(text: str) -> dict[str, Day]:
         values = dict(zip(shape, digits, strict=False))
         if "d" in values and len(values["d"]) <= 2 and len(values.get("y", "00")) in (2, 4):
             year = int(values["y"]) if "y" in values else None
-            year = (
-                year
-                if year is None or len(values["y"]) == 4
-                else year + (1900 if year >= 80 else 2000)
-            )
+            if year is not None and len(values["y"]) == 2:
+                year += 1900 if year >= 80 else 2000
             if _exists(day := Day(year, month or int(values["m"]), int(values["d"]))):
                 readings[order] = day
     return readings
@@ -135,7 +132,7 @@ def _order(
         if len(misfits[order]) > 2 and missed[order] > 2 * STRAY_SHARE and not min(missed.values()):
             raise AnalyticsError(
                 f"“{texts[misfits[order][0]]}” in {table.file} cannot be read {ORDERS[order]}.",
-                "Change --date-format, or leave it out: this file's dates speak for themselves.",
+                "Leave out --date-format: this file's dates can be read in only one way.",
             )
         return order
     # A two-digit year in front is rare, and shows itself by changing less than the other numbers.
@@ -157,7 +154,7 @@ def _order(
         ]
         if not rivals:
             return fitting[0]
-        but = f" Only dates such as “{texts[misfits[rivals[0]][0]]}”, perhaps mistyped, say which."
+        but = f" “{texts[misfits[rivals[0]][0]]}” fits only one way, but it may be mistyped."
         raise _which_order(table, texts, ways, [*rivals, fitting[0]], mixed=False, but=but)
     ordered = [o for o in fitting if in_order and _ordered([way.get(o) for way in ways], rows)]
     if len(ordered) == 1:
@@ -199,7 +196,7 @@ def _which_order(
             for o in orders
         ]
         problem = f"{table.file} mixes dates such as “{examples[0]}” and “{examples[1]}”."
-        choices = {o: f"{ORDERS[o].capitalize()}; reject the rows that do not fit" for o in orders}
+        choices = {o: f"{ORDERS[o].capitalize()}; leave out the other rows" for o in orders}
     else:
         whole = [at for at, way in enumerate(ways) if way.keys() >= set(orders)]
         at = max(whole, key=lambda at: len({ways[at][o] for o in orders}))
@@ -226,8 +223,8 @@ def _check_not_half_converted(
     scattered = {day.month for day in converted} - {day.month for day in left}
     if left and len(converted) > 2 and swappable and scattered:
         raise AnalyticsError(
-            f"A spreadsheet seems to have swapped day and month in some of {table.file}.",
-            "Export it again, and add it without opening and saving it first.",
+            f"A spreadsheet seems to have swapped some days and months in {table.file}.",
+            "Export it again, and add it without opening it.",
         )
 
 
@@ -259,7 +256,7 @@ def _with_years(
     example = next(text for text, day in zip(texts, days, strict=True) if day and not day.year)
     year = _year(table, example, date.fromordinal(first), int(((seen - first) % 366).max()))
     turns = " and run on into the next year" if first != seen[0] else ""
-    table.note(f"The dates have no year: they were taken to begin in {year}{turns}.")
+    table.note(f"The dates have no year. They begin in {year}{turns}.")
     filled = [
         day._replace(year=year + int(ordinal < first)) if day and not day.year else day
         for day, ordinal in zip(days, ordinals, strict=True)
@@ -287,7 +284,7 @@ def _year(table: Table, example: str, first: date, length: int) -> int:
         raise Question(
             f"The dates in {table.file}, such as “{example}”, have no year. "
             f"In which year does it begin?{fits}",
-            "Give the year of its first event with --year.",
+            "Give the year of its first date with --year.",
             file=table.file,
             option="year",
             choices={likely: str(likely)} if likely else None,

@@ -16,11 +16,11 @@ import pyarrow.compute as pc
 
 from analytics.errors import AnalyticsError
 from analytics.ingest import limits
-from analytics.ingest.archives import Archive, Export, read_export, unzipping
+from analytics.ingest.archives import ZIP, Archive, Export, read_export, unzipping
 from analytics.ingest.reading import delimited, json_files, workbooks
 from analytics.ingest.reading.sheet import Sheet
 
-ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 CONTROL, BINARY_SHARE = re.compile(r"[\x00-\x08\x0e-\x1f]"), 0.05
 NOT_TABLES = {".md", ".pdf", ".html", ".htm", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".names"}
 

@@ -3,7 +3,8 @@
 import copy
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -29,6 +30,10 @@ _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\ufeff"))
 MARK_ROLES, ATTENDANCE = ("item", "total"), "attendance"
 SHARED_ROLES = (NONE, ATTENDANCE, *MARK_ROLES)  # that any number of columns may have
 NOT_USED, BAD_CELL = "not used", "cell left out"
+# Why a row is left out, in many kinds of file.
+NO_ITEM, NO_TIME, SUMMARY = "It names no item", "It has no date", "A total or an average"
+OF_COLUMNS = "It describes the columns"
+PROBE_ROWS = 500  # enough of a column to tell what it holds
 
 _NO_ROWS = pd.DataFrame(columns=["line", "fate", "reason", "column", "value"])
 
@@ -36,9 +41,7 @@ _NO_ROWS = pd.DataFrame(columns=["line", "fate", "reason", "column", "value"])
 class Use(NamedTuple):
     """What a column was taken for, and the evidence. Where either is blank, its header says."""
 
-    role: str = (
-        ""  # who, when, item, total, mark, attendance, group, answer, style, detail, NOT_USED
-    )
+    role: str = ""  # who, when, item, total, mark, attendance, group, answer, style or detail
     why: str = ""
 
 
@@ -114,7 +117,7 @@ class Table:
         if header_row and sheet.usual_width:
             width = sheet.widths.get(sheet.cells.index[header_row - 1], sheet.usual_width)
             for column in range(width, len(headers)):
-                words = "Has more cells than the header; is there a stray separator?"
+                words = "It has more cells than the header"
                 table.reject(table.text(column).notna(), words, column)
             # Only a program writes many rows that all have every cell.
             short = [line for line in sheet.widths if line in table.cells.index]
@@ -144,7 +147,7 @@ class Table:
         """Take the teacher's word. A column set to none is emptied, so no source can read it."""
         self.chosen = roles
         self.mapped = {role: at for at, role in roles.items() if role not in SHARED_ROLES}
-        for column in (at for at, role in roles.items() if role == NONE):
+        for column in self.chosen_as(NONE):
             self.headers[column] = self.keys[column] = ""
             self.cells = self.cells.copy(deep=False)
             self.cells[column] = ""
@@ -161,6 +164,7 @@ class Table:
         return next((self.keys.index(k) for k in spellings(synonyms) if k in self.keys), None)
 
     def has(self, *each: str) -> bool:
+        """Whether `find` finds a column for each of these."""
         return all(self.find(synonyms) is not None for synonyms in each)
 
     def column(self, ours: str) -> int | None:
@@ -169,6 +173,18 @@ class Table:
             return self.mapped[ours]
         found = self.find(COLUMNS.get(ours, ours))
         return None if found in self.mapped.values() or found in self.chosen else found
+
+    def columns(self, *ours: str) -> dict[str, int]:
+        """Where each of these is, for those that the table has."""
+        return {name: at for name in ours if (at := self.column(name)) is not None}
+
+    def gives(self, *ours: str) -> bool:
+        """Whether it has all of these columns of ours."""
+        return len(self.columns(*ours)) == len(ours)
+
+    def chosen_as(self, *roles: str) -> set[int]:
+        """The columns to which the teacher gave any of these roles."""
+        return {column for column, role in self.chosen.items() if role in roles}
 
     def raw(self, column: int | None) -> pd.Series:
         """A column as it is, only trimmed. Blank cells and dropped rows are missing values."""
@@ -202,9 +218,11 @@ class Table:
 
     @property
     def live(self) -> np.ndarray:
+        """For each row, whether it has not been left out."""
         return self._reason_of == 0
 
     def at(self, lines: pd.Index | list[int]) -> np.ndarray:
+        """For each row, whether it is on one of these lines."""
         return self.cells.index.isin(lines) if len(lines) else np.zeros(len(self.cells), "bool")
 
     def exclude(self, rows: pd.Series | np.ndarray, words: str, column: int | None = None) -> None:
@@ -245,6 +263,13 @@ class Table:
     def note(self, words: str) -> None:
         if words not in self.notes:
             self.notes.append(words)
+
+    def counts(self) -> dict[str, Any]:
+        """rows_read, rows_excluded and rows_rejected, as a batch and a receipt have them."""
+        fates = np.array([reason.fate for reason in self._reasons])
+        rows = np.bincount(self._reason_of, minlength=len(fates))
+        lost = {f"rows_{fate}": int(rows[fates == fate].sum()) for fate in ("excluded", "rejected")}
+        return {"rows_read": len(self.cells), **lost}
 
     def dropped(self) -> pd.DataFrame:
         """line, fate, reason, column, value: each row left out, under the first reason found."""
@@ -292,6 +317,15 @@ def clean(cell: str) -> str | None:
     if cell.startswith(("'", "=", " ")):
         cell = _AS_TEXT.sub(r"\1\2", cell)
     return " ".join(cell.split()) or None
+
+
+def told_apart(names: Iterable[str], key: Callable[[str], str] = str) -> list[str]:
+    """The names, each with “(2)”, “(3)” and so on if one with the same `key` came before."""
+    seen, distinct = Counter[str](), []
+    for name in names:
+        seen[key(name)] += 1
+        distinct.append(f"{name} ({seen[key(name)]})" if seen[key(name)] > 1 else name)
+    return distinct
 
 
 def _mask(rows: pd.Series | np.ndarray) -> np.ndarray:

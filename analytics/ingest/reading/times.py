@@ -128,7 +128,7 @@ def _parse(table: Table, cells: pd.Series, in_order: bool) -> np.ndarray:
     suffixes = [_suffix(text) for text in rests]
     if unplaced := {s.zone.upper() for s in suffixes if s.zone in SHARED and np.isnan(s.offset)}:
         table.note(
-            f"Times in {' and '.join(sorted(unplaced))} were kept as written: several zones go by "
+            f"Times in {' and '.join(sorted(unplaced))} were kept as written: several zones have "
             "that name."
         )
     lead, leads = pd.factorize(before["day"].fillna("?"))

@@ -10,7 +10,7 @@ from analytics.ingest.columns.identity import joined, listed, who
 from analytics.ingest.columns.marks import Item, read_marks, verdict
 from analytics.ingest.columns.roster import YES, labels
 from analytics.ingest.reading.numbers import ids, number_in, numbers
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import NO_ITEM, NO_TIME, Table
 from analytics.ingest.reading.times import times, times_together
 from analytics.ingest.sources.source import OF_COURSE, Source
 from analytics.names import fold
@@ -66,7 +66,7 @@ def _people(table: Table) -> pd.DataFrame:
         table.use(table.find("org unit id"), "detail", OF_COURSE)
     people = ids(table, table.find("user id")).to_frame("source_id")
     if (users := table.beside.get(USERS)) is None:
-        table.note("Add the Users data set with it, for names and to join it to a gradebook.")
+        table.note("It has no names. Add the Users data set with it.")
     else:
         users = users.part()
         others = [users.text(users.find(header)) for header in ("org defined id", "user name")]
@@ -80,13 +80,13 @@ def _people(table: Table) -> pd.DataFrame:
 def _read_progress(table: Table) -> Batch:
     resource = ids(table, table.find("content object id"))
     table.use(table.find("content object id"), "item")
-    table.reject(resource.isna(), "Names no resource")
+    table.reject(resource.isna(), NO_ITEM)
     visited, done = times_together(
         table, [table.find("last visited"), table.find("completed date")]
     )
     # A "fake" visit is that of staff who were impersonating the learner.
     visited = visited.mask(numbers(table, table.find("num real visits"), 0) == 0)
-    table.note("This data set dates only each last visit, so only that one is counted.")
+    table.note("Only last visits count: the file has no dates for the others.")
     events = pd.concat(
         pd.DataFrame({col.RESOURCE: resource, "action": action, "time": time}).dropna()
         for action, time in (("view", visited), ("complete", done))
@@ -97,14 +97,14 @@ def _read_progress(table: Table) -> Batch:
 
 def _read_access(table: Table) -> Batch:
     time = times(table, table.find("timestamp|day accessed"))
-    table.reject(time.isna(), "Has no time")
+    table.reject(time.isna(), NO_TIME)
     events = time.to_frame("time").assign(action="view", daily=table.has("day accessed"))
     return assemble(table, _people(table), events=events)
 
 
 def _read_objects(table: Table) -> Batch:
     resource = ids(table, table.find("content object id"))
-    table.reject(resource.isna(), "Names no resource")
+    table.reject(resource.isna(), NO_ITEM)
     opens, due = times_together(table, [table.find("start date"), table.find("due date")])
     is_module = table.text(table.find("content object type"), fold) == "module"
     resources = pd.DataFrame(

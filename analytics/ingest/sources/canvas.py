@@ -12,7 +12,7 @@ from analytics.ingest.columns.roster import labels
 from analytics.ingest.platform_words import kind_of
 from analytics.ingest.reading.numbers import ids, number_in, numbers, parse_numbers
 from analytics.ingest.reading.sheet import by_value
-from analytics.ingest.reading.table import Table, clean
+from analytics.ingest.reading.table import NO_ITEM, NO_TIME, OF_COLUMNS, Table, clean
 from analytics.ingest.reading.times import times, times_together
 from analytics.ingest.sources.source import Source
 from analytics.names import words
@@ -47,7 +47,7 @@ def _people(table: Table) -> pd.DataFrame:
     hashed = table.text(table.find("sis login id")).str.fullmatch("[0-9a-f]{40}")
     is_test = hashed & (hashed.sum() == 1)
     if is_test.any():
-        table.note("Canvas's test student is counted as staff.")
+        table.note("A test or demo student is counted as staff.")
     return people.assign(role=pd.Series("staff", people.index).where(is_test))
 
 
@@ -75,7 +75,7 @@ def _place_people(table: Table) -> None:
     places = {"name": 0, col.LEARNER: 1, "group": max([1, *id_like]) + 1}
     taken = {*identity_columns(table), *table.chosen}
     for ours, at in places.items():
-        if table.column(ours) is None and at < start and at not in taken:
+        if not table.gives(ours) and at < start and at not in taken:
             table.mapped = {**table.mapped, ours: at}
 
 
@@ -102,10 +102,9 @@ def _read_gradebook(table: Table) -> Batch:
     _place_people(table)
     # The rows of posting policies and of points come first, and have no id or section.
     top = table.cells.head(3)
-    found = (table.column(ours) for ours in (col.LEARNER, "username", "group"))
-    naming = [column for column in found if column is not None]
+    naming = list(table.columns(col.LEARNER, "username", "group").values())
     unnamed = top[top[naming].map(clean).isna().all(axis=1)]
-    table.exclude(table.at(unnamed.index), "Describes the columns")
+    table.exclude(table.at(unnamed.index), OF_COLUMNS)
     points = unnamed.iloc[-1] if len(unnamed) else pd.Series("", table.cells.columns)
     items, known = [], {*naming, *identity_columns(table)}
     for column, header in enumerate(table.headers):
@@ -145,7 +144,7 @@ def _resources(table: Table, title: str, kind: str) -> pd.DataFrame:
     """A row for each of the file's. A page and a quiz may share a title, so the id has both."""
     titles, kinds = table.text(table.find(title)), table.text(table.find(kind), _kind)
     table.use(table.find(title), "item")
-    table.reject(titles.isna(), "Names no resource")
+    table.reject(titles.isna(), NO_ITEM)
     id_ = (kinds + ": " + titles).fillna(titles)
     code = table.text(table.find("code"))
     namesakes = code.groupby(id_).transform("nunique") > 1
@@ -160,7 +159,7 @@ def _participation(resources: pd.DataFrame) -> pd.Series:
 def _read_activity(table: Table) -> Batch:
     people, resources = _people(table), _resources(table, "content name", "content type")
     day = times(table, table.find("start date|first viewed|first access time")).dt.normalize()
-    table.reject(day.isna(), "Has no date")
+    table.reject(day.isna(), NO_TIME)
     rows = resources[[col.RESOURCE]].assign(time=day, daily=True)
     events = pd.concat(
         rows.assign(action=action, count=numbers(table, table.find(header), 0, 10**6, whole=True))
@@ -175,15 +174,15 @@ def _read_activity(table: Table) -> Batch:
 def _read_access(table: Table) -> Batch:
     people, resources = _people(table), _resources(table, "title", "category")
     first, last = times_together(table, [table.find("first access"), table.find("last access")])
-    table.reject(first.isna() & last.isna(), "Has no time")
-    table.note("This report dates only each first and last visit, so only those are counted.")
+    table.reject(first.isna() & last.isna(), NO_TIME)
+    table.note("Only first and last visits count: the report has no other dates.")
     table.skip(table.find("views"), "The report does not date these visits")
     visits = pd.concat([first, last[last != first]]).dropna().to_frame("time").assign(action="view")
     took_part = (numbers(table, table.find("participations"), 0) > 0) | (
         table.text(table.find("action"), str.lower) == "participate"
     )
     if took_part.any():
-        table.note("It does not date hand-ins either. Each is put at the first visit to its item.")
+        table.note("Work handed in gets the date of the first visit to it.")
     parts = pd.DataFrame({"time": first.fillna(last), "action": _participation(resources)})
     events = pd.concat([visits, parts[took_part]]).join(resources[col.RESOURCE])
     resources = resources[table.live].drop_duplicates(col.RESOURCE)
@@ -209,5 +208,5 @@ SOURCES = (
         lambda table: table.has("user id", "title", "first access", "last access"),
         _read_access,
     ),
-    Source("canvas-roster", "Canvas roster", _is_roster, _read_roster),
+    Source("canvas-roster", "Canvas class list", _is_roster, _read_roster),
 )

@@ -41,7 +41,7 @@ def _fits(table: Table) -> bool:
 
 def _read(table: Table) -> Batch:
     points = _points(table)
-    if table.column("name") is None and table.column(col.LEARNER) == 1:  # in another language
+    if not table.gives("name") and table.column(col.LEARNER) == 1:  # in another language
         table.mapped = {**table.mapped, "name": 0}
     people = who(table).assign(id_space="canvas", group=labels(table, table.column("group")))
     submitted = table.find("submitted")

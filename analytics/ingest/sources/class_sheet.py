@@ -58,13 +58,11 @@ def _spare(table: Table) -> set[int]:
 
 def _sessions(table: Table) -> set[int]:
     """A list for one day may have its marks under “Status”."""
-    return lessons.session_columns(
-        table, _spare(table) | {at for at in [table.column("status")] if at is not None}
-    )
+    return lessons.session_columns(table, _spare(table) | {*table.columns("status").values()})
 
 
-def _row_each(table: Table) -> bool:
-    """Not a log or a list of scores whose other headers are unknown."""
+def _has_a_row_for_each(table: Table) -> bool:
+    """Whether each row is another person, as it is not in a log or a list of scores."""
     if not names_people(table) or names_resources(table) or hides_names(table, _spare(table)):
         return False
     return not _spare(table) or not repeats_people(table)
@@ -75,23 +73,24 @@ def _has_styles(table: Table) -> bool:
 
 
 def _is_survey(table: Table) -> bool:
-    if table.column(col.RESOURCE) is not None or set(table.chosen.values()) & set(MARK_ROLES):
+    if table.gives(col.RESOURCE) or table.chosen_as(*MARK_ROLES):
         return False
     spare = _spare(table)
     if names_people(table):
         return asks_questions(table, spare)
     spare = {column for column in spare if not is_empty(table, column)}
     scaled = bool(spare) and all(on_scale(table, column) for column in spare)
-    return table.column("group") is not None and (scaled or asks_questions(table, spare))
+    return table.gives("group") and (scaled or asks_questions(table, spare))
 
 
 def _is_roster(table: Table) -> bool:
     """A list of people with a time on each row is a log that lacks its resources."""
-    dated = table.column("time") is not None and not roster.fact_columns(table)
-    return _row_each(table) and not dated
+    dated = table.gives("time") and not roster.fact_columns(table)
+    return _has_a_row_for_each(table) and not dated
 
 
-def _only_roster_has(table: Table) -> bool:
+def _has_roster_facts(table: Table) -> bool:
+    """Such as a role or an age. A mark sheet may have a group and an outcome too."""
     return bool(roster.fact_columns(table) - {table.column("group"), table.column("outcome")})
 
 
@@ -99,7 +98,7 @@ def _people(table: Table) -> pd.DataFrame:
     for column, counts_rows in leading_codes(table).items():
         if counts_rows:
             table.skip(column, ROW_NUMBERS)
-        elif table.column(col.LEARNER) is None:
+        elif not table.gives(col.LEARNER):
             table.mapped = {**table.mapped, col.LEARNER: column}
             table.use(column, "who", "It has a different code beside each name")
     return who(table)
@@ -163,7 +162,7 @@ def _read(table: Table, kind: str) -> Batch:
         listed(table, people) if kind != "styles" else people,
         traits=traits,
         styles=read_styles(table, styles, time),
-        roster=kind == "roster" or (kind in ("marks", "register") and _only_roster_has(table)),
+        roster=kind == "roster" or (kind in ("marks", "register") and _has_roster_facts(table)),
         **read_marks(table, items, typed=True, time=time, sessions=sessions - styles.all),
     )
 
@@ -184,19 +183,19 @@ def _query_ticks(table: Table, sessions: set[int], *, marked: bool) -> None:
     like_tasks = all(MAXIMUM.search(h) or re.fullmatch(r"(?i)p ?\d+|\d\.[1-9]", h) for h in headers)
     if (marked or like_tasks or MARK_WORDS.search(about)) and not table.options.yes:
         raise Question(
-            f"In {table.file}, the cells under “{table.labels[columns[0]][:40]}” and the like "
-            "may be marks for work, or say who came to each lesson.",
+            f"In {table.file}, do columns such as “{table.labels[columns[0]][:40]}” hold marks "
+            "for work, or who came to each lesson?",
             "Say which with --kind marks or --kind register.",
             file=table.file,
             option="kind",
             choices={"marks": "Marks for work", "register": "Who came to each lesson"},
         )
-    table.note("It was taken to say who came. If it holds marks, read it as a mark sheet.")
+    table.note("It was read as a register. If it holds marks, read it as a mark sheet.")
 
 
 def _query_little_used(table: Table, read: set[int], records: set[int]) -> None:
     """Nearly any export names people, so a list of people may be a file that we cannot read."""
-    read |= {column for column, role in table.chosen.items() if role in MARK_ROLES}
+    read |= table.chosen_as(*MARK_ROLES)
     left = sorted(set(unexplained(table)) - read)
     used = {c for c, use in table.uses.items() if use.role != NOT_USED} - identity_columns(table)
     if len(left) <= len(used | read) and (read or not records & set(left)):
@@ -204,7 +203,7 @@ def _query_little_used(table: Table, read: set[int], records: set[int]) -> None:
     names = wording.listed((f"“{table.labels[column][:40]}”" for column in left), LISTED_COLUMNS)
     kind, what = ("marks", "the people and their marks") if read else ("roster", "the people")
     raise Question(
-        f"{table.file} was only partly understood. Nothing would be kept of {names}.",
+        f"{table.file} was only partly understood. These columns would be lost: {names}.",
         f'To add only {what}, give --kind {kind}. Or say what a column is, as in --role "'
         f'{table.labels[left[0]][:40]}=item".',
         file=table.file,
@@ -230,9 +229,9 @@ def _moodle_people(table: Table, people: pd.DataFrame, sessions: set[int]) -> pd
 def _is_register(table: Table) -> bool:
     if registers.is_long(table):
         return True
-    if not (_row_each(table) and _sessions(table)) or set(table.chosen.values()) & set(MARK_ROLES):
+    if not (_has_a_row_for_each(table) and _sessions(table)) or table.chosen_as(*MARK_ROLES):
         return False
-    return not items_among(table, _spare(table), plainly=_only_roster_has(table))
+    return not items_among(table, _spare(table), plainly=_has_roster_facts(table))
 
 
 def _read_register(table: Table) -> Batch:
@@ -252,15 +251,15 @@ def _is_styles(table: Table) -> bool:
 
 def _names_a_class(table: Table) -> bool:
     """Age and gender are asked on questionnaires too."""
-    return any(table.column(ours) is not None for ours in ("role", "group", "joined", "withdrawn"))
+    return bool(table.columns("role", "group", "joined", "withdrawn"))
 
 
 def _is_marks(table: Table) -> bool:
-    if not _row_each(table) or _has_styles(table):
+    if not _has_a_row_for_each(table) or _has_styles(table):
         return False
     items = items_among(table, _spare(table), plainly=False)
-    if not _only_roster_has(table):
-        return bool(items) or bool(set(table.chosen.values()) & set(MARK_ROLES))
+    if not _has_roster_facts(table):
+        return bool(items or table.chosen_as(*MARK_ROLES))
     # On a roster, one column of small numbers is more likely a year or a band.
     unnamed = [item.column for item in items if not names_marks(table, item.column)]
     best = (mark_cells(table, column)["value"].max() for column in unnamed)
@@ -269,8 +268,8 @@ def _is_marks(table: Table) -> bool:
 
 def _is_participants(table: Table) -> bool:
     ends_with_groups = table.find("groups|grupos|groupes|gruppen") == len(table.headers) - 1
-    named = table.column("email") is not None
-    return ends_with_groups and named and table.column(col.LEARNER) is None and _is_roster(table)
+    named = table.gives("email")
+    return ends_with_groups and named and not table.gives(col.LEARNER) and _is_roster(table)
 
 
 SOURCES = (
@@ -284,5 +283,5 @@ SOURCES = (
         _is_participants,
         lambda t: _read(t, "roster"),
     ),
-    Source("roster", "roster", _is_roster, lambda t: _read(t, "roster")),
+    Source("roster", "class list", _is_roster, lambda t: _read(t, "roster")),
 )

@@ -6,7 +6,7 @@ from analytics.ingest.assemble import assemble
 from analytics.ingest.columns.identity import identity_columns, listed, who
 from analytics.ingest.columns.marks import Item, is_total, read_marks
 from analytics.ingest.reading.numbers import number_in
-from analytics.ingest.reading.table import Table, clean
+from analytics.ingest.reading.table import OF_COLUMNS, Table, clean
 from analytics.ingest.reading.times import parse_times
 from analytics.ingest.sources.source import Source
 from analytics.names import fold
@@ -26,7 +26,7 @@ def _row(table: Table, labels: set[str], columns: list[int]) -> pd.Series:
     line = _line(table, labels)
     if line is None:
         return pd.Series(index=columns, dtype="str")
-    table.exclude(table.at([line]), "Describes the columns")
+    table.exclude(table.at([line]), OF_COLUMNS)
     return table.cells.loc[line, columns].map(clean).astype("str")
 
 
@@ -49,7 +49,7 @@ def _read(table: Table) -> Batch:
 
 
 def _fits(table: Table) -> bool:
-    return table.column("email") is not None and _line(table, POINTS) is not None
+    return table.gives("email") and _line(table, POINTS) is not None
 
 
 SOURCES = (Source("classroom-grades", "Google Classroom gradebook", _fits, _read),)

@@ -83,7 +83,7 @@ def read(table: Table) -> Batch:
     hidden = placed["hidden"].astype("bool").groupby(placed["lesson"], sort=False).all()
     if more_to_come := bool(hidden.tail(1).any()):
         table.note(
-            "Its last lesson is hidden, so more is taken to be to come, and nobody can finish "
+            "Its last lesson is hidden, so the course is not complete and nobody can finish "
             "yet. If that is wrong, say so under Data › Outline."
         )
     [made_at] = _local(table, pd.Series([export.made_at]))
@@ -98,11 +98,9 @@ def read(table: Table) -> Batch:
 
 def _leave_out(table: Table, rows: pd.DataFrame) -> None:
     for fate in FATES[:2] if table.options.keep_all else FATES:
+        drop = table.reject if fate == "rejected" else table.exclude
         for reason, lines in rows.groupby(fate, sort=False).groups.items():
-            if fate == "rejected":
-                table.reject(table.at(lines), str(reason), 0)
-            else:
-                table.exclude(table.at(lines), str(reason), 0)
+            drop(table.at(lines), str(reason), 0)
 
 
 def _local(table: Table, seconds: pd.Series) -> pd.Series:
@@ -122,9 +120,9 @@ def _understood(
     shown = resources[~resources["hidden"].astype("bool")]
     said = [
         f"The outline has {counted(len(resources), 'item')} in {counted(len(lessons), 'lesson')}, "
-        f"{len(resources) - len(shown):,} of them hidden. Of the rest, the file requires "
-        f"{shown['required'].eq(True).sum() or 'none in particular'} and gives "
-        f"{shown['due'].count() or 'none'} a due date. No course content was stored."
+        f"{len(resources) - len(shown):,} of them hidden. Required: "
+        f"{shown['required'].eq(True).sum() or 'none'}. With a due date: "
+        f"{shown['due'].count() or 'none'}. No course content was stored."
     ]
     if len(people):
         staff = people["role"].eq("staff") | (
@@ -133,7 +131,8 @@ def _understood(
         )
         said.append(
             f"It has {counted(int((~staff).sum()), 'learner')}, {staff.sum():,} staff, "
-            f"{counted(len(scores), 'mark')} (with any totals) and {counted(len(events), 'event')}."
+            f"{counted(len(scores), 'mark')} or totals, and "
+            f"{counted(len(events), 'row')} of activity."
         )
     return said
 

@@ -88,7 +88,7 @@ def _timestamp(table: Table) -> int | None:
 def _is_google(table: Table) -> bool:
     """Many a log begins with a timestamp too, but its headers are not questions."""
     stamp = _timestamp(table)
-    if stamp is None or table.column(col.RESOURCE) is not None:
+    if stamp is None or table.gives(col.RESOURCE):
         return False
     others = {c for c, header in enumerate(table.headers) if header and c != stamp}
     others -= identity_columns(table)
@@ -110,7 +110,7 @@ SOURCES = (
     Source(
         "microsoft-forms",
         "Microsoft form",
-        lambda table: table.has(STARTED, COMPLETED) and table.column(col.RESOURCE) is None,
+        lambda table: table.has(STARTED, COMPLETED) and not table.gives(col.RESOURCE),
         _read_microsoft,
     ),
 )

@@ -145,7 +145,7 @@ def _maximum(table: Table, title: str, total: int, asked: list[Asked]) -> float 
     scored = [(one.score.dropna(), one.max_score or 0) for one in asked if one.score is not None]
     if cells["out_of"].notna().any() or not scored:
         return None
-    table.note("The file gives no maxima, so each question is out of the best mark given for it.")
+    table.note("The file gives no maximum marks. Each question is out of its best mark.")
     added = sum(maximum for _, maximum in scored)
     given = table.options.max_scores
     if given and LIKELY not in (given.get(title), given.get(EVERY_ITEM)):

@@ -10,7 +10,7 @@ from analytics.course.vocabulary import PRESENT
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns.identity import names_people, who
 from analytics.ingest.columns.lessons import session_names
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import NO_TIME, Table
 from analytics.ingest.reading.times import parse_times
 from analytics.ingest.sources.source import Source
 from analytics.ingest.vocabulary import spellings, squash
@@ -57,7 +57,7 @@ def _people(table: Table) -> pd.DataFrame:
 
 
 def _times(table: Table, joined: int | None) -> tuple[pd.Series, pd.Series]:
-    """When each row's person joined, and when their meeting began."""
+    """For each row, when its meeting began and how long the person stayed."""
     left, began = table.column("leave_time"), _about(table, STARTED)[:1]
     cells = [table.raw(joined), table.raw(left), pd.Series(began, dtype="str")]
     parsed = parse_times(table, pd.concat(cells, ignore_index=True)).to_numpy()
@@ -87,7 +87,7 @@ def _read(table: Table) -> Batch:
     for length in ("duration_minutes", "duration_seconds"):
         table.skip(table.column(length), "Anyone who joined is present, however briefly")
     start, stayed = _times(table, table.find(STAMP) if action is not None else joined)
-    table.reject(start.isna(), "Has no time")
+    table.reject(start.isna(), NO_TIME)
     session = session_names(table, start, table.text(None))
     rows = pd.DataFrame({"session": session, "time": start, "status": PRESENT})
     batch = assemble(table, people, attendance=rows)
@@ -101,17 +101,16 @@ def _read(table: Table) -> Batch:
 
 def _lists_people(table: Table) -> bool:
     """A log may say when each visit to a resource began and ended."""
-    return names_people(table) and table.column(col.RESOURCE) is None
+    return names_people(table) and not table.gives(col.RESOURCE)
 
 
 def _is_zoom(table: Table) -> bool:
-    timed = table.column("join_time") is not None or bool(_about(table, STARTED))
-    in_minutes = table.column("duration_minutes") is not None
-    return _lists_people(table) and timed and in_minutes
+    timed = table.gives("join_time") or bool(_about(table, STARTED))
+    return _lists_people(table) and timed and table.gives("duration_minutes")
 
 
 def _is_teams(table: Table) -> bool:
-    timed = table.column("join_time") is not None and table.column("leave_time") is not None
+    timed = table.gives("join_time", "leave_time")
     return _lists_people(table) and (timed or table.has(ACTION, STAMP))
 
 

@@ -9,7 +9,7 @@ from analytics.course.vocabulary import LOG_ONLY_SPACE
 from analytics.ingest import moodle_words
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns.identity import listed
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import Table, told_apart
 from analytics.ingest.reading.times import times_together
 from analytics.ingest.sources.moodle_layout import (
     DAY,
@@ -74,9 +74,7 @@ def _read_completion(table: Table) -> Batch:
     else:
         people = people_of(table, name=0)
     people = listed(table, people)
-    titles = pd.Series([table.headers[column] for column in columns])
-    again = titles.groupby(titles).cumcount()
-    titles = titles.mask(again > 0, titles + " (" + (again + 1).astype("str") + ")")
+    titles = told_apart(table.headers[column] for column in columns)
     found = times_together(table, [column + 1 for column in columns])
     states = [table.text(column, _stem) for column in columns]
     # In a language that we lack, "not completed" is whichever state ever goes without a time.
@@ -95,8 +93,8 @@ def _read_completion(table: Table) -> Batch:
         events.append(rows[done & time.notna()])
     if unknown := set(pd.concat(states).dropna()) - moodle_words.DONE - moodle_words.NOT_DONE:
         table.note(
-            f"{counted(len(unknown), 'state')} had words that StudyPath does not know. Those that "
-            "always have a date were taken for completions, even if a pass mark was missed."
+            f"StudyPath does not know the words for {counted(len(unknown), 'state')}. Those with "
+            "a date count as completed, even if the pass mark was missed."
         )
     resources = pd.DataFrame({col.RESOURCE: titles, "title": titles})
     return assemble(table, people, events=pd.concat(events), resources=resources)

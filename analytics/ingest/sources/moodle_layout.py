@@ -32,6 +32,7 @@ def probe(table: Table, column: int) -> list[str]:
 
 
 def mostly(table: Table, column: int, pattern: str, share: float = 0.5) -> bool:
+    """Whether at least this share of a column's first cells have this pattern."""
     cells = probe(table, column)
     fitting = sum(bool(re.fullmatch(pattern, cell[:300])) for cell in cells)
     return bool(cells) and fitting >= share * len(cells)
@@ -50,11 +51,11 @@ def email_column(table: Table) -> int | None:
 def people_of(table: Table, **places: int) -> pd.DataFrame:
     """`places` says where Moodle has the name, for headers in a language that we lack."""
     wanted = set(places.values())
-    known = {table.column(ours) for ours in ("name", "first_name", "last_name")} - {None}
+    known = set(table.columns("name", "first_name", "last_name").values())
     free = known <= wanted and identity_columns(table) & wanted <= known
     if not (free and len(known) < len(wanted) and all(mostly(table, c, WORDS) for c in wanted)):
         places = {}
-    if table.column("email") is None and (email := email_column(table)) is not None:
+    if not table.gives("email") and (email := email_column(table)) is not None:
         places["email"] = email
     table.mapped = {**places, **table.mapped}
     for column in places.values():
@@ -64,7 +65,7 @@ def people_of(table: Table, **places: int) -> pd.DataFrame:
 
 def log_layout(table: Table) -> dict[str, int]:
     """By header, else by place beside the descriptions, else by what the cells hold."""
-    at = {ours: column for ours in LOG if (column := table.column(ours)) is not None}
+    at = table.columns(*LOG)
     every = range(len(table.headers) if len(table.headers) <= 2 * len(LOG) else 0)
     described = first(every, lambda c: mostly(table, c, r"The user with (the )?id '.*", 0.2))
     if described is None:

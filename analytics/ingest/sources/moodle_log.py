@@ -14,7 +14,7 @@ from analytics.ingest.assemble import assemble
 from analytics.ingest.columns.identity import names_people, who
 from analytics.ingest.platform_words import action_of, kind_of
 from analytics.ingest.reading.sheet import by_value, halves
-from analytics.ingest.reading.table import Table, clean
+from analytics.ingest.reading.table import NO_TIME, Table, clean
 from analytics.ingest.reading.times import all_midnight, times
 from analytics.ingest.sources.moodle_layout import OPENING, legacy_layout, log_layout
 from analytics.ingest.sources.source import OF_COURSE, Source
@@ -42,7 +42,7 @@ def _fits(table: Table) -> bool:
     at = log_layout(table)
     if "context" in at:
         return "time" in at and ("description" in at or names_people(table))
-    is_plain = any(table.column(ours) is not None for ours in (col.RESOURCE, col.LEARNER))
+    is_plain = table.columns(col.RESOURCE, col.LEARNER)
     return at.keys() >= {"time", "description", "event_name"} and not is_plain
 
 
@@ -71,14 +71,14 @@ def _read(table: Table) -> Batch:
     if own_ids:
         people = who(table).reindex(columns=["source_id", "other_ids", "name", "email"])
         people = people.astype("str")
-    elif table.column("username") is not None:
+    elif table.gives("username"):
         people["other_ids"] = table.text(table.column("username"))
     credited = _credit_subjects(table, at, people, meanings, number)
     _exclude_nobodies(table, at, people, credited)
     if credited.any():  # the work is theirs, but they were not there
         rows["count"] = pd.Series(0, rows.index[credited], dtype="Int32")
     rows["time"] = times(table, at["time"], in_order=True)
-    table.reject(rows["time"].isna(), "Has no time")
+    table.reject(rows["time"].isna(), NO_TIME)
     courses = {found for text in deeds for found in COURSE_ID.findall(text)}
     batch = assemble(
         table,
@@ -99,7 +99,7 @@ def _descriptions(table: Table, column: int | None) -> tuple[pd.Series, np.ndarr
     lines = table.cells.index
     if column is None:
         return table.raw(None), np.zeros(len(lines), dtype="int64"), [""]
-    table.use(column, "detail", "It gives the ids and the action; its text is never stored")
+    table.use(column, "detail", "It says who did what; its text is never stored")
     left, right, distinct = halves(table.cells[column], AFTER_ID)
     pieces = [clean(piece) or "" for piece in distinct.tolist()]
     users, rests = zip(*(OPENING.findall(piece)[0] for piece in pieces), strict=True)
@@ -133,8 +133,8 @@ def _meanings(table: Table, said: list[tuple[str, str, str]]) -> pd.DataFrame:
     if len(names) == len(said) and not any(map(moodle_events.of_name, names)):
         meanings["action"] = list(map(action_of, names))
         table.note(
-            "The log has no Description, and its event names are not Moodle's English ones, so "
-            "hand-ins were told by their wording and nobody could be seen to be staff."
+            "The log has no Description column, so hand-ins are a guess and staff look like "
+            "learners. Export it again with all its columns."
         )
     return meanings.astype(dict.fromkeys([col.RESOURCE, "action", "label"], "category"))
 
@@ -252,7 +252,7 @@ def _read_legacy(table: Table) -> Batch:
     people = pd.DataFrame({"source_id": table.raw(None), "name": _names(table, at["name"])})
     _exclude_nobodies(table, at, people, np.zeros(len(people), dtype="bool"))
     time = times(table, at["time"], in_order=True)
-    table.reject(time.isna(), "Has no time")
+    table.reject(time.isna(), NO_TIME)
     said = table.text(at["action"]).str.extract(f"^{LEGACY_ACTION.pattern}$").astype("str")
     module, label, item = said[0], said[0] + " " + said[1], said[2]
     # Information names the item on a plain view, and on a quiz's rows. Elsewhere it is free text.

@@ -17,7 +17,7 @@ from analytics.ingest.columns.questions import (
     quiz_batch,
 )
 from analytics.ingest.reading.numbers import BLANKS, number_in
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import SUMMARY, Table
 from analytics.ingest.reading.times import times_together
 from analytics.ingest.sources.moodle_layout import (
     DAY,
@@ -69,7 +69,7 @@ def _read(table: Table) -> Batch:
     if started.notna().any():  # "Overall average", in whatever words
         never = table.raw(dated[0]).fillna("").map(fold).isin(["", "na"])
         below = table.cells.index > started.last_valid_index()
-        table.exclude(never & below & table.raw(grade).str.contains(r"\d"), "A summary row")
+        table.exclude(never & below & table.raw(grade).str.contains(r"\d"), SUMMARY)
     people = people_of(table, last_name=0, first_name=1).drop(columns="group")
     table.skip(table.find(STATE), "The times and the grade say whether an attempt was finished")
     title = table.options.title or re.sub(r"(?i)-(grades|responses)$", "", table.stem)

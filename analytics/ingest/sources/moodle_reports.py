@@ -167,9 +167,7 @@ def _read_worksheet(table: Table) -> Batch:
             range(max(email_column(table) or 0, 1) + 1, grade), lambda c: mostly(table, c, ".*")
         )
     state = table.text(status, lambda cell: cell.split(" - ")[0]).fillna("")
-    is_draft = (
-        state.str.contains("[)）]$") & time.notna()
-    )  # "Draft (not submitted)" in any language
+    is_draft = state.str.contains("[)）]$") & time.notna()  # as "Draft (not submitted)" ends
     is_in = time.notna() & ~is_draft & ~state.map(fold).isin(moodle_words.NOT_HANDED_IN)
     item = Item(grade, title, maximum if maximum > 0 else None, key, handed_in=time.where(is_in))
     marks = read_marks(table, [item])

@@ -85,8 +85,8 @@ def _last_day(table: Table, spans: pd.DataFrame) -> pd.Timestamp:
     )
     meaning = "the class's last day, and no withdrawal" if with_the_class else "a withdrawal"
     table.note(
-        f"Most enrolments have no end date. The latest, {day(latest)}, is taken for {meaning}. "
-        "Add academicSessions.csv and classes.csv to settle it, or use Data › Class list."
+        f"Most enrolments have no end date. The latest, {day(latest)}, is read as {meaning}. "
+        "Add academicSessions.csv and classes.csv to be sure, or use Data › Class list."
     )
     return latest if with_the_class else NEVER
 

@@ -16,7 +16,7 @@ from analytics.ingest.columns import roster
 from analytics.ingest.platform_words import kind_of
 from analytics.ingest.reading.numbers import ids, numbers
 from analytics.ingest.reading.sheet import by_value
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import NO_ITEM, Table
 from analytics.ingest.sources.source import OF_COURSE, Source
 from analytics.store.batch import Batch
 from analytics.wording import counted
@@ -24,13 +24,8 @@ from analytics.wording import counted
 ASSESSMENTS = "oulad-assessments"
 FIRST_MONTHS = "ABCDEFGHIJKL"  # B is February and J is October
 TRAITS = (
-    "age_band",
-    "disability",
-    "region",
-    "highest_education",
-    "imd_band",
-    "num_of_prev_attempts",
-)
+    "age_band", "disability", "region", "highest_education", "imd_band", "num_of_prev_attempts",
+)  # fmt: skip
 TYPES = {"TMA": "Tutor-marked assignment", "CMA": "Computer-marked assignment"}
 TITLES = {
     "oucontent": "Study text", "resource": "File", "url": "Link", "forumng": "Forum",
@@ -118,7 +113,7 @@ def _read_registrations(table: Table) -> Batch:
 
 def _read_sites(table: Table) -> Batch:
     sites, types = _cells(table, "id_site"), _cells(table, "activity_type")
-    table.reject(sites.isna(), "Names no resource")
+    table.reject(sites.isna(), NO_ITEM)
     # The data has no titles, so the id stays in ours to tell them apart.
     title = by_value(types, lambda word: TITLES.get(word, word.capitalize())) + " " + sites
     resources = pd.DataFrame(
@@ -137,7 +132,7 @@ def _read_assessments(table: Table) -> Batch:
             "weight": numbers(table, table.find("weight")),
         }
     ).sort_values(["due", col.ASSESSMENT])
-    table.reject(table.at(items.index[items[col.ASSESSMENT].isna()]), "Names no assessment")
+    table.reject(table.at(items.index[items[col.ASSESSMENT].isna()]), NO_ITEM)
     number = (items.groupby("title", dropna=False).cumcount() + 1).astype("str")
     items["title"] += (" " + number).where(items["title"].duplicated(keep=False), "")
     return assemble(table, assessments=items)

@@ -8,7 +8,7 @@ from analytics.course import col
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns.identity import names_people, who
 from analytics.ingest.platform_words import kind_of
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import NO_ITEM, NO_TIME, Table
 from analytics.ingest.reading.times import all_midnight, times
 from analytics.ingest.sources.source import Source
 from analytics.store.batch import Batch
@@ -34,13 +34,13 @@ def _steps(path: str) -> list[dict[str, str | None]]:
 
 def _read(table: Table) -> Batch:
     people, time = who(table), times(table, table.find(TIME))
-    table.reject(time.isna(), "Has no time")
+    table.reject(time.isna(), NO_TIME)
     paths = table.text(table.find(PATH)).dropna()
     table.use(table.find(PATH), "item")
     steps = {path: _steps(path) for path in paths.unique()}
     ids = {path: [step[col.RESOURCE] for step in found] for path, found in steps.items()}
     opened = paths.astype("object").map(ids).explode().dropna().astype("str")
-    table.reject(~table.at(opened.index), "Names no resource")
+    table.reject(~table.at(opened.index), NO_ITEM)
     events = opened.to_frame(col.RESOURCE).join(time.rename("time"))
     resources = pd.DataFrame([step for found in steps.values() for step in found])
     return assemble(

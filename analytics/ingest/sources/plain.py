@@ -21,7 +21,7 @@ from analytics.ingest.options import EVERY_ITEM
 from analytics.ingest.platform_words import action_of, formats_of, kind_of
 from analytics.ingest.reading.numbers import ids, numbers, without
 from analytics.ingest.reading.sheet import by_value
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import NO_ITEM, NO_TIME, PROBE_ROWS, SUMMARY, Table
 from analytics.ingest.reading.times import all_midnight, parse_times, times, times_together
 from analytics.ingest.sources.source import Source, named_courses, use_courses
 from analytics.names import fold
@@ -29,17 +29,8 @@ from analytics.store.batch import Batch
 from analytics.wording import counted
 
 CATALOGUE = (
-    "title",
-    "module",
-    "lesson",
-    "kind",
-    "format",
-    "position",
-    "required",
-    "opens",
-    "due",
-    "url",
-)
+    "title", "module", "lesson", "kind", "format", "position", "required", "opens", "due", "url",
+)  # fmt: skip
 WATCHED_PERCENT = 90  # a video watched this far is finished
 MOST_CLICKS = 1_000_000  # on one row
 EXTRA_CREDIT = 2.0  # a row that gives its own maximum is believed up to this many times that
@@ -48,13 +39,9 @@ YEAR_SECONDS = 366 * 86_400
 _WORK = re.compile(r"(assignment|assessment|test|quiz|exam|task)s?(name|title)?")
 
 
-def _has(table: Table, *ours: str) -> bool:
-    return all(table.column(name) is not None for name in ours)
-
-
 def _resource_column(table: Table) -> int | None:
-    column = table.column(col.RESOURCE if _has(table, col.RESOURCE) else "title")
-    if column is None and _has(table, "score"):
+    column = table.column(col.RESOURCE if table.gives(col.RESOURCE) else "title")
+    if column is None and table.gives("score"):
         return next((at for at in range(len(table.keys)) if _holds_titles(table, at)), None)
     return column
 
@@ -70,27 +57,27 @@ def _holds_titles(table: Table, column: int) -> bool:
 
 
 def _is_log(table: Table) -> bool:
-    return names_people(table) and _resource_column(table) is not None and _has(table, "time")
+    return names_people(table) and _resource_column(table) is not None and table.gives("time")
 
 
 def _read_log(table: Table) -> Batch:
     people, resource = who(table), ids(table, _resource_column(table))
     action = table.text(table.column("action"), action_of)
-    table.reject(resource.isna() & action.isna(), "Names no resource")
+    table.reject(resource.isna() & action.isna(), NO_ITEM)
     time = _event_times(table)
-    table.reject(time.isna(), "Has no time")
+    table.reject(time.isna(), NO_TIME)
     events = pd.DataFrame(
         {col.RESOURCE: resource, "action": action, "time": time, "daily": all_midnight(time)}
     )
-    if _has(table, "count"):
+    if table.gives("count"):
         events["count"] = numbers(table, table.column("count"), 0, MOST_CLICKS, whole=True)
         table.exclude(events["count"] == 0, "A count of zero")
-    if _has(table, "duration_seconds") or _has(table, "duration_minutes"):
+    if table.columns("duration_seconds", "duration_minutes"):
         events["duration_seconds"] = _durations(table)
-    if _has(table, "progress"):
+    if table.gives("progress"):
         finished = numbers(table, table.column("progress"), 0) >= WATCHED_PERCENT
         events["action"] = action.mask(finished & action.isna(), "complete")
-    if _has(table, "role"):
+    if table.gives("role"):
         people["role"] = roles(table, table.column("role"))
     return assemble(table, people, events=events, resources=_titled(table, resource))
 
@@ -110,7 +97,7 @@ def _event_times(table: Table) -> pd.Series:
 
 
 def _durations(table: Table) -> pd.Series:
-    if not _has(table, "duration_seconds"):
+    if not table.gives("duration_seconds"):
         return 60 * numbers(table, table.column("duration_minutes"), 0, YEAR_SECONDS / 60)
     column = table.column("duration_seconds")
     cells = table.text(column)
@@ -127,28 +114,28 @@ def _durations(table: Table) -> pd.Series:
 
 
 def _titled(table: Table, resource: pd.Series) -> pd.DataFrame:
-    if not _has(table, col.RESOURCE, "title"):
+    if not table.gives(col.RESOURCE, "title"):
         return pd.DataFrame()
     titles = pd.DataFrame({col.RESOURCE: resource, "title": table.text(table.column("title"))})
     return titles.dropna().drop_duplicates(col.RESOURCE, keep="last")
 
 
 def _is_scores(table: Table) -> bool:
-    if not (names_people(table) and _resource_column(table) is not None and _has(table, "score")):
+    if not (names_people(table) and _resource_column(table) is not None and table.gives("score")):
         return False
-    if _has(table, col.RESOURCE) and not names_resources(table):
+    if table.gives(col.RESOURCE) and not names_resources(table):
         return False
     # A log may have a score on the few rows that have one.
-    return not _is_log(table) or not _has(table, "action")
+    return not _is_log(table) or not table.gives("action")
 
 
 def _read_scores(table: Table) -> Batch:
     naming = _resource_column(table)
-    if naming is not None and not _has(table, "title"):  # so that it is seen to be a list
+    if naming is not None and not table.gives("title"):  # so that it is seen to be a list
         table.mapped = {**table.mapped, col.RESOURCE: naming}
     people, item = who(table), ids(table, naming)
     table.use(naming, "item")
-    table.reject(item.isna(), "Names no resource")
+    table.reject(item.isna(), NO_ITEM)
     column, limit = table.column("score"), table.column("max_score")
     stated = numbers(table, limit)
     stated = without(table, limit, stated, {"A maximum below zero": stated < 0})
@@ -210,24 +197,22 @@ def _like_percentages(marks: pd.Series, table: Table) -> bool:
 def _is_catalogue(table: Table) -> bool:
     # In a catalogue, "id" and "name" are the resource's.
     others = identity_columns(table) - {table.find("id"), table.find("name")}
-    if others or _has(table, "score") or _has(table, "action"):
+    if others or table.gives("score") or table.gives("action"):
         return False
-    if not _has(table, col.RESOURCE):
-        return table.has("id") and _has(table, "title") and not table.has("name")
-    repeats = table.cells[table.column(col.RESOURCE)].head(500).duplicated().mean() > 0.3
-    described = any(_has(table, ours) for ours in CATALOGUE)
-    return (
-        not repeats and described
-        if _has(table, "time")
-        else described or len(table.keys) <= 1 + table.has("name")
-    )
+    if not table.gives(col.RESOURCE):
+        return table.has("id") and table.gives("title") and not table.has("name")
+    repeats = table.cells[table.column(col.RESOURCE)].head(PROBE_ROWS).duplicated().mean() > 0.3
+    described = bool(table.columns(*CATALOGUE))
+    if table.gives("time"):
+        return described and not repeats
+    return described or len(table.keys) <= 1 + table.has("name")
 
 
 def _read_catalogue(table: Table) -> Batch:
-    column = table.column(col.RESOURCE) if _has(table, col.RESOURCE) else table.find("id")
+    column = table.column(col.RESOURCE) if table.gives(col.RESOURCE) else table.find("id")
     resource = ids(table, column)
-    table.reject(resource.isna(), "Names no resource")
-    table.exclude(resource.str.lower().isin(["total", "totals"]), "A summary row")
+    table.reject(resource.isna(), NO_ITEM)
+    table.exclude(resource.str.lower().isin(["total", "totals"]), SUMMARY)
     table.exclude(resource.duplicated(keep="last"), "Listed again further down")
     required = table.text(table.column("required"), fold).replace("", None)
     meaning = dict.fromkeys({*YES, "required", "core"}, True) | dict.fromkeys(
@@ -238,7 +223,7 @@ def _read_catalogue(table: Table) -> Batch:
     )
     opens, due = times_together(table, [table.column("opens"), table.column("due")])
     url = table.text(table.column("url"))
-    title = table.column("title") if _has(table, "title") else table.find("name")
+    title = table.column("title") if table.gives("title") else table.find("name")
     for naming in (column, title):
         table.use(naming, "item")
     elsewhere = url.notna() & ~url.str.match("(?i)https?://")
@@ -263,7 +248,7 @@ def _read_catalogue(table: Table) -> Batch:
 
 
 SOURCES = (
-    Source("catalogue", "catalogue", _is_catalogue, _read_catalogue),
+    Source("catalogue", "course outline", _is_catalogue, _read_catalogue),
     Source("scores", "list of scores", _is_scores, _read_scores, named_courses, as_one=True),
     Source("log", "log", _is_log, _read_log),
 )

@@ -74,8 +74,7 @@ def _read_gradescope(table: Table) -> Batch:
 
 
 def _is_teams(table: Table) -> bool:
-    named = all(table.column(ours) is not None for ours in ("last_name", "email"))
-    return named and bool(_teams_columns(table))
+    return table.gives("last_name", "email") and bool(_teams_columns(table))
 
 
 def _read_teams(table: Table) -> Batch:
@@ -91,10 +90,5 @@ SOURCES = (
         lambda table: names_people(table) and bool(_gradescope_columns(table)),
         _read_gradescope,
     ),
-    Source(
-        "teams-grades",
-        "Microsoft Teams gradebook",
-        _is_teams,
-        _read_teams,
-    ),
+    Source("teams-grades", "Microsoft Teams gradebook", _is_teams, _read_teams),
 )

@@ -23,6 +23,7 @@ from analytics.ingest.columns.identity import (
 from analytics.ingest.columns.marks import (
     STATES,
     Item,
+    adds_up,
     is_numeric,
     is_total,
     mark_cells,
@@ -97,7 +98,7 @@ def _fits(table: Table) -> bool:
     """
     if table.options.kind == KIND:
         return True
-    if table.cells.empty or table.column(col.RESOURCE) is not None:
+    if table.cells.empty or table.gives(col.RESOURCE):
         return False
     if len(table.headers) > 2 and all(map(_NUMBERED.fullmatch, filter(None, table.headers))):
         return bool(table.cells.head(200).isin(["0", "1", ""]).mean(axis=None) > 0.9)
@@ -122,9 +123,9 @@ def _read(table: Table) -> Batch:
         table.reject(nobody(people), NOBODY)
         label_rows.exclude_figures(table, people, set())
         # With dates, a name that comes again is a second attempt and not a namesake.
-        people = listed(table, people) if table.column("time") is None else people
+        people = listed(table, people) if not table.gives("time") else people
         people = people.assign(**roster.facts(table), listed=True)
-    elif spare and _counts_rows(table, min(spare)):
+    elif spare and _numbers_the_rows(table, min(spare)):
         table.skip(min(spare), ROW_NUMBERS)
         spare.remove(min(spare))
     if keys is None:
@@ -142,7 +143,7 @@ def _read(table: Table) -> Batch:
     sat, excused = _sat(table, spare)
     sums = _sums(table, asked, total)[sat | excused].assign(assessment_id=title, time=time)
     sums = sums.assign(score=sums["score"].where(sat), excused=excused)
-    items = (column for column, role in table.chosen.items() if role in MARK_ROLES)
+    items = sorted(table.chosen_as(*MARK_ROLES))
     beside = [Item(column, *_title_and_worth(table, column, stated)) for column in items]
     chosen = read_marks(table, beside, typed=True, time=time)
     own = pd.DataFrame([{col.ASSESSMENT: title, "title": title, "is_total": False}])
@@ -168,7 +169,7 @@ def _by_number(asked: list[Asked]) -> list[Asked]:
     ]
 
 
-def _counts_rows(table: Table, column: int) -> bool:
+def _numbers_the_rows(table: Table, column: int) -> bool:
     cells = table.cells[column][table.live].str.strip().tolist()
     return len(cells) > 3 and cells == [str(number + 1) for number in range(len(cells))]
 
@@ -192,7 +193,7 @@ def _marked(table: Table, columns: set[int], stated: Maxima) -> tuple[list[Asked
     parts = [c for c in cells if c in values and c not in totals and not _is_about_them(table, c)]
     for column in parts[2:][::-1][:3]:
         before = values[[part for part in parts if part < column]].sum(axis=1)
-        if before.max() > 2 and _agree(values[column], before):
+        if before.max() > 2 and adds_up(values[column], before, ROUNDING):
             totals, parts = [column, *totals], [part for part in parts if part < column]
     for column in totals:
         table.skip(column, "It is worked out from the questions' marks")
@@ -201,7 +202,7 @@ def _marked(table: Table, columns: set[int], stated: Maxima) -> tuple[list[Asked
     maxima = {}
     for column, (title, worth) in titled.items():
         if not worth and right_or_wrong and not table.options.max_scores:
-            table.note("No mark is above 1, so each question is taken to be out of 1.")
+            table.note("No mark is above 1, so each question is out of 1.")
             worth = 1
         # Noughts alone are not "out of anything" here, since the question adds to the total.
         marks = cells[column].assign(value=values[column] if values[column].any() else 1.0)
@@ -248,6 +249,7 @@ def _sums_up(table: Table, column: int) -> bool:
 
 
 def _is_about_them(table: Table, column: int) -> bool:
+    """Whether it is a fact such as a seat or a phone number, and no question."""
     words = fold(table.headers[column])
     return len(words.split()) <= LONGEST_LABEL and bool(
         NOT_MARKS.search(words) or PRIVATE.search(words)
@@ -263,10 +265,6 @@ def _accepted(key: str) -> set[str]:
     return set() if _ERROR.match(key) else set(map(_plain, key.split(EITHER))) - {"", "-"}
 
 
-def _agree(total: pd.Series, added: pd.Series) -> bool:
-    return bool(((total - added).abs().dropna() <= ROUNDING).mean() >= 0.8)
-
-
 def _sums(table: Table, asked: list[Asked], total: int | None) -> pd.DataFrame:
     """score and max_score. An attempt with a bad cell is marked out of its other questions."""
     scores = pd.DataFrame({one.position: one.score for one in asked})
@@ -279,7 +277,7 @@ def _sums(table: Table, asked: list[Asked], total: int | None) -> pd.DataFrame:
     )
     with table.looking():
         own = mark_cells(table, total)["value"]
-    if _agree(own, sums["score"]):  # the teacher may have changed a total by hand
+    if adds_up(own, sums["score"], ROUNDING):  # the teacher may have changed a total by hand
         table.use(total, "item", f"The quiz's mark, out of {maxima.sum():g}")
         usable = own.between(0, BONUS * maxima.sum())
         table.reject_cells(~usable & table.raw(total).str.contains(r"\d|#"), "Not a mark", total)

@@ -7,11 +7,11 @@ import pandas as pd
 from analytics.course import col
 from analytics.ingest.assemble import assemble
 from analytics.ingest.columns import presence
-from analytics.ingest.columns.identity import PROBE_ROWS, names_people, repeats_people, who
+from analytics.ingest.columns.identity import names_people, repeats_people, who
 from analytics.ingest.columns.lessons import MOSTLY, lesson_rows, session_names
 from analytics.ingest.columns.roster import labels
 from analytics.ingest.columns.sheet_items import names_marks
-from analytics.ingest.reading.table import ATTENDANCE, Table, clean
+from analytics.ingest.reading.table import ATTENDANCE, PROBE_ROWS, Table, clean
 from analytics.ingest.reading.times import parse_times
 from analytics.ingest.sources.source import Source, named_courses, use_courses
 from analytics.store.batch import Batch
@@ -33,15 +33,15 @@ def _codes(table: Table, column: int) -> list[str]:
 
 
 def _status_column(table: Table) -> int | None:
-    chosen = [at for at, role in table.chosen.items() if role in (ATTENDANCE, "status")]
+    chosen = table.chosen_as(ATTENDANCE, "status")
     if chosen:
-        return chosen[0] if len(chosen) == 1 else None
+        return chosen.pop() if len(chosen) == 1 else None
     for headers in (STATUS, MAYBE_STATUS):
         if (column := table.find(headers)) is None or column in table.chosen:
             continue
         codes = _codes(table, column)
         # Under "Status" or "Mark", a list of work has letters and noughts too.
-        plain = table.keys[column] == "status" and table.column(col.RESOURCE) is None
+        plain = table.keys[column] == "status" and not table.gives(col.RESOURCE)
         plain = plain and any(map(presence.is_telling, codes))
         meant = headers == STATUS or plain or presence.speak_for_themselves(set(codes))
         coded = sum(map(presence.is_code, codes)) > MOSTLY * len(codes)
@@ -100,12 +100,11 @@ def read_long(table: Table, id_space: str | None = None) -> Batch:
     batch = assemble(table, people, attendance=rows)
     # Afterwards, so that someone with no mark is still known to be in the class.
     table.exclude(~table.at(rows.index), "Has no mark")
-    if len(rows) and (
-        repeats := pd.DataFrame(batch.attendance).duplicated(["person", "session"]).sum()
-    ):
+    given = pd.DataFrame(batch.attendance)
+    if repeats := len(given) and given.duplicated(["person", "session"]).sum():
         table.note(
-            f"{counted(int(repeats), 'row')} gave a second mark for one learner and lesson, and "
-            "the lower row stands. For two lessons a day, add a Session column."
+            f"{counted(int(repeats), 'row')} repeated a learner and lesson. The last one "
+            "counts. For two lessons a day, add a Session column."
         )
     return batch
 

@@ -13,7 +13,7 @@ from analytics.ingest.assemble import assemble
 from analytics.ingest.platform_words import kind_of
 from analytics.ingest.reading.numbers import without
 from analytics.ingest.reading.sheet import by_value
-from analytics.ingest.reading.table import Table
+from analytics.ingest.reading.table import NO_ITEM, NO_TIME, Table
 from analytics.ingest.reading.times import times_together
 from analytics.ingest.sources.source import Source
 from analytics.store.batch import Batch
@@ -63,10 +63,10 @@ def _read(table: Table) -> Batch:
     table.exclude(_cells(table, "actor.objectType").str.lower() == "group", "Done by a group")
     stated, stored = times_together(table, [table.find("timestamp"), table.find("stored")])
     time = stated.fillna(stored)
-    table.reject(time.isna(), "Has no timestamp")
+    table.reject(time.isna(), NO_TIME)
     # An object may also be a person or another statement.
     is_activity = _cells(table, "object.objectType").str.lower().fillna("activity") == "activity"
-    table.reject(is_activity & target.isna(), "Names no activity")
+    table.reject(is_activity & target.isna(), NO_ITEM)
     table.use(table.find("object.id"), "item")
     events = pd.DataFrame(
         {
