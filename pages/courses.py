@@ -24,11 +24,12 @@ def selected() -> tuple[list[Cohort], Selection]:
     bar.empty()
     known = choices(every)
     spans = [RUNNING, EVERY] if any(one.status(today) != ENDED for one in every) else [EVERY]
-    subject = None
     with heading:
-        term = st.selectbox("Term", [*spans, *known["term"]], width=170)
-        if known["subject"]:
-            subject = st.selectbox("Subject", known["subject"], None, placeholder="All", width=150)
+        terms = [*spans, *known["term"]]
+        term = terms[0]
+        if len(terms) > 1:
+            term = st.selectbox("Term", terms, width=160, label_visibility="collapsed")
+        subject = overview.pick("Subject", known["subject"], "All subjects")
     return every, Selection(None if term in spans else term, subject, running=term == RUNNING)
 
 

@@ -5,7 +5,7 @@ Pages and commands also import `gaps`, `report` and `gap_words` (the tables in w
 """
 
 from analytics.cohorts.cohort import COHORTS, ENDED, Cohort, cohorts
-from analytics.cohorts.concerns import by_concern, headline, loose_ends
+from analytics.cohorts.concerns import STANDINGS, by_concern, headline, loose_ends
 from analytics.cohorts.results import RESULTS, per_cent
 from analytics.cohorts.summary import summarise
 from analytics.cohorts.table import (
@@ -21,7 +21,7 @@ from analytics.cohorts.table import (
 )
 
 __all__ = [
-    "COHORTS", "ENDED", "FIGURES", "RESULTS", "SHARES", "Cohort", "Selection", "by_concern",
-    "choices", "cohort_table", "cohorts", "headline", "loose_ends", "pass_meaning", "per_cent",
-    "select", "summarise", "totals", "weekly_curves",
+    "COHORTS", "ENDED", "FIGURES", "RESULTS", "SHARES", "STANDINGS", "Cohort", "Selection",
+    "by_concern", "choices", "cohort_table", "cohorts", "headline", "loose_ends", "pass_meaning",
+    "per_cent", "select", "summarise", "totals", "weekly_curves",
 ]  # fmt: skip

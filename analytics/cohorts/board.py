@@ -9,15 +9,8 @@ import pandas as pd
 from analytics import wording
 from analytics.cohorts import charts, report
 from analytics.cohorts.cohort import Cohort, cohorts
-from analytics.cohorts.concerns import (
-    APART,
-    by_concern,
-    can_be_judged,
-    headline,
-    is_quiet,
-    loose_ends,
-)
-from analytics.cohorts.gap_words import clear_gaps, gap_sentence, gaps_found, gaps_in_words
+from analytics.cohorts.concerns import APART, by_concern, headline, is_quiet, loose_ends
+from analytics.cohorts.gap_words import gaps_found, gaps_in_words, main_gaps
 from analytics.cohorts.gaps import CAUTION, gaps
 from analytics.cohorts.results import FINAL, RESULTS, SO_FAR, one_point, per_cent
 from analytics.cohorts.table import (
@@ -61,7 +54,7 @@ def board_report(
     blocks = [
         pdf.title(school or TITLE, " · ".join(filter(None, about))),
         *_totals(table),
-        pdf.note(f"{report.standing(table)}. {pass_meaning(courses)}"),
+        pdf.note(f"{report.coverage(table)}. {pass_meaning(courses)}"),
         pdf.heading("Trend"),
         *_trend(every, courses, chosen, today),
         pdf.heading("Gaps between groups"),
@@ -89,14 +82,7 @@ def _totals(table: pd.DataFrame) -> list[pdf.Block]:
     columns = ["Figure", "Now", "Courses", "Change"]
     shown = pd.DataFrame(rows, columns=columns).dropna(axis=1, how="all")
     figures = pdf.table(shown, {name: name for name in shown}, [3, 1, 1.3, 6][: shown.shape[1]])
-    return [pdf.answer(_in_a_sentence(table)), *([figures] if rows else [])]
-
-
-def _in_a_sentence(table: pd.DataFrame) -> str:
-    if not can_be_judged(table).any():
-        return headline(table)
-    worst, courses = int((table["concern"] != "").sum()), wording.counted(len(table), "course")
-    return f"Of {courses}, {worst or 'none'} {'need' if worst > 1 else 'needs'} a closer look."
+    return [pdf.answer(headline(table, named=False)), *([figures] if rows else [])]
 
 
 def _trend(
@@ -144,10 +130,8 @@ def _gaps(
     except NotEnoughData:
         return [pdf.paragraph("No course here has both results and groups to compare.")], []
     brief = [pdf.paragraph(gaps_found(found.table))]
-    # One for each characteristic, so that the page does not say one thing three times.
-    clear = clear_gaps(found.table).drop_duplicates("characteristic")[:MOST_LISTED]
-    if len(clear):
-        brief += [pdf.bullets([gap_sentence(row) for row in clear.itertuples()]), pdf.note(CAUTION)]
+    if said := main_gaps(found.table):
+        brief += [pdf.bullets(said), pdf.note(CAUTION)]
     columns = {"who": "Group", "against": "Against", "what": "On", "gap_text": "Gap, in points"}
     columns |= {"interval": "95% interval", "verdict_text": "Verdict"}
     return brief, [
@@ -164,7 +148,7 @@ def _concerns(table: pd.DataFrame) -> list[pdf.Block]:
         for row in worst[:MOST_LISTED].itertuples()
     ]
     if not (listed := (named + loose_ends(table))[:MOST_LISTED]):
-        return [pdf.paragraph(headline(table))]
+        return [pdf.paragraph("None stands out.")]
     return [pdf.bullets(listed, numbered=True), pdf.note(report.NO_RANKING)]
 
 

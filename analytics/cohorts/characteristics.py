@@ -24,6 +24,11 @@ SMALLEST_END = 0.05  # the lowest or highest band takes in its neighbours until 
 MOSTLY = 0.8  # of a class must be known from other courses, for their column to serve it
 OF_THE_CLASS = ("group", "age")  # these mean nothing in another course
 LEVELS = ("very low", "low", "medium", "middle", "high", "very high")
+# In such a column, numbers are only codes, and have no order.
+CODED = re.compile(
+    r"ethni|nationalit|language|religio|region|country|gender|"
+    r"\b(?:race|sex|code|id|category|type|house|tutor|room)$"
+)
 SYNONYMS = {"y": "yes", "true": "yes", "n": "no", "false": "no"}
 AGES = {True: "older than the class's average", False: "no older than the class's average"}
 
@@ -97,7 +102,7 @@ def sides(labels: pd.Series) -> Sides:
     codes, found = labels.factorize()
     sizes = dict(zip(found, np.bincount(codes[codes >= 0]), strict=True))
     names = wording.in_order(sizes)
-    if bands := _bands(names):
+    if not CODED.search(plain(str(labels.name))) and (bands := _bands(names)):
         low, high = (_end(run, sizes) for run in (bands, bands[::-1]))
         if not set(low) & set(high):
             side = dict.fromkeys(low, 0) | dict.fromkeys(high, 1)

@@ -8,7 +8,7 @@ from analytics.cohorts.table import FIGURES, SHARES
 from analytics.output.theme import BLUE, LEGEND, ORANGE, ROW_LABELS, Chart, colours, dashes
 
 MOST_ROWS = 30
-NOW, THEN = "This term", "Earlier term"
+NOW, THEN = "This term", "Last term"
 ON_THE_FIRST_PAGE = 100  # a chart's height in the board's report
 WHOLE = alt.Scale(domain=[0, 1])
 

@@ -12,6 +12,8 @@ from analytics.cohorts.results import MARGIN, MARGINS, one_point
 
 MOST_NAMED = 3
 APART = "; "
+STANDINGS = ("Needs a look", "Still weak", "No recent data", "Fine", "Cannot tell")
+FINE = STANDINGS.index("Fine")
 Found = list[tuple[float, str]]  # each a shortfall in points, and its words
 Figures = Mapping[str, np.ndarray]
 
@@ -82,42 +84,58 @@ def by_concern(table: pd.DataFrame) -> pd.DataFrame:
 
     In the first two, a running course comes before an ended one, and that before its forerunner.
     """
-    rank = np.select(
-        [table["concern"] != "", table["as_before"] != "", is_quiet(table)], [0, 1, 2], 3
-    )
+    rank = np.minimum(standings(table), FINE)
     age = (table["status"] == ENDED).to_numpy("int64") + table["superseded"].to_numpy("int64")
     return table.iloc[np.lexsort((-table["shortfall"].to_numpy(), age * (rank < 2), rank))]
 
 
-def headline(table: pd.DataFrame) -> str:
-    """Which courses need a look."""
+def headline(table: pd.DataFrame, *, named: bool = True) -> str:
+    """How many courses need a look, and if `named`, the first few with their main concern."""
     if table.empty:
         return "No course fits this choice."
     worst = by_concern(table).query("concern != ''")
     if len(worst):
-        named = worst["course"] + " (" + worst["concern"].str.partition(APART)[0] + ")"
         needs = "needs" if len(worst) == 1 else "need"
-        courses = wording.counted(len(table), "course")
-        return f"{len(worst):,} of {courses} {needs} a look: {wording.listed(named, MOST_NAMED)}."
-    if not (judgeable := int(can_be_judged(table).sum())):
+        count = f"{len(worst):,} of {wording.counted(len(table), 'course')} {needs} a look"
+        each = worst["course"] + " (" + worst["concern"].str.partition(APART)[0] + ")"
+        return f"{count}: {wording.listed(each, MOST_NAMED)}." if named else f"{count}."
+    if not (known := int(can_be_judged(table).sum())):
         return "There are no figures to judge a course by yet."
-    rest = len(table) - judgeable
-    lacking = f" ({rest:,} {'has' if rest == 1 else 'have'} no figures to show)" if rest else ""
-    return f"No course has a new concern{lacking}."
+    if weak := int((table["as_before"] != "").sum()):
+        return f"Nothing new, but the figures stay weak in {wording.counted(weak, 'course')}."
+    if known < len(table):
+        return (
+            f"The figures look fine in the {wording.counted(known, 'course')} that can be judged."
+        )
+    return f"The figures look fine in {f'all {known:,} courses' if known > 1 else 'this course'}."
 
 
 def loose_ends(table: pd.DataFrame) -> list[str]:
-    """What is as poor as before, whose data are missing, and how many flags wait."""
+    """Sentences on what is as weak as before, whose data are missing, and who awaits a teacher."""
     said = []
     if len(same := by_concern(table).query("concern == '' and as_before != ''")["course"]):
-        said.append(f"Poor figures, as in the earlier term, in {wording.listed(same, MOST_NAMED)}.")
+        said.append(f"Weak figures, much as last term, in {wording.listed(same, MOST_NAMED)}.")
     if len(quiet := table["course"][is_quiet(table)]):
         said.append(f"No recent data from {wording.listed(quiet, MOST_NAMED)}.")
     if waiting := int(table["waiting"].sum()):
-        flags = f"{wording.counted(waiting, 'flag')} {'has' if waiting == 1 else 'have'}"
-        where = wording.listed(table["course"][table["waiting"].fillna(0) > 0], MOST_NAMED)
-        said.append(f"{flags} waited over a week, in {where}.")
+        names = f"{wording.counted(waiting, 'name')} {'has' if waiting == 1 else 'have'}"
+        most = table["course"].iloc[table["waiting"].fillna(0).argmax()]
+        where = f"in {most}" if table["waiting"].max() == waiting else f"most of all in {most}"
+        said.append(
+            f"{names} been on a teacher's weekly list for over a week with no follow-up, {where}."
+        )
     return said
+
+
+def standings(table: pd.DataFrame) -> np.ndarray:
+    """For each course, its position in STANDINGS."""
+    signs = [
+        table["concern"] != "",
+        table["as_before"] != "",
+        is_quiet(table),
+        can_be_judged(table),
+    ]
+    return np.select(signs, range(len(signs)), len(signs))
 
 
 def can_be_judged(table: pd.DataFrame) -> pd.Series:

@@ -10,6 +10,7 @@ from analytics.cohorts.characteristics import EVERYONE_ELSE, plain
 from analytics.cohorts.gaps import HIDDEN, as_shown
 from analytics.cohorts.results import MARGINS, RESULTS, one_point, per_cent
 
+MOST_SAID = 3
 MEASURES = RESULTS | {"pass_rate": "Pass rate"}
 VERDICTS = {
     "different": "Clear gap",
@@ -34,9 +35,7 @@ def gaps_found(table: pd.DataFrame) -> str:
         shows = "shows" if len(clear) == 1 else "show"
         return f"{len(clear):,} of {comparisons} {shows} a clear gap."
     if not tested:
-        return (
-            "The groups are too small, or their results too alike, to tell whether there is a gap."
-        )
+        return "The groups are too small, or too alike, to tell whether there is a gap."
     unsure = tested - int((table["verdict"] == "equivalent").sum())
     if unsure == tested:
         return f"There are too few learners to tell whether there is a gap, in {comparisons}."
@@ -45,11 +44,16 @@ def gaps_found(table: pd.DataFrame) -> str:
 
 
 def gaps_headline(table: pd.DataFrame) -> str:
-    return " ".join([gaps_found(table), *map(gap_sentence, clear_gaps(table)[:1].itertuples())])
+    return " ".join([gaps_found(table), *main_gaps(table)[:1]])
 
 
-def gap_sentence(row: Any) -> str:
-    """Of a row of the table."""
+def main_gaps(table: pd.DataFrame) -> list[str]:
+    """A sentence on the clearest gap of each characteristic, so that none is said three times."""
+    clear = clear_gaps(table).drop_duplicates("characteristic")
+    return [_sentence(row) for row in clear[:MOST_SAID].itertuples()]
+
+
+def _sentence(row: Any) -> str:
     others = (
         "their classmates" if row.against == EVERYONE_ELSE else f"the highest band ({row.against})"
     )

@@ -1,9 +1,10 @@
 """The table of courses in words, the same on screen and in the board's PDF."""
 
+import numpy as np
 import pandas as pd
 
 from analytics import wording
-from analytics.cohorts.concerns import APART, SIGNS, can_be_judged
+from analytics.cohorts.concerns import APART, SIGNS, STANDINGS, can_be_judged, standings
 from analytics.cohorts.results import MARGIN, MARGINS, RESULTS, per_cent
 from analytics.cohorts.table import FIGURES, out_of
 
@@ -19,17 +20,18 @@ DEFINITIONS = (
     "On pace: has started, and done enough (80%, unless the teacher chose otherwise) of what was "
     "expected by then, out of learners. Whoever withdrew unfinished is not on pace. There is no "
     "figure while nothing is expected, or where that goes by a class that has mostly stopped.",
-    "Completed: has done that much of the whole core, out of learners. A course with no outline "
-    "has no figure until it is over, and * then marks that its core is what half the class did.",
+    "Completed: has done that much of all that is required, out of learners. A course with no "
+    "outline has no figure until it is over, and * then marks that what half the class did counts "
+    "as required.",
     "Withdrawn: has a leaving date on the class list, out of learners.",
-    "Flags waiting: learners on a teacher's attention list for over a week, with no follow-up.",
-    "Earlier term: the linked run, else the subject's previous term. Marks, passes and attendance "
-    "are set beside the whole of it, and the rest beside as many days of it.",
-    "A course needs a look if half of it has stopped, or a figure is clearly worse than in the "
-    "earlier term (their 95% intervals do not overlap). It also does with under {started}% "
+    "Awaiting follow-up: learners on a teacher's weekly list for over a week, with no follow-up.",
+    "Last term: the course's linked earlier run, else its subject's term before. Marks, passes "
+    "and attendance are set beside the whole of it, and the rest beside as many days of it.",
+    "A course needs a look if half of it has stopped, or a figure is clearly worse than last "
+    "term (their 95% intervals do not overlap). It also does with under {started}% "
     "started, {active}% active, {on_pace}% on pace or {pass_rate}% passing, over {withdrawn}% "
     "withdrawn, or an average mark or attendance under the course's own limit. A figure that is no "
-    "more than {} points worse than the earlier term's, or {} for attendance, is not a new "
+    "more than {} points worse than last term's, or {} for attendance, is not a new "
     "concern.".format(
         MARGIN, MARGINS["attendance"], **{name: sign.limit for name, sign in SIGNS.items()}
     ),
@@ -44,6 +46,7 @@ def in_words(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(
         **{f"{name}_text": [_figure(row, name) for row in rows] for name in FIGURES},
         course_text=[_course(row) for row in rows],
+        standing=np.array(STANDINGS)[standings(table)],
         concern_text=concerns,
         main_concern=[_first_of(words) for words in concerns],
         data_text=[_freshness(row) for row in rows],
@@ -81,7 +84,7 @@ def details(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def standing(table: pd.DataFrame) -> str:
+def coverage(table: pd.DataFrame) -> str:
     """How much is counted, and how recently."""
     enrolments = wording.counted(int(table["learners"].sum()), "enrolment")
     parts = [
@@ -94,11 +97,11 @@ def standing(table: pd.DataFrame) -> str:
 
 
 def moved(points: float, compared: float, courses: float) -> str:
-    """From a row of `totals`, such as “Down 3 points on the earlier term”."""
-    size = wording.counted(round(abs(points)), "point")
-    change = f"{'Up' if points > 0 else 'Down'} {size}" if round(points) else "No change"
-    among = f", in {compared:,.0f} of them" if compared < courses else ""
-    return f"{change} on the earlier term{among}"
+    """From a row of `totals`, such as “3 points lower than last term”."""
+    size, way = wording.counted(round(abs(points)), "point"), "higher" if points > 0 else "lower"
+    change = f"{size} {way} than last term" if round(points) else "Same as last term"
+    among = wording.counted(int(compared), "course")
+    return f"{change} ({among} compared)" if compared < courses else change
 
 
 def _rows(table: pd.DataFrame) -> list[dict]:
@@ -115,7 +118,7 @@ def _concern(row: dict) -> str:
     if words := row["concern"]:
         return str(words[0].upper() + words[1:])
     if row["as_before"]:
-        return f"As before: {row['as_before']}"
+        return f"As last term: {row['as_before']}"
     return "None" if row["judged"] else HIDDEN if row["hidden"] else BLANK
 
 

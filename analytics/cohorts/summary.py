@@ -113,7 +113,8 @@ def _flags(view: CourseView) -> Flags:
     # The last day stands for the present, in which the roster may be ahead of the log.
     present[:, -1], gone[:, -1] = True, learners["withdrawn"].notna()
     flags = {"learners": present, "enrolled": ~gone}
-    if learners["listed"].any() or gone.any():  # a log alone shows nobody who stayed away or left
+    # A log alone shows nobody who stayed away or left, and a gradebook does not say who left.
+    if (has_log and learners["listed"].any()) or gone.any():
         flags |= {"withdrawn": gone} | ({"started": started} if has_log else {})
     if has_log:
         visits = class_calendar(view).seen.cumsum(axis=1, dtype="int32")

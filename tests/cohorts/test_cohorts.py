@@ -154,7 +154,10 @@ def test_a_linked_run_comes_first_and_a_terms_classes_are_added_up(workspace):
 def test_what_the_files_cannot_tell_is_never_zero(workspace):
     make_course(workspace, "Roster only", learners=["a", "b", "c"])
     make_course(workspace, "Log only", events=course()["events"])
+    marks = [{"learner_id": who, "assessment_id": "essay", "score": 70} for who in "ab"]
+    make_course(workspace, "Marks only", learners=["a", "b"], scores=marks)
     table = table_of(workspace)
+    assert table.loc["Marks only", ["average", "withdrawn"]].isna().tolist() == [False, True]
     assert table.loc["Roster only", ["status", "learners"]].tolist() == ["No data", 3]
     assert table.loc["Roster only", ["started", "active", "on_pace", "waiting"]].isna().all()
     assert table.loc["Log only", ["started", "withdrawn"]].isna().all()
@@ -321,7 +324,7 @@ def test_the_boards_first_page_stands_alone_and_hides_even_the_owners_small_clas
     first, *rest = (" ".join(page.extract_text().split()) for page in pages)
     for words in (
         f"#emph[The School] Report for the board · {TODAY.day} {TODAY:%B %Y}",
-        "Of 2 courses, 1 needs a closer look.",
+        "1 of 2 courses needs a look.",
         "Average mark 55% 1",
         "passing means an average of at least 50%",
         "Trend",
@@ -358,7 +361,7 @@ def test_head_counts_agree_on_the_commands_and_the_page(workspace, cli, page):
     ]
     app.selectbox[-1].set_value("9B").run()
     assert "Week by week" in page_text(app)
-    app.session_state["course details"] = True
+    app.session_state["Details open"] = True
     details = tables(app.run())[1].set_index("figure")
     assert details.loc["On pace", ["interval", "learners"]].tolist() == ["43% to 82%", 20]
     assert "Choose one of: Maths" in cli("cohorts", "--subject", "Art").err

@@ -201,3 +201,9 @@ def test_the_command_and_the_page_never_pool_simulated_with_real(workspace, cli,
 def test_no_gap_is_not_called_proof_of_none(workspace, cli):
     add_class(workspace, "A", 8, 70)
     assert "too few learners to tell whether there is a gap, in 1 comp" in cli("gaps").err
+
+
+def test_numbers_that_are_only_codes_are_no_scale():
+    codes = pd.Series(list("123") * 10)
+    assert sides(codes.rename("Ethnicity")).names == ["1", "2", "3"]
+    assert sides(codes.rename("IMD decile")).names == ["1", "3"]

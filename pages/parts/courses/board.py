@@ -27,8 +27,9 @@ def draw(chosen: Selection, today: date) -> None:
     if workspace.viewer.manages:
         now = workspace.setting(WorkspaceSettings)
         draft = Draft("school", {"school_name": now.school_name})
-        with st.form(draft.key, width=520):
-            name = st.text_input("The school's name, for its heading", draft["school_name"], 120)
+        with draft.form(width=520):
+            label = "The school's name, for its heading"
+            name = draft.field(st.text_input, label, draft["school_name"], 120)
             if draft.button("Save"):
                 workspace.save(replace(now, **draft.edits({"school_name": name.strip()})))
                 show.saved("Saved.")

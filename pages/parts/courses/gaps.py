@@ -6,7 +6,7 @@ import streamlit as st
 
 from analytics import wording
 from analytics.cohorts import Cohort, Selection, select
-from analytics.cohorts.gap_words import gaps_headline, gaps_in_words
+from analytics.cohorts.gap_words import gaps_found, gaps_in_words, main_gaps
 from analytics.cohorts.gaps import gaps, named_courses
 from pages.widgets import context, show
 
@@ -35,13 +35,16 @@ def draw(every: list[Cohort], chosen: Selection, today: date) -> None:
     if by := choices.selectbox("Ask only about", known, None, placeholder="Everything", width=240):
         found = gaps(workspace, every, courses, [by])
         show.note(ONE_QUESTION)
-    show.answer(gaps_headline(found.table))
+    show.answer(gaps_found(found.table), *main_gaps(found.table))
     words = gaps_in_words(found.table)
     about = {"who": "Group", "against": "Against", "what": "On"}
     figures = {"figure_text": "Theirs", "gap_text": "Gap, in points", "verdict_text": "Verdict"}
     show.table(words, "Gaps", about | figures | {"people": "Learners"})
     show.note(" ".join(found.notes))
-    with st.expander("Details"):
+
+    def details() -> None:
         show.text(METHOD)
         sizes = {"people": "Learners", "learners": "Their places", "courses": "Courses"}
         show.table(words, "Gaps in detail", about | {"interval": "95% interval"} | sizes)
+
+    show.folded("Details", details)

@@ -33,7 +33,11 @@ def draw() -> None:
     with st.spinner("Reading the class lists that have changed"):
         directory = person.open_directory(context.workspace())
     text = st.text_input(
-        "Name, id or e-mail address", key="person sought", icon=":material/search:", width=420
+        "Name, id or e-mail address",
+        key="person sought",
+        icon=":material/search:",
+        width=420,
+        persist_state="page",
     )
     if directory.unread:
         show.caution(f"These cannot be read, and are left out: {', '.join(directory.unread)}.")
