@@ -31,25 +31,26 @@ answer = st.container()
 labels = record.labels([replace(run, results=[result]) for run, result in runs.values()])
 chosen = next(iter(runs))
 if len(runs) > 1:
-    chosen = st.selectbox("Run", list(runs), format_func=labels.__getitem__)
+    chosen = st.selectbox(
+        "Run", list(runs), format_func=labels.__getitem__, label_visibility="collapsed"
+    )
 run, result = runs[chosen]
 with answer:
-    verdict, winner = (
-        words.styles_verdict(result, run.settings),
-        words.best_method(result, run.settings),
-    )
-    show.answer(verdict or winner, winner if verdict else None)
-    show.note(words.data_card(result, run.settings))
+    show.answer(*words.headline(result, run.settings))
+    results.leaders(run, result)
     if cautions := words.cautions(result, run.settings):
         show.caution(" ".join(cautions))
 record.repeated(run, result)
 
-sections = {"Methods": results.methods, "Differences": results.differences}
+sections = {"Methods": results.methods}
+if len(result.tables["differences"]):
+    sections["Differences"] = results.differences
+if len(result.tables.get("ablation", ())):
+    sections["Do styles help?"] = results.ablation
 if run.settings.early_warning:
     sections["By day"] = results.days
 else:
     sections |= {
-        "Do styles help?": results.ablation,
         "Paper's table": results.papers_table,
         "Curves": results.curves,
         "Groups": results.groups,
@@ -62,3 +63,4 @@ show.tabs(
     },
     key=f"benchmark {run.run_id}",
 )
+show.note(words.data_card(result, run.settings))

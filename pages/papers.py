@@ -19,7 +19,13 @@ if context.workspace().course_names():
 else:
     show.title(TITLE)
 show.answer(replication.verdict())
-with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+show.tiles(
+    [
+        show.Tile(paper.name, "{} of {}".format(*paper.tally), "printed figures matched")
+        for paper in replication.PAPERS
+    ]
+)
+with st.container(horizontal=True, vertical_alignment="center"):
     if view is not None and st.toggle("Use a simulated class instead"):
         view = None
     printing.offer("Print both papers", TITLE, lambda: replication.replicate(view).pdf())
@@ -55,7 +61,7 @@ def one_item(paper: Paper, first: str) -> None:
             continue
         floats = part.table.select_dtypes("floating")
         looks = {c: show.number(c, part.decimals) if c in floats else c for c in part.table}
-        show.table(part.table.assign(Source=part.source), name, looks, height="content")
+        show.table(part.table.assign(Source=part.source), name, looks)
     show.note(paper.reference)
 
 

@@ -1,40 +1,45 @@
 """Does the paper's ensemble identify styles better than the trivial guesses?"""
 
+from functools import partial
+
 import streamlit as st
 
 from analytics.errors import NotEnoughData
 from analytics.styles.evaluation import evaluate
 from analytics.styles.inputs import training_views
 from analytics.styles.profiles import EVIDENCE_NOTE
-from pages.parts.style_model import results as style_model_results
-from pages.parts.style_model import settings as style_model_settings
+from pages.parts.style_model import results, settings
 from pages.widgets import context, show
 
-course, view = context.open_course("Style model")
-settings = style_model_settings.in_hand(course, view)
-views = training_views(view, settings)
-always = {
-    "Fewer items": lambda: style_model_results.fewer_items(views, settings.seed),
-    "From the log": lambda: style_model_results.hints(view),
-    "Settings": lambda: style_model_settings.draw(course, view, settings),
-}
+if not context.workspace().courses():
+    show.title("Style model")
+    show.answer("There is no course yet, so this is the paper's model on simulated pupils.")
+    results.papers_own()
+    st.stop()
 
+course, view = context.open_course("Style model")
+chosen = settings.in_hand(course, view)
+views = training_views(view, chosen)
 try:
     with st.spinner("Cross-validating nine models on the same folds…"):
-        result = evaluate(views, settings)
+        result = evaluate(views, chosen)
 except NotEnoughData as no_labels:
-    show.notice(str(no_labels))
-    show.tabs({"The paper's setting": style_model_results.papers_own} | always, "style model")
+    show.answer("This course cannot test the model, so these are simulated pupils.", str(no_labels))
+    sections = {"The paper's setting": partial(results.papers_own)}
+    notes = []
 else:
-    show.answer(result.headline, result.verdict)
-    if result.leakage_warning:
-        show.caution(result.leakage_warning)
-    show.note(style_model_settings.described(views, settings, result))
-    results = {
-        "Accuracy": lambda: style_model_results.accuracy(result, view),
-        "Every model": lambda: style_model_results.models(result),
-        "All figures": lambda: style_model_results.figures(result),
-        "Votes": lambda: style_model_results.votes(result, view, settings),
+    results.answer(result)
+    sections = {
+        "Confusion matrices": partial(results.matrices, result, view),
+        "Accuracy": partial(results.accuracy, result),
+        "All figures": partial(results.figures, result),
+        "Votes": partial(results.votes, result, view, chosen),
     }
-    show.tabs(results | always, "style model")
-show.note(EVIDENCE_NOTE)
+    notes = [f"{settings.described(views, chosen, result)}."]
+if any(one.styles["ils_answers"].notna().any() for one in views):
+    sections["Fewer items"] = partial(results.fewer_items, views, chosen.seed)
+if view.records.has_log and len(view.styles):
+    sections["From the log"] = partial(results.hints, view)
+sections["Settings"] = partial(settings.draw, course, view, chosen)
+show.tabs(sections, "style model")
+show.note(" ".join([*notes, EVIDENCE_NOTE]))

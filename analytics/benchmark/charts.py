@@ -6,19 +6,17 @@ import altair as alt
 import pandas as pd
 
 from analytics.benchmark.contestants import label
-from analytics.benchmark.results import (
-    PAPER_METHODS,
-    CourseResult,
-)
+from analytics.benchmark.results import PAPER_METHODS, CourseResult
 from analytics.benchmark.sentences import METRIC_NAMES, metric_name
 from analytics.benchmark.settings import Settings
 from analytics.benchmark.summaries import against, ranked
-from analytics.output.theme import BLUE, GREY, LEGEND, PALETTE, Chart, colours, dashes
+from analytics.output.theme import BLUE, GREY, LEGEND, PALETTE, ROW_LABELS, Chart, colours, dashes
 from analytics.styles.dimensions import STYLES, style_name
 from analytics.wording import in_order
 
 ROW = 28  # pixels
 FIT = alt.AutoSizeParams(type="fit-x", contains="padding")
+FEWER_IF_NARROW = alt.ExprRef("containerSize()[0] < 480 ? 2 : 3")  # columns of a legend
 remembered = lru_cache(maxsize=32)
 
 
@@ -94,7 +92,7 @@ def ratings_chart(result: CourseResult) -> Chart:
             "group:N",
             title=None,
             sort=in_order(set(rows["group"])),
-            axis=alt.Axis(grid=True, labelLimit=240),
+            axis=alt.Axis(**ROW_LABELS.to_dict(), grid=True),
         ),
         colours("method", methods),
         alt.Shape("method:N", scale=alt.Scale(domain=methods), legend=LEGEND),
@@ -124,7 +122,7 @@ def _intervals(rows: pd.DataFrame, title: str, line: float = 0) -> Chart:
 def _curves(table: pd.DataFrame, methods: tuple[str, ...], x: alt.X, metric: str) -> Chart:
     rows, names = table[table["method"].isin(methods)], list(map(label, methods))
     lines = alt.Chart(rows.assign(method=rows["method"].map(label))).mark_line(strokeWidth=2.5)
-    key = alt.Legend(**LEGEND.to_dict(), columns=3, symbolSize=500)
+    key = alt.Legend(**LEGEND.to_dict(), columns=FEWER_IF_NARROW, symbolSize=500)
     return lines.encode(
         x,
         alt.Y(f"{metric}:Q", title=METRIC_NAMES.get(metric, "AUC")).scale(zero=metric != "auc"),

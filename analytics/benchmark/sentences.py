@@ -46,13 +46,10 @@ def styles_verdict(result: CourseResult, settings: Settings) -> str:
     """One sentence, or nothing for a run without the ablation."""
     if not settings.ablate:
         return ""
-    what, method = _grouped_by(result, settings), label(settings.ablate)
+    what = _grouped_by(result, settings)
     if result.finding == "untestable":
         return f"Too few to tell whether {what} help: it takes a group of {FEWEST_PEERS} or more."
-    rows = result.tables["ablation"].set_index("variant")
-    real, none, shuffled = (f"{mean:.3f}" for mean in rows["mean"])
-    scored = f"{method} scored {real} with them, {none} with none and {shuffled} with shuffled ones"
-    scored += f" ({metric_name(settings.metric, settings.top)})"
+    scored = _with_and_without(result, settings)
     what = what[0].upper() + what[1:]
     if result.finding == "helps":
         return f"{what} help here: {scored}."
@@ -61,22 +58,42 @@ def styles_verdict(result: CourseResult, settings: Settings) -> str:
     return f"{what} add nothing detectable here: {scored}."
 
 
+def headline(result: CourseResult, settings: Settings) -> tuple[str, str]:
+    """One line on which method is best and whether groups help, and the figures for the second."""
+    best, *others = ranked(result.tables["summary"], settings)["method"]
+    lead = "leads, but not clearly" if level_with_best(result, settings) else "wins"
+    said = f"{label(best)} {lead}." if others else f"{label(best)} was tested alone."
+    if result.finding in (None, "untestable"):
+        return said, styles_verdict(result, settings)
+    what, figures = _grouped_by(result, settings), f"{_with_and_without(result, settings)}."
+    if " and clusters of use" in what:  # too long for the line
+        what, figures = "groups", f"The groups are {what}. {figures}"
+    helps = "help" if result.finding == "helps" else "add nothing detectable"
+    return f"{said} {what[0].upper()}{what[1:]} {helps}.", figures
+
+
 def best_method(result: CourseResult, settings: Settings) -> str:
+    """The best method's score, and how far ahead of the others it is."""
     summary = ranked(result.tables["summary"], settings)
-    best, value = summary["method"].iloc[0], summary[settings.metric].iloc[0]
+    (best, value), *others = summary[["method", settings.metric]].to_numpy()
     scored = f"{metric_name(settings.metric, settings.top)} {value:.3f}"
-    if len(summary) == 1:
+    if not others:
         return f"{label(best)} scored {scored}."
+    if close := level_with_best(result, settings):
+        named = listed([label(method) for method in close], 3)
+        return (
+            f"{label(best)} leads, with {scored}, but with no detectable difference from {named}."
+        )
+    second = f"{label(others[0][0])} is next, at {others[0][1]:.3f}"
+    return f"{label(best)} wins, with {scored}, clearly ahead of every other; {second}."
+
+
+def level_with_best(result: CourseResult, settings: Settings) -> list[str]:
+    """The other methods that the best one does not clearly beat, in order of merit."""
+    best, *others = ranked(result.tables["summary"], settings)["method"]
     pairs = against(result.tables["differences"], best)
     beaten = (pairs["verdict"] == "different") & (settings.better * pairs["difference"] > 0)
-    close = [label(m) for m in summary["method"][1:] if m in set(pairs["other"][~beaten])]
-    if not close:
-        second = (
-            f"{label(summary['method'].iloc[1])} is next, at {summary[settings.metric].iloc[1]:.3f}"
-        )
-        return f"{label(best)} wins, with {scored}, clearly ahead of every other; {second}."
-    named = listed(close, 3)
-    return f"{label(best)} leads, with {scored}, but with no detectable difference from {named}."
+    return [method for method in others if method in set(pairs["other"][~beaten])]
 
 
 def data_card(result: CourseResult, settings: Settings) -> str:
@@ -145,6 +162,14 @@ def cautions(result: CourseResult, settings: Settings) -> list[str]:
     if guessed and result.finding in ("helps", "signal"):
         found.append("Clusters of use are made from the log that they foresee, and are not styles.")
     return found
+
+
+def _with_and_without(result: CourseResult, settings: Settings) -> str:
+    real, none, shuffled = (f"{mean:.3f}" for mean in result.tables["ablation"]["mean"])
+    return (
+        f"{label(str(settings.ablate))} scored {real} with them, {none} with none and {shuffled} "
+        f"with shuffled ones ({metric_name(settings.metric, settings.top)})"
+    )
 
 
 def _of_risk_models(result: CourseResult, settings: Settings) -> list[str]:

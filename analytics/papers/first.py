@@ -242,7 +242,7 @@ FIRST = Paper(
             f"t = {', '.join(TABLE_7['t'])}; p = {', '.join(TABLE_7['p, two-tailed'])}.",
             "They do not, once the rounding of the printed means and variances is undone. But "
             "these three were picked from all the questions with no correction, and each platform "
-            "had one class, so class and platform cannot be told apart. Compare groups runs these "
+            "had one class, so class and platform cannot be told apart. Compare runs these "
             "tests on your own classes.",
             named(
                 EXAMPLE,

@@ -72,6 +72,12 @@ class Paper:
     reference: str
     items: tuple[Item, ...]
 
+    @property
+    def tally(self) -> tuple[int, int]:
+        """How many printed figures our code matches, and how many can be checked."""
+        items = self.items
+        return sum(item.matching for item in items), sum(len(item.recomputed) for item in items)
+
     def parts(self, item: Item, view: CourseView) -> dict[str, Part]:
         """By kind, in reading order."""
         credit = f"{self.name}, {item.number}"

@@ -117,12 +117,10 @@ def simulated_class() -> CourseView:
 
 
 def verdict() -> str:
-    items = [item for paper in PAPERS for item in paper.items]
-    checked = sum(len(item.recomputed) for item in items)
-    matching = sum(item.matching for item in items)
+    matching, checked = map(sum, zip(*(paper.tally for paper in PAPERS), strict=True))
     return (
-        f"Of {checked} figures that can be worked out from what the papers print, our code gives "
-        f"{matching} to the last digit. The other {checked - matching} are explained."
+        f"We get {matching} of the papers' {checked} checkable figures to the last digit, and "
+        f"explain the other {checked - matching}."
     )
 
 

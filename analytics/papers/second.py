@@ -21,8 +21,8 @@ from analytics.styles.dimensions import POLES, PREFERS, STYLES
 
 SUBSYSTEMS = pd.DataFrame(
     [
-        ("Domain", "Course outline", "outline/, store/"),
-        ("Learner", "Class list, Learners", "people/, store/"),
+        ("Domain", "Data › Outline", "outline/, store/"),
+        ("Learner", "Data › Class list, Learners", "people/, store/"),
         ("Application", "Learning styles", "styles/"),
         ("Adaptation", "Next steps", "paths/, recommend/, plan/"),
         ("Session", "The course, date and viewer in hand", "course/"),
@@ -157,7 +157,7 @@ PRIVATE = (
 )
 TRIAL = (
     "The paper's text gives no values for this. To see an effect of recommendations takes a "
-    "trial, which a teacher starts under Trial. In simulated data, any effect was planted, on "
+    "trial, which a teacher starts under Compare. In simulated data, any effect was planted, on "
     "diligence and ability."
 )
 SECOND = Paper(
@@ -279,7 +279,7 @@ SECOND = Paper(
         _diagram(
             3,
             "The flow from resources and learners to their styles",
-            "Course outline holds modules and lessons, and Learning styles each learner's style.",
+            "Data › Outline holds modules and lessons, and Learning styles each learner's style.",
         ),
         _diagram(
             4,

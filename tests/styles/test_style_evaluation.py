@@ -156,14 +156,12 @@ def test_every_tab_of_the_page_draws(workspace, page):
     app = page("style_model")
     assert "no better than the baselines" in page_text(app)
     assert "agree with its own repeat" in page_text(app)
-    assert len(app.get("vega_lite_chart")) == 1 + 4 + 1
+    assert len(app.get("vega_lite_chart")) == 4 + 1
     for tab, words in {
-        "Accuracy": "By gender",
-        "Every model": "McNemar",
-        "Fewer items": "Scores alone will not do",
+        "Confusion matrices": "By gender",
+        "Accuracy": "McNemar",
         "All figures": "Reported by the paper",
         "Votes": "no ILS result",
-        "From the log": "Too few learners here",
         "Settings": "fuzzy levels",
     }.items():
         app.session_state["style model tab"] = tab
@@ -193,4 +191,4 @@ def test_the_page_says_why_it_has_no_matrix(workspace, page):
     make_course(workspace, styles=[short("a", "abab")])
     app = page("style_model")
     assert "no independent labels" in page_text(app)
-    assert "Simulated pupils, not this course" in page_text(app)
+    assert "so these are simulated pupils" in page_text(app)

@@ -14,13 +14,14 @@ from analytics.benchmark.results import (
     CourseResult,
     paper_table,
 )
-from analytics.benchmark.sentences import METRIC_NAMES, metric_name
+from analytics.benchmark.sentences import METRIC_NAMES, level_with_best, metric_name
 from analytics.benchmark.summaries import against, ranked
 from analytics.output.theme import PALETTE
 from analytics.styles.groupings import FEWEST_PEERS
 from analytics.wording import counted
 from pages.widgets import show
 
+LEADERS = 4
 DIFFERENCE = {
     "difference": show.number("Difference", 3),
     "low": show.number("95% from", 3),
@@ -44,6 +45,18 @@ RISKS_NOTE = (
 )
 
 
+def leaders(run: Run, result: CourseResult) -> None:
+    """A tile for each of the best few methods."""
+    settings, close = run.settings, level_with_best(result, run.settings)
+    best = ranked(result.tables["summary"], settings)[["method", settings.metric]][:LEADERS]
+    tiles = []
+    for place, (method, score) in enumerate(best.to_numpy()):
+        behind = "No detectable difference" if method in close else "Clearly behind"
+        said = behind if place else f"Best {metric_name(settings.metric, settings.top)}"
+        tiles.append(show.Tile(label(method), f"{score:.3f}", said))
+    show.tiles(tiles)
+
+
 def methods(run: Run, result: CourseResult) -> None:
     settings = run.settings
     show.chart(charts.methods_chart(result, settings, settings.metric), "Methods")
@@ -62,7 +75,7 @@ def methods(run: Run, result: CourseResult) -> None:
             f"anyone's list. {UPOD_ASSUMED if 'upod' in settings.methods else ''}"
         )
     summary = _labelled(ranked(result.tables["summary"], settings))
-    show.table(summary, "Results", {"method": "Method", **columns}, height="content")
+    show.table(summary, "Results", {"method": "Method", **columns})
     show.note(f"Lines are 95% intervals. {note}")
     if len(run.results) > 1:
         show.heading(f"{metric_name(settings.metric, settings.top)} on each course of this run")
@@ -73,15 +86,12 @@ def methods(run: Run, result: CourseResult) -> None:
 
 def differences(run: Run, result: CourseResult) -> None:
     pairs = result.tables["differences"]
-    if pairs.empty:
-        show.notice("This run has one method, so there is nothing to compare.")
-        return
     names = ranked(result.tables["summary"], run.settings)["method"]
     method = st.selectbox("Method", list(names), format_func=label, width=280)
     show.chart(charts.differences_chart(result, run.settings, method), "Differences")
     rows = _labelled(against(pairs, method).sort_values("difference"))
     columns = {"other": "Against", "learners": "Learners", **DIFFERENCE, "verdict": "Verdict"}
-    show.table(rows.assign(other=rows["other"].map(label)), "Pairs", columns, height="content")
+    show.table(rows.assign(other=rows["other"].map(label)), "Pairs", columns)
     show.note(
         "Differences of the scores under Methods, by paired t-tests clustered by learner. Holm's "
         f"correction covers all {counted(len(pairs), 'pair')} of methods; the intervals are "
@@ -94,16 +104,12 @@ def days(run: Run, result: CourseResult) -> None:
     if table["day"].nunique() > 1:
         show.chart(charts.days_chart(result, charts.featured(result, run.settings)), "AUC by day")
     columns = {"day": "Day", "method": "Method", "learners": "Still enrolled", **OF_RISKS}
-    show.table(_labelled(table), "Days", columns, height="content")
+    show.table(_labelled(table), "Days", columns)
     show.note(RISKS_NOTE)
 
 
 def ablation(run: Run, result: CourseResult) -> None:
     table = result.tables["ablation"]
-    if table.empty:
-        skipped = "This run left the test out. Start a new run to add it."
-        show.notice("The class has no groups large enough to test." if result.finding else skipped)
-        return
     show.chart(charts.ablation_chart(result, run.settings), "Ablation")
     mean = show.number(metric_name(run.settings.metric, run.settings.top), 3)
     show.table(table, "Variants", {"variant": "Groups", "mean": mean, **DIFFERENCE})
@@ -122,7 +128,7 @@ def papers_table(run: Run, result: CourseResult) -> None:
         columns[metric] = show.number(f"{METRIC_NAMES[metric]} μ", 3)
         columns[f"{metric}_sd"] = show.number("σ", 3)
     show.heading("Measured on this course")
-    show.table(_labelled(paper_table(result)), "Measured", columns, height="content")
+    show.table(_labelled(paper_table(result)), "Measured", columns)
     over_splits = run.settings.protocol == "random-links"
     show.note(
         f"σ is the spread over {run.settings.repeats} random splits."

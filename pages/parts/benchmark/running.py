@@ -1,5 +1,6 @@
 """Starting a benchmark run, and following it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -25,19 +26,23 @@ from pages.parts.benchmark import record
 from pages.widgets import context, show
 
 QUICK_BELOW = 500  # learners
+Field = Callable[..., Any]  # draws a widget whose value outlasts a change of tab or protocol
 
 
 def form(course: Course, view: CourseView) -> None:
     workspace = context.workspace()
-    protocol = st.selectbox(
-        "Protocol", list(PROTOCOLS), format_func=PROTOCOLS.__getitem__, width=360
-    )
-    with st.form("new run", border=False):
-        names = st.multiselect("Courses", workspace.course_names(), [course.name])
-        chosen = _for_risk_models() if protocol == EARLY_WARNING else _for_recommenders(view)
-        busy = background.current(workspace) is not None
-        if not st.form_submit_button("Run the benchmark", type="primary", disabled=busy):
-            return
+
+    def field(widget: Any, label: str, *given: Any, **look: Any) -> Any:
+        key = f"new run {course.course_id} {label}"
+        return widget(label, *given, key=key, persist_state="session", **look)
+
+    protocol = field(st.selectbox, "Protocol", list(PROTOCOLS), 0, PROTOCOLS.__getitem__, width=360)
+    names = field(st.multiselect, "Courses", workspace.course_names(), [course.name])
+    warns = protocol == EARLY_WARNING
+    chosen = _for_risk_models(field) if warns else _for_recommenders(field, view)
+    busy = background.current(workspace) is not None
+    if not st.button("Run the benchmark", type="primary", disabled=busy):
+        return
     if not names:
         show.problem("Choose at least one course.")
         return
@@ -53,25 +58,28 @@ def form(course: Course, view: CourseView) -> None:
     st.rerun()
 
 
-def _for_recommenders(view: CourseView) -> dict[str, Any]:
+def _for_recommenders(field: Field, view: CourseView) -> dict[str, Any]:
     columns = [name for name in groupings(view) if name not in (CLUSTER, "style")]
-    methods = st.multiselect("Methods", DEFAULTS.methods, DEFAULTS.methods, label)
+    methods = field(st.multiselect, "Methods", DEFAULTS.methods, DEFAULTS.methods, label)
     with st.container(horizontal=True):
-        metric = st.selectbox("Main metric", list(METRIC_NAMES), 0, METRIC_NAMES.__getitem__)
-        top = st.number_input("List length", *LIMITS["top"], DEFAULTS.top)
-        seed = st.number_input("Seed", *LIMITS["seed"], DEFAULTS.seed)
+        metric = field(st.selectbox, "Main metric", list(METRIC_NAMES), 0, METRIC_NAMES.__getitem__)
+        top = field(st.number_input, "List length", *LIMITS["top"], DEFAULTS.top)
+        seed = field(st.number_input, "Seed", *LIMITS["seed"], DEFAULTS.seed)
     with st.container(horizontal=True):
-        ablate = st.selectbox(
+        ablate = field(
+            st.selectbox,
             "Test the groups with",
             [*GROUPED_METHODS, ""],
             format_func=lambda name: label(name) or "Nothing: skip this test",
         )
-        by = st.selectbox(
+        by = field(
+            st.selectbox,
             "Groups",
             [CLUSTER, *columns],
             format_func=lambda name: "The 16 clusters" if name == CLUSTER else name,
         )
-    curve = st.checkbox(
+    curve = field(
+        st.checkbox,
         "Also run on smaller samples of the class, for a curve over the number of learners",
         len(view.learners) < QUICK_BELOW,
     )
@@ -81,11 +89,12 @@ def _for_recommenders(view: CourseView) -> dict[str, Any]:
     }  # fmt: skip
 
 
-def _for_risk_models() -> dict[str, Any]:
-    methods = st.multiselect("Models", list(RISK_MODELS), list(RISK_MODELS), label)
+def _for_risk_models(field: Field) -> dict[str, Any]:
+    methods = field(st.multiselect, "Models", list(RISK_MODELS), list(RISK_MODELS), label)
     with st.container(horizontal=True):
-        days = st.text_input("Days of the course", ", ".join(map(str, DAYS)))
-        hold_out = st.selectbox(
+        days = field(st.text_input, "Days of the course", ", ".join(map(str, DAYS)))
+        hold_out = field(
+            st.selectbox,
             "Models learn from",
             ["", *HOLD_OUTS],
             format_func=lambda name: HOLD_OUTS.get(

@@ -18,14 +18,35 @@ from analytics.styles.settings import ModelSettings
 from analytics.styles.short_forms import short_forms
 from pages.widgets import show
 
+RIGHT = "right on one dimension, on average"
+TILES = {
+    "ensemble": ("The paper's vote", RIGHT),
+    "read-the-answers": ("Reading the four answers", RIGHT),
+    "floor": ("Guessing the commonest side", RIGHT),
+    "ceiling": ("The full ILS (an estimate)", "would agree with its own repeat"),
+}
 
-def accuracy(result: Evaluation, view: CourseView) -> None:
+
+def answer(result: Evaluation) -> None:
+    finding, _, figures = result.verdict.partition(". ")
+    show.answer(f"{finding}.", figures)
+    if result.leakage_warning:
+        show.caution(result.leakage_warning)
+    means = result.by_dimension.set_index("dimension").loc[list(DIMENSIONS)].mean()
+    show.tiles([show.Tile(label, f"{means[name]:.0%}", of) for name, (label, of) in TILES.items()])
+
+
+def matrices(result: Evaluation, view: CourseView) -> None:
+    model = _choose_model(MODELS)
+    _matrices(result, model)
+    _all_styles(result, model, view)
+
+
+def accuracy(result: Evaluation) -> None:
     paper = _paper()
     rows = result.by_dimension.assign(paper=paper.by_dimension["ensemble"])
     show.chart(accuracy_chart(result, paper), "Held-out accuracy")
     show.note(_why_the_paper_differs(paper))
-    model = _choose_model(MODELS)
-    _matrices(result, model)
     columns = {"dimension": "Dimension"} | {
         name: show.percent(label) for name, label in MARKS.items()
     }
@@ -36,14 +57,14 @@ def accuracy(result: Evaluation, view: CourseView) -> None:
         "The ceiling is an estimate, from the ILS's published reliability and how this class "
         "splits. A small class can pass it by chance, and in a lopsided one so can the floor."
     )
-    _all_styles(result, model, view)
+    show.heading("Every model")
+    _models(result)
 
 
 def papers_own() -> None:
     """For a course that has no matrices of its own."""
-    show.notice("Simulated pupils, not this course's.")
-    show.text(_why_the_paper_differs(_paper()))
     _matrices(_paper(), "ensemble", " (simulated)")
+    show.text(_why_the_paper_differs(_paper()))
     show.chart(style_matrix(_paper(), "ensemble"), "Confusion of the 16 styles (simulated)")
 
 
@@ -70,7 +91,7 @@ def fewer_items(views: Sequence[CourseView], seed: int) -> None:
     )
 
 
-def models(result: Evaluation) -> None:
+def _models(result: Evaluation) -> None:
     columns = {
         "name": "Model",
         "accuracy": show.percent("All four"),
@@ -199,7 +220,9 @@ def _counts(result: Evaluation) -> bytes:
 
 
 def _choose_model(models: Sequence[str]) -> str:
-    return st.selectbox("Model", models, format_func=MODEL_NAMES.__getitem__, width=280)
+    return st.selectbox(
+        "Model", models, 0, MODEL_NAMES.__getitem__, width=280, label_visibility="collapsed"
+    )
 
 
 def _named(rows: pd.DataFrame) -> pd.DataFrame:

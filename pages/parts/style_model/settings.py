@@ -43,49 +43,55 @@ def described(views: Sequence[CourseView], settings: ModelSettings, result: Eval
 
 
 def draw(course: Course, view: CourseView, before: ModelSettings) -> None:
-    others, key = poolable(course), _key(course)
+    key = _key(course)
     draft = Draft(key, asdict(view.setting(ModelSettings)))
+    with draft.form():
+        settings = _fields(draft, course, before)
+        with st.container(horizontal=True):
+            if st.button("Evaluate with these", type="primary"):
+                st.session_state[key] = settings
+                st.rerun()
+            if course.access.teaches and draft.button("Save for this course"):
+                course.save(ModelSettings(**draft.merged(asdict(settings))))
+                st.session_state.pop(key, None)
+                show.saved("The settings are saved, and this course's profiles now follow them.")
+
+
+def _fields(draft: Draft, course: Course, before: ModelSettings) -> ModelSettings:
+    others = poolable(course)
     left, right = st.columns(2, gap="large")
     with left:
         show.text(
             f"The inputs are the four answers, prior performance, an age band "
             f"({', '.join(AGE_BANDS[1:])}) and, if you wish, gender."
         )
-        pooled = st.multiselect(
+        pooled = draft.field(
+            st.multiselect,
             "Also train on",
             list(others.values()),
             [others[course_id] for course_id in before.pool],
             placeholder="This course only",
-            key=f"{key} pool",
         )
-        gender = st.checkbox("Use gender as an input", before.gender, key=f"{key} gender")
-        seed = st.number_input("Seed", 0, None, before.seed, width=160, key=f"{key} seed")
-        reading = st.radio(
+        gender = draft.field(st.checkbox, "Use gender as an input", before.gender)
+        seed = draft.field(st.number_input, "Seed", 0, None, before.seed, width=160)
+        reading = draft.field(
+            st.radio,
             "Who reads the four answers of learners with no ILS result",
             list(READINGS),
             list(READINGS).index(before.reading),
             format_func=READINGS.__getitem__,
             disabled=not course.access.teaches,
-            key=f"{key} reading",
         )
     with right:
         show.text("Prior performance fits three fuzzy levels, to degrees that add up to 1.")
         boxes = zip(st.columns(len(BREAKPOINTS)), BREAKPOINTS, before.breakpoints, strict=True)
         first, second, third, fourth = (
-            box.number_input(label, 0.0, 100.0, float(at), 5.0, "%g", key=f"{key} {label}")
+            draft.field(box.number_input, label, 0.0, 100.0, float(at), 5.0, "%g")
             for box, label, at in boxes
         )
         settings = ModelSettings((first, second, third, fourth), gender, seed, reading)
         show.chart(membership_chart(settings.breakpoints), "Fuzzy levels of prior performance")
-    with st.container(horizontal=True):
-        if st.button("Evaluate with these", type="primary"):
-            st.session_state[key] = replace(settings, pool=pool_of(course, pooled))
-            st.rerun()
-        if course.access.teaches and st.button("Save for this course", draft.button_key):
-            settings = replace(settings, pool=pool_of(course, pooled))
-            course.save(ModelSettings(**draft.merged(asdict(settings))))
-            st.session_state.pop(key, None)
-            show.saved("The settings are saved, and this course's profiles now follow them.")
+    return replace(settings, pool=pool_of(course, pooled))
 
 
 def _key(course: Course) -> str:
