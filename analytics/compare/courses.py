@@ -12,7 +12,8 @@ from analytics.compare.study import Measure, Study, StudyDesign
 from analytics.course import DAY, WEEK, Audience, CourseView, aggregate, cached, col
 from analytics.course.calendar import days_gone
 from analytics.errors import AnalyticsError, NotEnoughData
-from analytics.styles.groupings import caveat, grouping, groupings
+from analytics.stats.two_groups import FEWEST_FOR_SPREAD
+from analytics.styles.groupings import BY_STYLE, caveat, grouping, groupings
 
 MOST_COURSES = 60  # each one's file is opened
 
@@ -60,6 +61,23 @@ def group_names(view: CourseView, by: str) -> list[str]:
         given = view.answers.drop_duplicates("response")["group"]
         names |= set(view.audience.shown(given).dropna())
     return wording.in_order(names)
+
+
+@aggregate
+@cached
+def ways_to_compare(view: CourseView) -> list[str]:
+    """Those of `ways_to_group` that leave this viewer two groups or more.
+
+    Styles scatter a small class thinly, so they need two groups large enough to test.
+    """
+
+    def can_work(by: str) -> bool:
+        if by not in BY_STYLE:
+            return len(group_names(view, by)) > 1
+        sizes = view.audience.shown(_labels(view, by)).value_counts()
+        return (sizes >= FEWEST_FOR_SPREAD).sum() > 1
+
+    return list(filter(can_work, ways_to_group(view)))
 
 
 @aggregate

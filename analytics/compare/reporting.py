@@ -30,21 +30,6 @@ def results(study: Study) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=COLUMNS).astype({"n_a": "Int64", "n_b": "Int64"})
 
 
-def key_figures(study: Study, measure: str) -> str:
-    """The interval and the named effect size in a line; for many groups, the overall test."""
-    one = study.leading(measure)
-    if one.problem:
-        return ""
-    if isinstance(one, OverallTest):
-        return _overall_sentence(study, one)
-    gap, low, high = (figure(n, one.kind, gap=True) for n in (one.difference, one.low, one.high))
-    holm = f" ({_p(one.p_holm)} after Holm's correction)"
-    return (
-        f"Difference {gap} (95% interval {low} to {high}, unadjusted) · {_effect(one)} · "
-        f"{one.test}, {_p(one.p)}{holm if one.family > 1 else ''}"
-    )
-
-
 def _pair_sentence(one: PairTest) -> str:
     if one.problem:
         return verdicts.verdict_sentence(one)

@@ -1,4 +1,4 @@
-"""Comparisons in plain words: the verdict that leads a page, and what to keep in mind."""
+"""Comparisons in full sentences: each verdict with its figures, and what to keep in mind."""
 
 from math import isnan
 
@@ -35,7 +35,7 @@ def verdict_sentence(one: PairTest, *, randomised: bool = False) -> str:
     margin = figure(one.margin, one.kind, gap=True)
     if one.verdict == "different":
         link = "led to" if randomised else "has" if one.is_paired else "is associated with"
-        said = f"{lead} {a} {link} {_direction(one)} than {b} ({means})."
+        said = f"{lead} {a} {link} {_AHEAD[one.kind][not is_ahead(one)]} than {b} ({means})."
         slight = f" The gap is real but slight: under {margin}."
         return said + (slight if one.p_equivalent < ALPHA else "")
     if one.verdict == "equivalent":
@@ -53,11 +53,10 @@ def verdict_sentence(one: PairTest, *, randomised: bool = False) -> str:
     return said + (lucky if one.p < ALPHA else "")
 
 
-def _direction(one: PairTest) -> str:
-    """How group a stands to group b, as the test that was made sees it."""
+def is_ahead(one: PairTest) -> bool:
+    """Whether group a is higher than group b, or finishes sooner, as its test sees it."""
     no_effect = {"U": 0.5, "χ²": 1}.get(one.symbol, 0)
-    ahead = one.effect.value > no_effect if no_effect else one.difference > 0
-    return _AHEAD[one.kind][0 if ahead else 1]
+    return one.effect.value > no_effect if no_effect else one.difference > 0
 
 
 def measure_word(study: Study, measure: str) -> str:

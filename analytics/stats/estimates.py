@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import nan, sqrt
+from math import isnan, nan, sqrt
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from analytics.stats import item_analysis
 from analytics.stats.comparison import ALPHA, Z95, Sample, critical_t
 
 
@@ -58,9 +59,8 @@ def cronbach_alpha(items: pd.DataFrame) -> Alpha:
         return Alpha("One question, so nothing to agree with")
     if n < 3:
         return Alpha("Too few answered every question")
-    if (total := complete.sum(axis=1).var()) < 1e-12:
+    if isnan(alpha := item_analysis.alpha(complete.to_numpy("float64"))):
         return Alpha("Everyone has the same total")
-    alpha = float(k / (k - 1) * (1 - complete.var().sum() / total))
     low, high = 1 - (1 - alpha) * fdtri(n - 1, (n - 1) * (k - 1), [0.975, 0.025])
     if alpha >= 0.7:
         reading = "The questions agree well"

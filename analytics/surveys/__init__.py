@@ -17,6 +17,7 @@ from analytics.surveys.kinds import READABLE, read_answers
 from analytics.surveys.summary import (
     choice_summary,
     headline,
+    headlines,
     is_favourable,
     metric_scores,
     metric_summary,
@@ -26,6 +27,7 @@ from analytics.surveys.summary import (
 
 __all__ = [
     "READABLE", "SETUP", "apply_template", "choice_summary", "forget_setup", "headline",
-    "is_favourable", "metric_scores", "metric_summary", "question_summary", "read_answers",
-    "reading_notes", "require_surveys", "responses", "save_setup", "save_typed", "survey_names",
+    "headlines", "is_favourable", "metric_scores", "metric_summary", "question_summary",
+    "read_answers", "reading_notes", "require_surveys", "responses", "save_setup", "save_typed",
+    "survey_names",
 ]  # fmt: skip

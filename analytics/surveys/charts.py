@@ -1,5 +1,7 @@
 """Diverging bars of a survey's answers, and its metrics' scores."""
 
+from textwrap import fill
+
 import altair as alt
 import pandas as pd
 
@@ -11,11 +13,14 @@ from analytics.surveys.summary import BANDS, choice_summary, metric_summary, que
 
 NAMES = ("Very low", "Low", "Middle", "High", "Very high")
 COLOURS = (RED, "#eeb48a", "#c4c4c4", "#95c0e0", BLUE)
-# A question stands above its bar, where it takes no width from it, even on a phone.
+LINE = 52  # characters that fit across a phone
+_NARROW, _LINES = "containerSize()[0] < 700", "split(datum.label, '\\n')"
+# A question stands above its bar, where it takes no width from it. A wide screen joins its lines.
 ABOVE = alt.Axis(
+    labelExpr=f"{_NARROW} ? {_LINES} : join({_LINES}, ' ')",
     labelAlign="left",
     labelBaseline="bottom",
-    labelOffset=-11,
+    labelOffset=alt.ExprRef(f"3 - 14 * ({_NARROW} ? length({_LINES}) : 1)"),
     labelPadding=0,
     labelLimit=alt.ExprRef("(containerSize()[0] || 560) - 30"),
     labelFontSize=12,
@@ -25,7 +30,6 @@ ABOVE = alt.Axis(
     domain=False,
     maxExtent=0,
 )
-ROW = alt.Step(44)
 
 
 @aggregate
@@ -47,6 +51,8 @@ def answers_chart(view: CourseView, survey: str) -> Chart:
     shown = summary[summary["answered"].fillna(0) > 0]
     two_steps = shown["mean"].isna().map({True: " (no or yes)", False: ""})
     labels = list(shown["number"].astype("str") + ". " + shown["question"] + two_steps)
+    labels = [fill(label, LINE, max_lines=3, placeholder=" …") for label in labels]
+    lines = 1 + max(label.count("\n") for label in labels)
     counts = shown[[f"band_{band}" for band in BANDS]].to_numpy(dtype="float64")
     shares = counts / counts.sum(axis=1, keepdims=True)
     ends = shares.cumsum(axis=1)
@@ -63,7 +69,7 @@ def answers_chart(view: CourseView, survey: str) -> Chart:
     y = alt.Y("label:N", sort=labels, title=None, axis=ABOVE)
     axis = alt.Axis(labelExpr="format(abs(datum.value), '.0%')", values=[-1, -0.5, 0, 0.5, 1])
     scale = alt.Scale(domain=[min(-0.5, bars["start"].min()), 1.15], nice=False)
-    title = "Answers (% favourable)"
+    title = "Answers (% positive)"
     key = alt.Legend(
         orient="top", title=None, columns=alt.ExprRef("containerSize()[0] < 480 ? 3 : 5")
     )
@@ -81,7 +87,7 @@ def answers_chart(view: CourseView, survey: str) -> Chart:
         alt.Chart(favourable)
         .mark_text(align="left", dx=5, color=GREY, fontWeight="bold")
         .encode(alt.X("end:Q"), y, alt.Text("share:Q", format=".0%")),
-    ).properties(height=ROW)
+    ).properties(height=alt.Step(28 + 16 * lines))
 
 
 @aggregate

@@ -118,11 +118,32 @@ def metric_summary(view: CourseView, survey: str) -> pd.DataFrame:
 
 @aggregate
 def headline(view: CourseView, survey: str) -> str:
-    """How many answered, and the best and worst rated metrics, or with one metric, questions."""
+    """How many answered, and what they rated best and worst."""
+    return f"{_turnout(view, survey)}. {_best_and_worst(view, survey)}".strip()
+
+
+@aggregate
+def headlines(view: CourseView, survey: str) -> tuple[str, str]:
+    """For a screen: how many answered and how well they rated it all, then the best and worst."""
+    line = f"{_turnout(view, survey)}."
+    if len(_to_sum_up(view, survey).scored):
+        rated = question_summary(view, survey).dropna(subset="mean")
+        if len(rated):
+            positive = rated["favourable"].sum() / rated["answered"].sum()
+            line += f" Of their ratings, {positive:.0%} are positive."
+    return line, _best_and_worst(view, survey)
+
+
+def _turnout(view: CourseView, survey: str) -> str:
+    people = len(_to_sum_up(view, survey).respondents)
+    return f"{wording.counted(people, 'person', 'people')} answered"
+
+
+def _best_and_worst(view: CourseView, survey: str) -> str:
+    """Of the metrics, or with only one, of the questions. Empty if nothing is rated."""
     found = _to_sum_up(view, survey)
-    lead = f"{wording.counted(len(found.respondents), 'person', 'people')} answered."
     if found.scored.empty:
-        return lead
+        return ""
     metrics = metric_summary(view, survey).dropna(subset="mean")
     if len(metrics) > 1:
         ranked = metrics.sort_values("position")
@@ -133,13 +154,13 @@ def headline(view: CourseView, survey: str) -> str:
     else:
         ranked = question_summary(view, survey).dropna(subset="share").sort_values("share")
         ranked = ranked[ranked["question"].isin(found.scored.index)]
-        said = [f"“{r.question}” ({r.share:.0%} favourable)" for r in ranked.itertuples()]
+        said = [f"“{r.question}” ({r.share:.0%} positive)" for r in ranked.itertuples()]
     if len(said) < 2:
-        return " ".join([lead, *(f"They rated {one}." for one in said)])
+        return "".join(f"They rated {one}." for one in said)
     worst, best = (one.rpartition("”")[2] for one in (said[0], said[-1]))
     if worst == best:
-        return f"{lead} They rated all {len(said)} alike{best}."
-    return f"{lead} They rated {said[-1]} highest, and {said[0]} lowest."
+        return f"They rated all {len(said)} alike{best}."
+    return f"They rated {said[-1]} highest, and {said[0]} lowest."
 
 
 @aggregate
@@ -173,7 +194,7 @@ def _to_sum_up(view: CourseView, survey: str) -> Responses:
 def _no_ratings(survey: str) -> NotEnoughData:
     return NotEnoughData(
         f"No question of “{survey}” was answered with ratings.",
-        "Use numbers, or words such as Agree; or give a question its scale under Questions.",
+        "Use numbers, or words such as Agree; or give a question its scale on Compare › Surveys.",
     )
 
 

@@ -7,7 +7,7 @@ from analytics.course import WEEK, CourseView, aggregate, cached
 from analytics.errors import NotEnoughData
 from analytics.output.theme import LEGEND, Chart, colours, tooltips
 from analytics.progress import charts, curves
-from analytics.trial.design import LABELS, offered_measures
+from analytics.trial.design import LABELS, MEASURES, offered_measures
 from analytics.trial.result import (
     NEWER_LOG,
     arms,
@@ -56,7 +56,7 @@ def satisfaction_chart(view: CourseView) -> Chart:
     )
 
     def x(field: str) -> alt.X:
-        title = "Satisfied (4 or 5 out of 5), with 95% intervals"
+        title = ["Satisfied (4 or 5 out of 5)", "with 95% intervals"]
         return alt.X(f"{field}:Q", title=title).scale(domain=[0, 1]).axis(format="%")
 
     points = base.mark_point(filled=True, size=130, opacity=1).encode(
@@ -66,3 +66,11 @@ def satisfaction_chart(view: CourseView) -> Chart:
     )
     lines = base.mark_rule(strokeWidth=2).encode(x("low"), alt.X2("high:Q"))
     return alt.layer(lines, points).properties(height=340)
+
+
+BY_MEASURE = {
+    MEASURES["lessons"]: lessons_chart,
+    MEASURES["minutes"]: time_chart,
+    MEASURES["finishing"]: finishing_chart,
+    MEASURES["satisfaction"]: satisfaction_chart,
+}

@@ -33,7 +33,7 @@ MEASURES = {
 }
 FEWEST_PER_ARM = 2  # a t-test needs that many
 BANDS = 3  # of attainment
-MODEST = 0.3  # an effect, in standard deviations
+MODEST, LARGE = 0.3, 0.8  # effects, in standard deviations
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,12 @@ def offered_measures(view: CourseView) -> dict[str, str]:
     return {name: label for name, label in MEASURES.items() if can_finish or name != "finishing"}
 
 
+def can_start(view: CourseView) -> bool:
+    """Whether the course is still running, with things to recommend and learners for two arms."""
+    enough = view.head_count.enrolled >= len(ARMS) * FEWEST_PER_ARM
+    return enough and not view.period.over and not view.resources.empty
+
+
 def arm_sizes(learners: int, share: float) -> tuple[int, int]:
     """How many get recommendations, and how many course order."""
     if not 0 < share < 1:
@@ -76,10 +82,23 @@ def detectable_effect(learners: int, share: float) -> float:
     return student(Sample("", helped, 0, 1), Sample("", control, 0, 1)).detectable
 
 
-def learners_needed(effect: float, share: float) -> int:
+def learners_needed(share: float, effect: float = MODEST) -> int:
     """How many would detect this effect, to the nearest ten. Precision goes by the square root."""
     many = 10_000
     return round(many * (detectable_effect(many, share) / effect) ** 2 / 10) * 10
+
+
+def prospect(learners: int, share: float) -> str:
+    """`power_sentences` in one line, with no statistics."""
+    effect = detectable_effect(learners, share)
+    size = (
+        "even a modest"
+        if effect <= MODEST
+        else "only a fair-sized"
+        if effect < LARGE
+        else "only a large"
+    )
+    return f"With {learners:,} learners, a trial could show {size} effect of recommendations."
 
 
 def power_sentences(learners: int, share: float) -> tuple[str, str]:
@@ -95,7 +114,7 @@ def power_sentences(learners: int, share: float) -> tuple[str, str]:
     )
     if effect > MODEST:
         meaning += (
-            f" A modest effect of {MODEST} needs about {learners_needed(MODEST, share):,} "
+            f" A modest effect of {MODEST} needs about {learners_needed(share):,} "
             "learners at this split, so “too few to tell” is a likely result."
         )
     return finding, meaning

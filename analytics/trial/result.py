@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import partial
+from functools import cached_property, partial
 from math import nan
 
 import pandas as pd
@@ -47,6 +47,13 @@ class TrialResult:
             return f"There is no result on “{main.measure}” yet. {main.problem}"
         said = verdicts.measure_sentence(self.main, main.measure)
         return f"Interim. {said}" if self.interim else said
+
+    @cached_property
+    def together(self) -> Study:
+        """The main measure and the others as one study. Each keeps its own correction."""
+        main, others = self.main, self.others
+        spreads = {**main.spreads, **others.spreads}
+        return replace(main, pairs=main.pairs + others.pairs, spreads=spreads).noting(*others.notes)
 
     @property
     def table(self) -> pd.DataFrame:

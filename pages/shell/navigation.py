@@ -42,13 +42,11 @@ SECTIONS = {
     ),
     "School": (
         Screen("courses", "Courses", "school", "anyone", "a course"),
-        Screen("compare", "Compare groups", "balance", "anyone"),
-        Screen("surveys", "Surveys", "ballot", "anyone", "a course"),
-        Screen("trial", "Trial", "science", "anyone", "a course"),
+        Screen("compare", "Compare", "balance", "anyone"),
     ),
     "Research": (
         Screen("benchmark", "Benchmark", "leaderboard", "researches", "activity"),
-        Screen("style_model", "Style model", "grid_on", "researches", "learners"),
+        Screen("style_model", "Style model", "grid_on", "researches"),
         Screen("papers", "The papers", "article", "researches"),
     ),
     "Set up": (

@@ -15,6 +15,7 @@ from tests.builders import make_course, make_view, page_text, tables
 
 A = [61.5, 74, 55, 68, 80, 47, 72, 66, 59, 77, 63, 70]
 B = [52, 49, 58, 55, 61, 50, 57, 54, 46, 60, 53, 56]
+FILE, TYPED = "Groups in a file of mine", "Figures that I type"
 SHEET = ["learner_id,arm,exam,passed,liked"] + [
     f"{n},{arm},{mark},{'yes' if mark > 56 else 'no'},{'Agree' if n % 3 else 'Strongly disagree'}"
     for n, (arm, mark) in enumerate([("web", m) for m in B] + [("app", m) for m in A])
@@ -138,9 +139,9 @@ def test_figures_may_be_typed_with_commas(cli, typed, mean, size):
 
 def test_typed_figures_outlast_a_change_of_spread_or_of_what_is_compared(page):
     app = page("compare")
-    app.segmented_control[0].set_value("Typed figures").run()
+    app.selectbox[0].select(TYPED).run()
     grid = app.dataframe[0].proto.id
-    app.selectbox(key="typed spread").select("Standard deviation").run()
+    app.selectbox(key="compare spread").select("Standard deviation").run()
     assert app.dataframe[0].proto.id == grid  # a new id is an empty grid
     cells = dict(zip(FIGURES, ("6,75", "3", "28", "4,5", "2", "28"), strict=True))
     app.session_state["typed rows 0"] = {
@@ -149,17 +150,17 @@ def test_typed_figures_outlast_a_change_of_spread_or_of_what_is_compared(page):
         "deleted_rows": [],
     }
     app.run()
-    for what in ("A file", "Typed figures"):
-        app.segmented_control[0].set_value(what).run()
-    table = tables(app)[-1]
+    for what in (FILE, TYPED):
+        app.selectbox[0].select(what).run()
+    table = tables(app)[-2]
     assert table.iloc[:2, 1].tolist() == ["6.75", "9"]
 
 
 def test_the_page_reproduces_table_7_in_an_empty_workspace(page):
     app = page("compare")
-    app.segmented_control[0].set_value("Typed figures").run()
+    app.selectbox[0].select(TYPED).run()
     app.button[0].click().run()
-    table = tables(app)[-1].set_index("Student's t-test")
+    table = tables(app)[-2].set_index("Student's t-test")
     printed = {
         "Pooled variance": [5.734788, 6.732143, 4.880952],
         "df": [54] * 3,
@@ -177,7 +178,9 @@ def test_the_page_reproduces_table_7_in_an_empty_workspace(page):
 def test_the_page_compares_an_uploaded_table(page):
     app = page("compare")
     app.file_uploader[0].set_value(("marks.csv", "\n".join(SHEET).encode(), "text/csv")).run()
-    assert "Different on “exam”: “app” is associated with higher values" in page_text(app)
+    assert "exam: “app” is clearly higher than “web”." in page_text(app)
+    for what in (TYPED, FILE):
+        app.selectbox[0].select(what).run()
     theirs = stats.ttest_ind(A, B, equal_var=False)
     assert f"t({theirs.df:.1f}) = {theirs[0]:.2f}" in app.code[0].value
 
@@ -190,9 +193,15 @@ def test_a_courses_groups_are_compared_alike_by_the_command_and_the_page(workspa
     assert row["p"] == pytest.approx(stats.ttest_ind(A, B, equal_var=False).pvalue)
     app = page("compare")
     app.multiselect[0].set_value(["Mark: exam"]).run()
-    assert row["explanation"] in page_text(app)
-    app.segmented_control[0].set_value("Before and after").run()
-    assert "“Mark: resit” has higher values than “Mark: exam”" in page_text(app)
+    assert "Mark: exam: “a” is clearly higher than “b”." in page_text(app)
+    assert "Welch" not in page_text(app) and not app.code
+    app.session_state["compare details"] = True
+    assert row["explanation"] in page_text(app.run())
+    assert f"Welch's t-test, t({row['df']:.1f}) = {row['t']:.2f}" in app.code[0].value
+    whom = app.selectbox("compare whom 9B")
+    assert whom.options == ["By group", "One mark with another", FILE, TYPED]
+    whom.select("One mark with another").run()
+    assert "“Mark: resit” is clearly higher than “Mark: exam”" in page_text(app)
 
 
 def test_courses_and_terms_are_compared_as_whole_classes(workspace, cli, page):
@@ -207,8 +216,10 @@ def test_courses_and_terms_are_compared_as_whole_classes(workspace, cli, page):
     assert result.rows[0]["t"] == pytest.approx(stats.ttest_ind(B, A, equal_var=False)[0])
     assert "whole classes" in result.err
     app = page("compare")
-    app.segmented_control[0].set_value("Terms").run()
-    assert "3 courses · 24 learners" in page_text(app)
+    app.selectbox("compare whom 9A").select("Whole terms").run()
+    assert "24 learners in 3 courses" in page_text(app)
+    workspace.delete_course("9A")
+    assert "Whole terms" not in page("compare").selectbox("compare whom 9B").options
 
 
 def test_a_running_course_meets_a_finished_one_at_the_same_day():

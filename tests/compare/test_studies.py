@@ -9,7 +9,7 @@ from lifelines.statistics import multivariate_logrank_test
 from scipy import stats
 from statsmodels.stats.proportion import proportions_chisquare
 
-from analytics.compare import Measure, StudyDesign, compare, reporting, verdicts
+from analytics.compare import Measure, StudyDesign, compare, headlines, reporting, verdicts
 from analytics.compare.charts import gap_picture, spread_picture
 from analytics.course import Audience
 from analytics.errors import AnalyticsError
@@ -165,7 +165,9 @@ def test_any_groups_at_all_get_words_and_never_nan(kind, groups, test):
     study = compare([measure(groups, kind)], StudyDesign(test))
     said = [
         reporting.measure_report(study, "Mark"),
-        reporting.key_figures(study, "Mark"),
+        *headlines.headline(study, "Mark"),
+        *(words for tile in headlines.tile_figures(study, "Mark") for words in tile),
+        headlines.overview(study).to_csv(),
         *reporting.results(study)["explanation"],
     ]
     assert not {"nan", "inf"} & set(" ".join(said).replace(",", " ").split())

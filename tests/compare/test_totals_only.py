@@ -1,4 +1,4 @@
-"""Compare, Surveys and Trial for an administrator, who may see totals but no individual."""
+"""Groups, surveys and trials for an administrator, who may see totals but no individual."""
 
 import re
 from datetime import date, timedelta
@@ -188,17 +188,21 @@ def test_the_pages_answer_and_only_a_teachers_draw_dots(school, monkeypatch, pag
     app = page("compare", course="9A")
     app.multiselect[0].set_value(["Mark: exam"]).run()
     check(app, "Mark: exam", dots=True)
-    check(app.segmented_control[0].set_value("Before and after").run(), "66 pairs", dots=True)
-    app.segmented_control[0].set_value("Courses").run()
-    app.multiselect[0].set_value(["9A", "9B"]).run()
+
+    def compared(whom):
+        return app.selectbox("compare whom 9A").select(whom).run()
+
+    check(compared("One mark with another"), "66 learners", dots=True)
+    compared("With other courses").multiselect[0].set_value(["9B"]).run()
     check(app.multiselect[1].set_value(["Mark: exam"]).run(), "132 learners", dots=True)
-    app.segmented_control[0].set_value("Terms").run()
-    check(app.multiselect[1].set_value(["Mark: exam"]).run(), "132 learners", dots=True)
-    for name, key, tabs in (
-        ("surveys", "66 people answered", ("Answers", "Metrics", "Compare groups")),
-        ("trial", "33 to course order", ("Lessons completed", "Time per lesson", "Finishing")),
-    ):
-        app = page(name, course="9A")
-        for tab in tabs:
-            app.session_state[f"{name} tab"] = tab
-            check(app.run(), key, dots=tab == "Compare groups")
+    check(compared("Whole terms"), "132 learners", dots=True)
+
+    def on_tab(name, details):
+        app.session_state["compare tab"], app.session_state[details] = name, True
+        return app.run()
+
+    check(on_tab("Surveys", "Details open"), "66 people answered", dots=False)
+    check(on_tab("Trial", "compare details"), "33 to course order", dots=True)
+    for measure in ("Lessons completed", "Minutes per lesson", "Days to finish"):
+        app.selectbox[-1].select(measure)
+        check(on_tab("Trial", "compare details"), "for interest", dots=False)

@@ -235,7 +235,9 @@ def test_study_groups_keep_both_peoples_moves(course, open_form):
 
 
 def test_a_surveys_reading_keeps_both_peoples_cells(course, open_form):
-    form = open_form("surveys", surveys="Questions")
+    form = open_form("compare", compare="Surveys")
+    form.tabs["Change how answers are read open"] = True
+    form.press()
     form.cells = {("Hard?", "reversed"): True}
     theirs = surveys.responses(course.view(), "Views").questions
     surveys.save_setup(course, "Views", theirs[["metric"]].assign(metric=["Joy", "Load"]))

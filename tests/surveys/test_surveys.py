@@ -15,7 +15,7 @@ from analytics.stats.estimates import cronbach_alpha
 from analytics.store.access import Viewer
 from analytics.store.workspace import Workspace
 from analytics.surveys import responses, summary
-from tests.builders import ROOT, make_course, make_view, page_text, real
+from tests.builders import ROOT, make_course, make_view, page_text, real, tables
 
 pytestmark = pytest.mark.slow
 
@@ -124,7 +124,9 @@ def test_a_grade_is_counted_and_changes_no_ratings_scale(cli, page):
         for name in raw.columns[[1, 5]]
         for option, n in raw[name].value_counts().items()
     }
-    assert "Which topic did you like best?" in page_text(page("surveys"))
+    app = page("compare")
+    app.session_state["compare tab"] = "Surveys"
+    assert "Which topic did you like best?" in page_text(app.run())
 
 
 def test_hours_are_no_rating_and_yes_or_no_is_a_share(cli):
@@ -312,15 +314,17 @@ def test_anonymous_groups_are_compared_question_by_question(workspace, cli, page
     ).rows
     theirs = stats.mannwhitneyu(x, y, method="asymptotic")
     assert (rows[0]["statistic"], rows[0]["p_holm"]) == pytest.approx((27.5, 2 * theirs.pvalue))
-    app = page("surveys")
-    assert "11 people answered" in page_text(app)
-    for tab, words in (
-        ("Metrics", "half of them"),
-        ("Compare groups", "Of 2 questions"),
-        ("Questions", "same metric"),
+    app = page("compare")
+    for panel, words in (
+        ("Details", "half of them"),
+        ("Change how answers are read", "same topic"),
     ):
-        app.session_state["surveys tab"] = tab
-        assert words in page_text(app.run())
+        app.session_state["compare tab"], app.session_state[f"{panel} open"] = "Surveys", True
+        assert words in page_text(app.run()) and "11 people answered" in page_text(app)
+    app.session_state["compare tab"] = "Surveys"
+    app.button[0].click().run()
+    assert app.multiselect[0].value == ["Poll: every question"]
+    assert len(tables(app)[0]) == len(rows) == 2
 
 
 def test_an_administrator_gets_the_teachers_figures_but_none_from_a_few_answers(workspace):
@@ -349,4 +353,4 @@ def test_a_real_google_forms_export_is_scored_unedited(cli):
 def test_a_tie_names_no_highest_and_no_lowest():
     view = make_view(answers=answers({"It was clear": [4, 5, 5], "It was useful": [5, 4, 4]}))
     said = summary.headline(view, "Poll")
-    assert said == "3 people answered. They rated all 2 alike (100% favourable)."
+    assert said == "3 people answered. They rated all 2 alike (100% positive)."

@@ -39,11 +39,16 @@ pytestmark = pytest.mark.slow
 NEXT_MONTH, AFTERWARDS = date.today() + timedelta(days=30), date(2026, 1, 1)
 
 
-def class_of(workspace, size, name="Class"):
+def class_of(workspace, size, name="Class", **more):
     learners = [
         {"learner_id": f"s{n:03}", "prior_score": n, "group": "AB"[n % 2]} for n in range(size)
     ]
-    return make_course(workspace, name, learners=learners)
+    return make_course(workspace, name, learners=learners, **more)
+
+
+def on_trial_tab(app):
+    app.session_state["compare tab"] = "Trial"
+    return app.run()
 
 
 def arms_of(course):
@@ -114,7 +119,7 @@ def test_power_agrees_with_cohens_table():
     """Cohen (1992), A power primer, Table 2: 393, 64 and 26 a group for d of 0.2, 0.5 and 0.8."""
     for per_group, effect in ((393, 0.2), (64, 0.5), (26, 0.8)):
         assert detectable_effect(2 * per_group, 0.5) == pytest.approx(effect, abs=0.01)
-    assert learners_needed(0.2, 0.5) == pytest.approx(786, abs=10)
+    assert learners_needed(0.5, 0.2) == pytest.approx(786, abs=10)
 
 
 @pytest.fixture(scope="module")
@@ -214,7 +219,7 @@ def test_a_trial_ends_by_the_courses_clock_however_old_the_log(
     view = course.view()
     assert in_control_arm(view).sum() == (4 if running else 0)
     assert api.trial_result(view).interim == running
-    assert ("Do not act on this" in page_text(page("trial"))) == running
+    assert ("Do not act on this" in page_text(on_trial_tab(page("compare")))) == running
     assert api.trial_result(course.view("2025-03-20")).interim
 
 
@@ -304,12 +309,16 @@ def test_plans_obey_the_arms_until_the_trial_ends():
 
 
 def test_the_page_shows_the_power_then_starts_the_trial(workspace, page):
-    class_of(workspace, 128)
-    app = page("trial")
+    class_of(workspace, 128, resources=[{"resource_id": "reading"}])
+    class_of(workspace, 128, "No material")
+    assert "Trial" not in [tab.label for tab in page("compare", course="No material").tabs]
+    app = on_trial_tab(page("compare", course="Class"))
+    assert "With 128 learners, a trial could show only a fair-sized effect" in page_text(app)
     assert "64 on course order, a trial could reliably detect an effect of 0.50" in page_text(app)
-    app.button[0].click().run()
-    assert not app.exception
-    assert "The trial has begun" in page_text(app) and "Do not act on this" in page_text(app)
+    app.button[0].click()
+    assert not on_trial_tab(app).exception
+    assert "The trial has begun" in page_text(app)
+    assert "Do not act on this" in page_text(on_trial_tab(app))
 
 
 def test_the_commands_ask_first_then_report(workspace, cli):
