@@ -41,12 +41,10 @@ BUTTONS = {
     ("Marks", "Weights and dates"): ["Save"],
     ("Class list", None): ["Save changes"],
     ("Course settings", None): ["Save"],
-    ("This week", "Thresholds"): ["Save"],
-    ("This week", "The list"): [
-        "Follow up", "Only save the note", "Week before", "Back to now", "Details", "All learners",
-    ],
+    ("This week", "Who is listed"): ["Save"],
+    ("This week", "The list"): ["Follow up", "Only save the note", "Week before", "Back to now"],
     ("This week", "Write to them"): ["as contacted", "Undo"],
-}  # fmt: skip
+}
 Press = tuple[str, str, Callable[[], float]]  # its kind, its name, and how to make it
 
 EMPTY = """

@@ -1,22 +1,24 @@
 """The teacher's home page: who needs me, and why?"""
 
+from functools import partial
+
 import streamlit as st
 
 from analytics.attention import (
-    attention,
     cautions,
     count_sentence,
-    earlier,
     has_records,
     headline,
-    tiles,
+    in_words,
     week_before,
+    where_to_start,
 )
+from analytics.attention.track_record import can_be_told
 from analytics.errors import NotEnoughData
 from analytics.outline.splitting import can_split, split_course
 from analytics.sync.outcome import held_up
-from pages.parts.this_week import cards, figures, follow_up, news, tables, thresholds, writing
-from pages.widgets import context, printing, show
+from pages.parts.this_week import cards, follow_up, tables, thresholds, writing
+from pages.widgets import context, names, printing, show
 
 course, view = context.open_course("This week")
 if not has_records(view):
@@ -24,7 +26,7 @@ if not has_records(view):
         "There is nothing to go by yet.",
         view.remedy("Add a gradebook, a register or a log under Set up › Data."),
     )
-table = attention(view)
+names.listen()
 
 
 def class_report() -> bytes:
@@ -33,14 +35,12 @@ def class_report() -> bytes:
     return reports.class_report(view)
 
 
-words, buttons = st.columns([2, 1], vertical_alignment="center")
-with words:
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="answer"):
     first, count = headline(view), count_sentence(view)
-    show.answer(first, count if count != first else None)
-with buttons, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+    show.answer(first, count if count != first else where_to_start(view))
     if morning := week_before(view):
         held = {"date": morning.date().isoformat()}
-        st.button("Week before", icon=":material/history:", on_click=context.hold, kwargs=held)
+        st.button("Week before", icon=":material/undo:", on_click=context.hold, kwargs=held)
     about = "The list with its reasons and next steps. For staff only."
     printing.offer("Print", "This week", class_report, about)
 if said := cautions(view):
@@ -54,30 +54,14 @@ if course.access.teaches and can_split(view):
             made = ", ".join(f"“{copy.name}”" for copy in split_course(course))
             show.saved(f"Made {made}, and linked it as this course's earlier run.")
 
-
-def the_list() -> None:
-    changed = news.as_html(view, table)
-    names, beside = st.columns([3.3, 1]) if changed else (st.container(), None)
-    with names:
-        slots.update(cards.draw(course, view, table[table["flagged"]]))
-    if beside:
-        beside.html(changed)
-    if earlier(view) is None:
-        show.note("When you add a newer file, this shows who is new, worse and recovered.")
-
-
-show.tiles(figures.of(tiles(view)))
-slots: cards.Slots = {}
+show.tiles([show.Tile(*figure) for figure in in_words(view)])
+can_act = follow_up.is_open(course, view)
 sections = {
-    "The list": the_list,
-    "Write to them": lambda: writing.to_many(course, view),
-    "Followed up": lambda: tables.followed_up(course, view, table),
+    "The list": (cards.draw, True),
+    "Write to them": (writing.to_many, can_act),
+    "Followed up": (tables.followed_up, can_act or len(view.entries["followups"])),
+    "Who is listed": (thresholds.draw, can_act),
+    "Track record": (tables.record, can_be_told(view)),
 }
-if len(view.events):
-    sections["Track record"] = lambda: tables.record(view)
-if follow_up.is_open(course, view):
-    sections["Thresholds"] = lambda: thresholds.draw(course, view)
-show.tabs(sections, "this week")
-# Last, so that the list is on screen while the recommender is fitted.
-if slots:
-    cards.fill_next_steps(view, slots)
+offered = {name: partial(draw, course, view) for name, (draw, works) in sections.items() if works}
+show.tabs(offered, "this week")

@@ -9,7 +9,6 @@ from analytics.attention.class_news import due_soon, in_words
 from analytics.attention.listing import (
     BETTER,
     CAVEAT,
-    CHANGES,
     NEW,
     RECOVERED,
     SAME,
@@ -21,13 +20,14 @@ from analytics.attention.listing import (
     has_records,
     headline,
     week_before,
+    where_to_start,
     who_needs_you,
 )
 from analytics.attention.reasons import AttentionSettings
 
 __all__ = [
-    "BETTER", "CAVEAT", "CHANGES", "NEW", "RECOVERED", "SAME", "SEVERITIES", "WORSE",
+    "BETTER", "CAVEAT", "NEW", "RECOVERED", "SAME", "SEVERITIES", "WORSE",
     "AttentionSettings", "attention", "cautions", "count_sentence", "due_soon", "earlier",
     "followups", "has_records", "headline", "in_words", "last_weeks", "reasons", "tiles",
-    "track_record", "week_before", "who_needs_you",
+    "track_record", "week_before", "where_to_start", "who_needs_you",
 ]  # fmt: skip

@@ -27,22 +27,25 @@ FIGURES = {
 }
 
 
-def in_words(weeks: pd.DataFrame) -> Iterator[tuple[str, str, str, bool | None, list[float]]]:
-    """Each figure of `tiles` that is known: its label, value, change, whether that is for the
-    better, and its weeks."""
-    weeks = weeks.assign(attendance=100 * weeks["attendance"], handed_in=100 * weeks["handed_in"])
+def in_words(
+    view: CourseView, *, dated: bool = True
+) -> Iterator[tuple[str, str, str, bool | None, list[float]]]:
+    """Each figure of `tiles` that is known: its label, value, change (since when, if `dated`),
+    whether that is for the better, and its weeks."""
+    weeks = tiles(view)
+    since = f" since {view.day(weeks['day'].iloc[-2])}" if dated and len(weeks) > 1 else ""
     for name, (label, in_percent, more_is_better) in FIGURES.items():
-        values = weeks[name].astype("float64").round()
+        scale = 100 if name in ("attendance", "handed_in") else 1
+        values = (scale * weeks[name].astype("float64")).round()
         now, step = values.iloc[-1], values.diff().iloc[-1]
         if pd.isna(now):
             continue
         value = f"{now:.0f}%" if in_percent else f"{now:,.0f} of {weeks['learners'].iloc[-1]:,}"
-        change, better = "", None
-        if pd.notna(step):
+        change, better = f"No change{since}" if step == 0 else "", None
+        if abs(step) > 0:
             size = wording.counted(abs(int(step)), "point") if in_percent else f"{abs(step):,.0f}"
-            moved = f"{'Up' if step > 0 else 'Down'} {size} since" if step else "Same as on"
-            change = f"{moved} {wording.day(weeks['day'].iloc[-2], year=False)}"
-            better = bool(step > 0) == more_is_better if step else None
+            change = f"{'Up' if step > 0 else 'Down'} {size}{since}"
+            better = bool(step > 0) == more_is_better
         yield label, value, change, better, list(weeks[name])
 
 
@@ -102,7 +105,7 @@ def _fewer_came(view: CourseView) -> str:
 
 def _lower_marks(view: CourseView) -> str:
     """The latest work's marks against the same learners' earlier ones."""
-    marks = in_order(view)
+    marks = in_order(view).query("weight > 0")
     if marks.empty:
         return ""
     latest = marks[marks["item"] == marks["item"].iloc[-1]]

@@ -173,5 +173,6 @@ def _times_seen(view: CourseView) -> pd.Series:
     others = signs(view)
     if _has_no_dates(view):  # then a mark counts from its upload
         others = view.submissions[view.submissions["score"] > 0]
-    times = pd.concat([view.events["time"], others["time"]])
-    return times.set_axis(np.append(codes(view.events)[0], learner_rows(view, others)))
+    events = view.events[view.events["count"] > 0]  # the rest were someone else's doing
+    times = pd.concat([events["time"], others["time"]])
+    return times.set_axis(np.append(codes(events)[0], learner_rows(view, others)))

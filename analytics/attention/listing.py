@@ -12,16 +12,15 @@ from analytics.attention.reasons import MISSING, reasons
 from analytics.attention.risk import risk_scores
 from analytics.course import DAY, CourseView, cached, col
 from analytics.course.calendar import data_end, log_reach, seen
+from analytics.course.ledger import ledger
 from analytics.progress import collapse, outlook, stopped_together
 
-NEW, WORSE, SAME, BETTER, RECOVERED = CHANGES = ("new", "worse", "same", "better", "recovered")
+NEW, WORSE, SAME, BETTER, RECOVERED = "new", "worse", "same", "better", "recovered"
 CONTINUING = "continuing"
 URGENT, SOON, WATCH = SEVERITIES = ("urgent", "soon", "watch")
 POINTS = {SOON: 2, URGENT: 4}  # that a learner's reasons add up to
-CAVEAT = (
-    "The list is a prompt to look, not a judgement: the records cannot see illness, work on "
-    "paper or trouble at home."
-)
+CAVEAT = "The records cannot see illness, work on paper or trouble at home. Look before you judge."
+A_HANDFUL = 5  # names; a longer list needs a place to start
 
 
 @cached
@@ -31,7 +30,8 @@ def attention(view: CourseView) -> pd.DataFrame:
     learner_id, name, rank, risk (a percentile in the class, from 0 to 1), flagged (has a reason,
     and no follow-up holds), reasons, trend (whether they were on an earlier upload's list),
     last_seen, follow_up and until (the decision that holds), waiting (flagged, continuing for a
-    week, never followed up), severity (one of SEVERITIES) and change (one of CHANGES).
+    week, never followed up), severity (one of SEVERITIES) and change (new, worse, same, better
+    or recovered).
     """
     figures, scores, before = snapshot(view), risk_scores(view), earlier(view)
     # The sort is stable, so points only break ties.
@@ -111,6 +111,20 @@ def who_needs_you(flagged: int, urgent: int, where: str) -> str:
     return f"{first} you most {where}. Another {flagged - urgent:,} may need you too."
 
 
+@cached
+def where_to_start(view: CourseView) -> str:
+    """For a long list: its first names, and the work that most of it owes. Else nothing."""
+    flagged, book = attention(view).query("flagged"), ledger(view)
+    if len(flagged) <= A_HANDFUL or view.period.over:
+        return ""
+    said = f"Start with {wording.listed(flagged['name'][:3])}."
+    owing = book.missing[flagged.index].sum(axis=0)
+    if owing.max(initial=0) >= len(flagged) / 3:
+        title = book.items["title"].iloc[owing.argmax()]
+        said += f" One message can reach the {owing.max():,} on the list who owe “{title}”."
+    return said
+
+
 def has_records(view: CourseView) -> bool:
     return bool(view.records.through)
 
@@ -124,20 +138,19 @@ def cautions(view: CourseView) -> list[str]:
         said.append(register.NO_CLASS_LIST)
     if not view.records.has_log and view.period.assumed and has_records(view):
         said.append(
-            f"This list is as of {wording.day(data_end(view) - DAY)}, where the dated records end, "
-            "so the class is taken to be over. If it is still running, add newer marks or a newer "
-            "register, or set its Last day under Data › Settings."
+            "The records stop here, so the class is taken to be over. If it is still running, add "
+            "newer ones, or set its Last day in Data › Settings."
         )
     if through is None or view.now - log_reach(view) < A_WEEK:
         return said
-    as_of = f"This list is as of {wording.day(through)}"
-    reaches_the_end = ends and view.period.end - log_reach(view) < A_WEEK
-    if view.period.over and (view.left_out.late_events or reaches_the_end):
-        return [*said, f"{as_of}. The course is over."]
+    if view.period.over and view.left_out.late_events:  # `left_out` says that it ended
+        return said
+    if view.period.over and ends and view.period.end - log_reach(view) < A_WEEK:
+        return [*said, "The course is over."]
     if assumed := outlook.assumed_end(view):
-        return [*said, f"{as_of}.", assumed]
+        return [*said, assumed]
     newer = "Add a newer log to see them." if ends else "If the course is running, add a newer log."
-    return [*said, f"{as_of}, where the activity ends. Nobody is judged on the days since. {newer}"]
+    return [*said, f"The log ends on {view.day(through)}. The days since do not count. {newer}"]
 
 
 def week_before(view: CourseView) -> pd.Timestamp | None:

@@ -1,10 +1,11 @@
 """Why a learner may need attention, as facts that a teacher can check.
 
 Most reasons set the learner beside the class, so that one hard test or a short holiday flags
-nobody. A long absence, a low average and missed lessons count whatever the others do.
+nobody. A long absence, a low average and missed lessons count whatever the others do. Work that
+has a weight of 0 raises no reason.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -25,7 +26,7 @@ from analytics.course.calendar import (
 from analytics.course.ledger import EXCUSED, MARKED, UPLOADED, Ledger, ledger, own_dates
 from analytics.errors import AnalyticsError
 from analytics.marks import averages
-from analytics.marks.gradebook import in_order
+from analytics.marks.gradebook import in_order, weights
 from analytics.progress import absences, course_core, pace
 
 NEVER_STARTED, QUIET, ABSENT, MISSING, BEHIND, ZEROS, FALLING, LOW_MARKS = KINDS = (
@@ -64,7 +65,8 @@ class AttentionSettings:
 class Reason(NamedTuple):
     learner: int  # a row of `view.learners`
     kind: str
-    fact: str
+    brief: str  # a few words that stand alone
+    fact: str  # with the dates and figures by which to check it
     # What sets this occasion apart, one line each: another spell or another piece of work is a
     # new reason, while the same one growing older is not.
     keys: tuple[str, ...]
@@ -89,11 +91,15 @@ def reasons(view: CourseView) -> dict[int, tuple[Reason, ...]]:
     return found
 
 
+def gravest_first(theirs: Sequence[Reason]) -> list[Reason]:
+    return sorted(theirs, key=lambda reason: -min(reason.points, GRAVE))
+
+
 @cached
-def marks_in_class(view: CourseView) -> pd.DataFrame:
-    """The gradebook's marks with the item's `median` percentage, and `back`: 0 for a learner's
+def _marks_in_class(view: CourseView) -> pd.DataFrame:
+    """The marks that count, with the item's `median` percentage, and `back`: 0 for a learner's
     latest marks, 1 for those before. An undated sheet is all one sitting."""
-    marks = in_order(view)
+    marks = in_order(view).query("weight > 0")
     time = marks["time"].where(marks["placed"])
     later = time.groupby(marks["learner"]).rank(method="dense", ascending=False, na_option="bottom")
     return marks.assign(
@@ -108,6 +114,11 @@ def has_started(view: CourseView) -> pd.Series:
     """By row of `view.learners`: seen at some time, or with an undated mark above zero."""
     earned = view.scores[col.LEARNER][view.scores["score"] > 0]
     return seen(view)["first"].notna() | view.learners[col.LEARNER].isin(earned.unique())
+
+
+def days_away(view: CourseView) -> pd.Series:
+    """By row of `view.learners`: the whole days of records since they were last seen."""
+    return (data_end(view) - seen(view)["last"].dt.normalize()).dt.days - 1
 
 
 def _days_in_class(view: CourseView) -> np.ndarray:
@@ -131,18 +142,18 @@ def _never_started(view: CourseView) -> Iterator[Reason]:
         )
         others = f"{started:,} of {size:,} have started"
         fact = f"no activity since {since} {view.day(when)}{until}; {others}"
-        yield Reason(row, NEVER_STARTED, fact, (NEVER_STARTED,), GRAVE)
+        yield Reason(row, NEVER_STARTED, NEVER_STARTED, fact, (NEVER_STARTED,), GRAVE)
 
 
 def _quiet(view: CourseView) -> Iterator[Reason]:
     away = absences(view)
     is_quiet = away["longer"] >= view.setting(AttentionSettings).quiet_days
-    quiet = away["last"][is_quiet | away["long"]].dt.normalize()
-    days = (data_end(view) - quiet).dt.days - 1
-    for row, when, gone in zip(quiet.index, quiet, days, strict=True):
-        fact = f"last seen on {view.day(when)}, then nothing for {wording.counted(gone, 'day')}"
-        points = min(max(gone // WEEK, 1), GRAVE)
-        yield Reason(row, QUIET, fact, (f"{QUIET} {when.date()}",), points)
+    has_finished = pace(view)["finished"][away.index] & course_core(view).is_whole
+    quiet = away["last"][(is_quiet | away["long"]) & ~has_finished].dt.normalize()
+    for row, when, gone in zip(quiet.index, quiet, days_away(view)[quiet.index], strict=True):
+        days, points = wording.counted(int(gone), "day"), min(max(int(gone) // WEEK, 1), GRAVE)
+        fact = f"last seen on {view.day(when)}, then nothing for {days}"
+        yield Reason(row, QUIET, f"Not seen for {days}", fact, (f"{QUIET} {when.date()}",), points)
 
 
 def _absent(view: CourseView) -> Iterator[Reason]:
@@ -161,29 +172,31 @@ def _absent(view: CourseView) -> Iterator[Reason]:
             facts.append(f"{one.absent} of {one.sessions} {'in all' if facts else 'lessons'}")
         if facts:
             fact, key = "absent " + ", and ".join(facts), f"{ABSENT} {one.spell}"
-            yield Reason(one.Index, ABSENT, fact, (key,), one.lately)
+            yield Reason(one.Index, ABSENT, f"Missed {facts[0]}", fact, (key,), one.lately)
 
 
 def _missing(view: CourseView) -> Iterator[Reason]:
     """What most of the class has not done either says nothing about one learner."""
     book, size = ledger(view), len(view.enrolled)
     owed = book.items.dropna(subset="owed_from").sort_values("owed_from", kind="stable")
-    when = owed["owed_from"].where(owed["came"] >= size / 2)
+    counts = (weights(view).reindex(owed[col.ASSESSMENT]) != 0).to_numpy()
+    when = owed["owed_from"].where((owed["came"] >= size / 2) & counts)
     news = ((when >= data_end(view) - RECENT) | (when == when.max())).to_numpy()
     missing = book.missing[:, owed.index]
     # Follow-ups store these keys, so they must stay as they are.
     keys = [f"{MISSING} {key}" for key in owed[col.ASSESSMENT].fillna(owed[col.RESOURCE])]
     titles, dates = list(owed["title"]), own_dates(view, owed)[1]
     tallies = [_tally(view, book, item) for item in owed.itertuples()]
-    enough = missing.sum(axis=1) >= view.setting(AttentionSettings).missing
+    enough = missing[:, counts].sum(axis=1) >= view.setting(AttentionSettings).missing
     for row in np.flatnonzero(missing[:, news].any(axis=1) & enough).tolist():
         theirs, latest = np.flatnonzero(missing[row]), np.flatnonzero(missing[row] & news)[-1]
         count = f"{len(theirs)} pieces, including " if len(theirs) > 1 else ""
-        own = tuple(keys[n] for n in theirs)
+        own = tuple(keys[n] for n in theirs if counts[n])
         due = pd.Timestamp(dates[row, latest])
         due = f"due {view.day(due)}; " if pd.notna(due) else ""
         fact = f"{count}“{titles[latest]}” ({due}{tallies[latest]})"
-        yield Reason(row, MISSING, fact, own, len(own))
+        what = f"{len(theirs)} pieces of work" if count else f"“{titles[latest]}”"
+        yield Reason(row, MISSING, f"{what} missing", fact, own, len(own))
 
 
 def _tally(view: CourseView, book: Ledger, item: Any) -> str:
@@ -211,7 +224,8 @@ def _behind(view: CourseView) -> Iterator[Reason]:
     verb = core.verb
     for row, count in done[behind & (_days_in_class(view) >= SETTLING_DAYS)].items():
         fact = f"has {verb} {count:,} of the main items; most have {verb} about {middle:,}"
-        yield Reason(row, BEHIND, fact, (BEHIND,))
+        brief = f"Only {wording.counted(count, 'main item')} {verb}" if count else BEHIND
+        yield Reason(row, BEHIND, brief, fact, (BEHIND,))
 
 
 def _is_recent(view: CourseView, marks: pd.DataFrame) -> pd.Series:
@@ -220,7 +234,7 @@ def _is_recent(view: CourseView, marks: pd.DataFrame) -> pd.Series:
 
 def _zeros(view: CourseView) -> Iterator[Reason]:
     """A zero that most of the class shares is no news: the column may simply be unmarked."""
-    marks = marks_in_class(view)
+    marks = _marks_in_class(view)
     zeros = marks.assign(recent=_is_recent(view, marks)).query("score == 0 and median > 0")
     if zeros.empty:
         return
@@ -228,14 +242,15 @@ def _zeros(view: CourseView) -> Iterator[Reason]:
     least = view.setting(AttentionSettings).zeros
     for one in theirs.join(averages(view)).itertuples():
         if one.recent and len(one.ids) >= least:
-            fact = f"{wording.spelt(one.zeros, 'zero')} in {wording.spelt(one.marks, 'mark')}"
+            brief = wording.spelt(one.zeros, "zero")
+            fact = f"{brief} in {wording.spelt(one.marks, 'mark')}"
             keys = tuple(f"Mark {id_}" for id_ in one.ids)
-            yield Reason(one.Index, ZEROS, fact, keys, len(keys))
+            yield Reason(one.Index, ZEROS, brief.capitalize(), fact, keys, len(keys))
 
 
 def _marks(view: CourseView) -> Iterator[Reason]:
     """A failing average, whatever the class's; and the latest marks against the class's own."""
-    marks, limits = marks_in_class(view), view.setting(AttentionSettings)
+    marks, limits = _marks_in_class(view), view.setting(AttentionSettings)
     if marks.empty:
         return
     failing = averages(view).round({"average": 0}).loc[lambda t: t["average"] < limits.pass_mark]
@@ -258,15 +273,16 @@ def _marks(view: CourseView) -> Iterator[Reason]:
     about = latest[[col.ASSESSMENT, "title", "time", "dated"]].last().assign(items=latest.size())
     for mark in table.join(about).itertuples():
         work = f"“{mark.title}”" if mark.items == 1 else f"{mark.items} pieces of work together"
-        fact = f"{mark.percent:.0f}% in {work}" + (
-            f" on {view.day(mark.time)}" if mark.dated else ""
-        )
+        brief = f"{mark.percent:.0f}% in {work}"
+        fact = f"{brief} on {view.day(mark.time)}" if mark.dated else brief
         if mark.falling:
+            brief = f"Marks down from {mark.percent_before:.0f}% to {mark.percent:.0f}%"
             fact += f", after averaging {mark.percent_before:.0f}%"
         fact += f"; most had about {mark.median:.0f}%"
         kind = FALLING if mark.falling else LOW_MARKS
-        yield Reason(mark.Index, kind, fact, (f"Mark {mark.assessment_id}",))
+        yield Reason(mark.Index, kind, brief, fact, (f"Mark {mark.assessment_id}",))
     for one in failing.itertuples():
         fact = f"average {one.average:.0f}% from {wording.spelt(one.marks, 'mark')}"
         points = min(2 + int(limits.pass_mark - one.average) // 10, GRAVE)
-        yield Reason(one.Index, LOW_MARKS, fact, (LOW_MARKS,), points)
+        brief = f"Average mark {one.average:.0f}%"
+        yield Reason(one.Index, LOW_MARKS, brief, fact, (LOW_MARKS,), points)

@@ -7,7 +7,7 @@ import pandas as pd
 from analytics import wording
 from analytics.attendance.charts import class_chart
 from analytics.attention import followups, listing
-from analytics.attention.changes import earlier, tiles
+from analytics.attention.changes import earlier
 from analytics.attention.class_news import in_words
 from analytics.attention.reasons import reasons
 from analytics.course import CourseView
@@ -39,13 +39,12 @@ def class_report(view: CourseView) -> bytes:
     else:
         with suppress(NotEnoughData):
             blocks += _pace(view)
-    return pdf.render(f"{view.course}: the week", blocks, _footer(view, "For staff only"))
+    footer = pdf.footer("For staff only", simulated=view.settings.simulated)
+    return pdf.render(f"{view.course}: the week", blocks, footer)
 
 
 def _changes(view: CourseView, table: pd.DataFrame) -> list[pdf.Block]:
-    lines = [
-        f"{label}: {value}. {change}".strip() for label, value, change, *_ in in_words(tiles(view))
-    ]
+    lines = [f"{label}: {value}. {change}".strip() for label, value, change, *_ in in_words(view)]
     if len(recovered := table["name"][table["change"] == listing.RECOVERED]):
         lines.append(f"Recovered: {wording.listed(recovered, MOST_NAMES)}")
     return [pdf.bullets(lines)] if listing.has_records(view) else []
@@ -85,7 +84,7 @@ def _list(view: CourseView, flagged: pd.DataFrame) -> list[pdf.Block]:
 def _contacts(view: CourseView) -> list[pdf.Block]:
     rows = followups.after_contact(view).head(MOST_NAMES)
     columns = {"name": "Learner", "contacted": "Contacted", "result": "Since then"}
-    table = pdf.table(rows.assign(contacted=_days(rows["contacted"])), columns)
+    table = pdf.table(rows.assign(contacted=rows["contacted"].map(wording.day)), columns)
     return [pdf.heading("After contact"), table] if len(rows) else []
 
 
@@ -101,11 +100,3 @@ def _pace(view: CourseView) -> list[pdf.Block]:
     ]
     blocks.append(pdf.note(core.definition))
     return blocks + ([pdf.heading("Where learners stall"), pdf.bullets(stops)] if stops else [])
-
-
-def _days(times: pd.Series) -> list[str | None]:
-    return [wording.day(time) if pd.notna(time) else None for time in times]
-
-
-def _footer(view: CourseView, audience: str) -> str:
-    return pdf.footer(audience, simulated=view.settings.simulated)

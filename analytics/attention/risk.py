@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 
 from analytics.attendance import lessons
-from analytics.attention.reasons import marks_in_class
 from analytics.course import WEEK, CourseView, cached, col
 from analytics.course.activity import codes, first_opens
 from analytics.course.calendar import Calendar, class_calendar, data_end
@@ -52,7 +51,8 @@ def risk_scores(view: CourseView, weights: Mapping[str, float] | None = None) ->
 
 def days_idle(view: CourseView) -> pd.Series:
     """Days since the last event in the log, which most platforms rank by: our baseline."""
-    last = view.events.groupby(col.LEARNER, observed=False)["time"].max().reset_index(drop=True)
+    events = view.events[view.events["count"] > 0]
+    last = events.groupby(col.LEARNER, observed=False)["time"].max().reset_index(drop=True)
     idle = (data_end(view) - last.dt.normalize()).dt.days - 1
     return idle.fillna(np.inf)[view.enrolled.index]
 
@@ -147,7 +147,7 @@ def _missing_work(view: CourseView) -> np.ndarray:
 
 def _marks(view: CourseView) -> np.ndarray:
     """Marks in standard deviations from each item's mean."""
-    marks = marks_in_class(view)
+    marks = gradebook.in_order(view)
     by_item = marks.groupby(col.ASSESSMENT)["percent"]
     standard = (marks["percent"] - by_item.transform("mean")) / (by_item.transform("std") + 1)
     return _mean(view, marks["learner"], standard.clip(-3, 3).fillna(0))

@@ -34,17 +34,20 @@ def final_outcome(view: CourseView) -> Outcome:
         total = _overall(view)
         bad = total["score"] <= total["score"].quantile(0.25)
         words = f"withdrew or were in the lowest quarter for “{total['title'].max()}”"
-    if bad.nunique() < 2 and view.replay:
-        raise NotEnoughData(
-            "The track record needs to know how the course ended, so it is not shown in a replay.",
-            "Clear the replay date.",
-        )
     if bad.nunique() < 2:
         raise NotEnoughData(
             "The track record appears once results are known.",
-            "Add a roster with an outcome column (pass or fail), or a mark sheet with a total.",
+            view.remedy("Add a roster with an outcome column, or a mark sheet with a total."),
         )
     return Outcome(words, gone.combine_first(bad).astype(bool))
+
+
+def can_be_told(view: CourseView) -> bool:
+    """Whether there is a log, and it is known how the course ended."""
+    try:
+        return len(view.events) > 0 and len(final_outcome(view).bad) > 0
+    except NotEnoughData:
+        return False
 
 
 def _overall(view: CourseView) -> pd.DataFrame:

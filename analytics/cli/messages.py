@@ -53,7 +53,7 @@ def messages(
         text = "Subject: " + "\n".join(kept[template]) if is_kept else _read(Path(template))
     prepared = drafts.prepared(view, missing, reason, learner or None, text)
     table = drafts.filled(*prepared)
-    for sentence in drafts.cautions(table, *prepared):
+    for sentence in drafts.cautions(*prepared):
         say(sentence)
     table = table.query("body != ''")
     if keep is not None and text is not None:

@@ -4,6 +4,9 @@ Slower to import, and so left out here: `charts` and `printout`.
 """
 
 from analytics.learners.record import class_table, headline, search, work_and_marks
-from analytics.learners.summary import Summary, summary, went_well
+from analytics.learners.summary import Summary, good_marks, summary, went_well
 
-__all__ = ["Summary", "class_table", "headline", "search", "summary", "went_well", "work_and_marks"]
+__all__ = [
+    "Summary", "class_table", "good_marks", "headline", "search", "summary", "went_well",
+    "work_and_marks",
+]  # fmt: skip

@@ -50,7 +50,7 @@ def _page(view: CourseView, learner_id: str, steps: pd.DataFrame) -> list[pdf.Bl
     blocks = [pdf.page_break(), pdf.title(view.learner(learner_id)["name"], dateline(view))]
     blocks += [pdf.answer(lead), *(pdf.paragraph(words) for words in rest if words)]
     # The marks are in the table too, so their chart gives way to that of the log.
-    for title, chart in list(charts(view, learner_id).items())[:1]:
+    for title, chart in list(charts(view, learner_id, most_marks=7).items())[:1]:
         blocks.append(pdf.chart(chart.properties(width=CHART_WIDTH, height=100), title))
     if lessons := learner_sentence(view, learner_id):
         chart = learner_chart(view, learner_id).properties(width=CHART_WIDTH)
@@ -76,7 +76,7 @@ def _work(marks: pd.DataFrame) -> list[pdf.Block]:
         "date": "Date",
         "result": "Result",
         "percent": "Mark",
-        "middle": "Class middle",
+        "middle": "Typical mark",
     }
     widths = dict(zip(columns, [5, 2.6, 2.6, 1, 1.9], strict=True))
     columns = {name: label for name, label in columns.items() if rows[name].notna().any()}

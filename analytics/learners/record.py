@@ -56,8 +56,9 @@ def headline(view: CourseView) -> str:
 
 def search(table: pd.DataFrame, typed: str) -> pd.DataFrame:
     """The rows of `class_table` with every typed word in their name, id or group."""
+    if not (words := fold(typed).split()):
+        return table
     texts = (table["name"] + " " + table[col.LEARNER] + " " + table["group"].fillna("")).map(fold)
-    words = fold(typed).split()
     return table.loc[[all(word in text for word in words) for text in texts]]
 
 

@@ -62,6 +62,14 @@ def went_well(view: CourseView) -> pd.Series:
     return facts.groupby(level=0).agg("; ".join).reindex(view.learners.index, fill_value="")
 
 
+@cached
+def good_marks(view: CourseView) -> pd.DataFrame:
+    """percent, title, by row of `view.learners`: the best of their latest marks, if it is good."""
+    marks = in_order(view).query("placed").groupby("learner").tail(LATEST_MARKS)
+    best = marks[marks["percent"] >= GOOD_MARK].sort_values("percent", kind="stable")
+    return best.drop_duplicates("learner", keep="last").set_index("learner")[["percent", "title"]]
+
+
 def _work(view: CourseView, row: int) -> Iterator[_Fact]:
     marks, lessons = averages(view).loc[row], rates(view).loc[row]
     limits = view.setting(AttentionSettings)
@@ -124,11 +132,7 @@ def _praise(view: CourseView) -> Iterator[pd.Series]:
         return pd.Series(map(words.format_map, table.to_dict("records")), table.index, dtype="str")
 
     marks = in_order(view)
-    best = (
-        marks[marks["placed"]].groupby("learner").tail(LATEST_MARKS).query("percent >= @GOOD_MARK")
-    )
-    best = best.sort_values("percent", kind="stable").drop_duplicates("learner", keep="last")
-    yield said("{percent:.0f}% in “{title}”", best.set_index("learner")[["percent", "title"]])
+    yield said("{percent:.0f}% in “{title}”", good_marks(view))
     # The order of an undated sheet's columns need not be the order of the work.
     has_date = marks["dated"] | ledger(view).items["due"].notna().to_numpy()[marks["item"]]
     rising = averages(view).drop(marks["learner"][~has_date]).query("trend >= @GOOD_RISE")

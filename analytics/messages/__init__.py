@@ -5,6 +5,7 @@ from analytics.messages.drafts import (
     cautions,
     fields,
     filled,
+    gets_one,
     messages,
     record,
     undo,
@@ -12,6 +13,6 @@ from analytics.messages.drafts import (
 )
 
 __all__ = [
-    "cautions", "fields", "filled", "mail", "messages", "recipients", "record", "templates", "undo",
-    "usual_template",
+    "cautions", "fields", "filled", "gets_one", "mail", "messages", "recipients", "record",
+    "templates", "undo", "usual_template",
 ]  # fmt: skip

@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
+from analytics.attendance import rates
 from analytics.attention import followups
 from analytics.attention import reasons as why
 from analytics.course import CourseView, cached, col
 from analytics.course.ledger import UPLOADED, ledger
 from analytics.errors import AnalyticsError
-from analytics.learners import went_well
+from analytics.learners import good_marks, went_well
+from analytics.marks import averages
 from analytics.messages import mail, recipients, templates
 from analytics.messages.recipients import Group
 from analytics.messages.templates import Template
@@ -96,11 +98,10 @@ def fields(view: CourseView, group: Group) -> pd.DataFrame:
     contacts = _unanswered(view).to_dict("index")
     is_clear = (without_a_step(view, people) == UP_TO_DATE) & people["withdrawn"].isna()
     is_clear &= bool(book.items["owed_from"].notna().any())
-    titles, found, praise = (
-        book.items["title"].to_numpy(),
-        why.reasons(view.released),
-        went_well(view),
-    )
+    titles, found = book.items["title"].to_numpy(), why.reasons(view.released)
+    praise, good = went_well(view).to_dict(), good_marks(view.released).to_dict("index")
+    away, missed = why.days_away(view).to_numpy(), rates(view)["absent"].to_numpy()
+    average = averages(view.released)["average"].to_numpy()
 
     def theirs(row: int, learner_id: str, name: str, email: str) -> dict[str, object]:
         step, contact = steps.get(learner_id, {}), contacts.get(row, {"times": 0})
@@ -111,6 +112,8 @@ def fields(view: CourseView, group: Group) -> pd.DataFrame:
         opening = NO_REASON if step or len(unsubmitted) or not is_clear[row] else ALL_IS_WELL
         if kinds:
             opening = OPENINGS.get(group.reason if group.reason in kinds else kinds[0], NO_REASON)
+        is_failing = why.LOW_MARKS in followups.keys_of(found.get(row, ()))
+        contacted = contact["contacted"] if contact["times"] else None
         greeting = mail.as_name(first_name(name, learner_id))
         values = {
             "first_name": greeting,
@@ -122,7 +125,13 @@ def fields(view: CourseView, group: Group) -> pd.DataFrame:
             "next_step": _quoted([step["title"]] if step else []),
             "link": step["url"] if pd.notna(step.get("url")) else "",
             "times_contacted": str(contact["times"]) if contact["times"] >= REFERRAL else "",
-            "last_contact": view.day(contact["contacted"]) if contact["times"] else "",
+            "days_since_contact": str((view.today - contacted.date()).days) if contacted else "",
+            "not_started": view.course if why.NEVER_STARTED in kinds else "",
+            "days_away": f"{away[row]:.0f}" if why.QUIET in kinds else "",
+            "lessons_missed": f"{missed[row]:.0f}" if why.ABSENT in kinds else "",
+            "low_average": f"{average[row]:.0f}%" if is_failing else "",
+            "good_mark": "“{title}” ({percent:.0f}%)".format_map(good[row]) if row in good else "",
+            "last_contact": view.day(contacted) if contacted else "",
             "opening": opening.replace("{course}", view.course),
             "why": f"{step['reason']}." if step and step["rule"] != PINNED else "",
             "went_well": praise[row],
@@ -157,10 +166,18 @@ def filled(values: pd.DataFrame, template: Template) -> pd.DataFrame:
     )
 
 
-def cautions(table: pd.DataFrame, values: pd.DataFrame, template: Template) -> list[str]:
-    """What to know before sending `table`, which `filled` made of the other two."""
-    said = []
-    if len(names := table["name"][table["contacts"] >= REFERRAL]):
+def gets_one(values: pd.DataFrame, template: Template) -> pd.Series:
+    """For each row of `fields`, whether any line of the message applies. It fills nothing in."""
+    applies = pd.Series(False, values.index)
+    for needed in {templates.needed(line) for line in template.body.splitlines() if line.strip()}:
+        applies |= (values[list(needed)] != "").all(axis=1)
+    return applies
+
+
+def cautions(values: pd.DataFrame, template: Template) -> list[str]:
+    """What to know before sending this template to those whose `fields` these are."""
+    said, everyone = [], values["learner"]
+    if len(names := everyone[values["contacts"] >= REFERRAL]):
         said.append(
             f"You have been in touch twice or more with {wording.listed(names, 5)}. Another "
             "message may not be enough: think of a referral to a tutor or to support staff."
@@ -172,12 +189,12 @@ def cautions(table: pd.DataFrame, values: pd.DataFrame, template: Template) -> l
         empty = values[needed] == ""
         if (partly := empty.any(axis=1) & ~empty.all(axis=1)).any():
             which = " or ".join(f"{{{name}}}" for name in needed if empty[name][partly].any())
-            whom = wording.listed(table["name"][partly], 5)
+            whom = wording.listed(everyone[partly], 5)
             said.append(
                 f"The line “{shorten(line, 50, placeholder='…')}” is left out for {whom}: there is "
                 f"nothing to put in {which}. Give that field a line of its own."
             )
-    if len(names := table["name"][table["body"] == ""]):
+    if len(names := everyone[~gets_one(values, template)]):
         said.append(
             f"No line of the message applies to {wording.listed(names, 5)}, so they get none."
         )

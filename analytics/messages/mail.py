@@ -75,7 +75,7 @@ def bcc_links(addresses: Sequence[str], subject: str, body: str) -> tuple[list[s
 def eml_files(table: pd.DataFrame) -> bytes:
     """A zip with a draft for each row of `messages`. One with no address has no recipient yet."""
     return exports.zipped(
-        (f"{n:03}-{exports.file_name(row.name)[:50]}.eml", _eml(row.email, row.subject, row.body))
+        (f"{n:03}-{exports.file_name(row.name)}.eml", _eml(row.email, row.subject, row.body))
         for n, row in enumerate(table.itertuples(), 1)
     )
 

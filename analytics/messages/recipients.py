@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from analytics.attention import BETTER, RECOVERED, attention, followups
+from analytics.attention import BETTER, RECOVERED, SEVERITIES, attention, followups
 from analytics.attention.reasons import KINDS, MISSING, reasons
 from analytics.course import CourseView, cached, col
 from analytics.course.items import TASK
@@ -14,7 +14,8 @@ from analytics.errors import AnalyticsError
 from analytics.learners import went_well
 from analytics.names import fold
 
-THE_LIST, IMPROVED, NO_ANSWER = "Everyone on the list", "Improved", "Not seen since contact"
+THE_LIST, URGENT = "Everyone on the list", "The urgent"
+IMPROVED, NO_ANSWER = "Improved", "Not seen since contact"
 
 
 class Group(NamedTuple):
@@ -28,6 +29,9 @@ class Group(NamedTuple):
 def groups(view: CourseView) -> dict[str, Group]:
     """By a key that outlasts an upload: the list, and every other group that has anyone in it."""
     found = {THE_LIST: on_the_list(view)}
+    urgent = attention(view).query(f"flagged and severity == '{SEVERITIES[0]}'").index
+    if len(urgent) < len(found[THE_LIST].learner_ids):
+        found[URGENT] = _group(view, URGENT, urgent)
     tasks = _tasks(view).sort_values(["owed_from", "order"], ascending=False)
     for item in tasks.index[tasks["owed_from"].notna()]:
         found[f"{MISSING} {tasks[col.RESOURCE][item]}"] = _owing(view, item)

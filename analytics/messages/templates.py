@@ -22,10 +22,16 @@ FIELDS = {
     "next_step": "The first step of their plan",
     "link": "That step's web address",
     "times_contacted": "How often you have been in touch about this, once it is twice or more",
-    "last_contact": "The day you were last in touch about this, in English",
-    "opening": "An English sentence on why you are writing",
-    "why": "An English sentence on why that step is next",
-    "went_well": "What has gone well for them, in English",
+    "days_since_contact": "How many days ago you were last in touch about this",
+    "not_started": "The course, if they have not started it",
+    "days_away": "For how many days they have not been seen, if they have gone quiet",
+    "lessons_missed": "How many lessons they have missed, if that is why they are listed",
+    "low_average": "Their average mark, if it is too low",
+    "good_mark": "Their best recent mark and its title, if it is good",
+    "last_contact": "The day you were last in touch. English only",
+    "opening": "A sentence on why you are writing. English only",
+    "why": "A sentence on why that step is next. English only",
+    "went_well": "What has gone well for them. English only",
 }
 NAMES, EXTRAS = {"first_name", "name"}, {"link", "why"}
 LONGEST, LONGEST_TITLE = 10_000, 80

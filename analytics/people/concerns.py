@@ -98,13 +98,13 @@ def as_table(found: list[Concern]) -> pd.DataFrame:
     return table.astype({"subjects": "int64", "last_contact": "datetime64[us]"})
 
 
-def headline(found: list[Concern], classes: int) -> str:
-    """Sums up `concerns`."""
-    where = f"your {counted(classes, 'running class', 'running classes')}"
+def headline(found: list[Concern], classes: int) -> tuple[str, str]:
+    """Sums up `concerns`: a sentence, and what to add under it."""
+    where = f"in your {counted(classes, 'running class', 'running classes')}"
     if not found:
-        return f"Nobody is flagged in {where}."
+        return f"Nobody stands out {where}.", ""
     urgent = sum(one.flags[0].standing.severity == SEVERITIES[0] for one in found)
-    said = who_needs_you(len(found), urgent, f"in {where}")
-    several = sum(len(one.flags) > 1 for one in found)
-    verb = "is" if several == 1 else "are"
-    return said + (f" {several:,} {verb} flagged in more than one class." if several else "")
+    first, _, rest = who_needs_you(len(found), urgent, where).partition(". ")
+    if several := sum(len(one.flags) > 1 for one in found):
+        rest += f" {several:,} {'is' if several == 1 else 'are'} listed in more than one class."
+    return f"{first.rstrip('.')}.", rest.strip()

@@ -16,10 +16,8 @@ from analytics.recommend.ratings import lesson_of_resource
 from analytics.styles.groupings import CLUSTER, caveat
 from analytics.wording import counted
 
-ORDER = (
-    "A plan goes: your pins, what is owed, this week's work, the material behind a weak mark, "
-    "then what comes next."
-)
+ORDER = "Your pins come first, then catching up, then this week's work, then the rest."
+NOTHING_TO_DO = "Nothing to do for now"
 
 
 @cached
@@ -32,19 +30,18 @@ def headline(view: CourseView) -> str:
     steps, size, stopped = plan(view), len(view.enrolled), collapse(view)
     if steps.empty:
         return stopped or "Nobody has a next step for now."
-    catching_up = np.unique(learner_rows(view, steps[steps["section"] == CATCH_UP]))
-    said = "Nobody has anything to catch up on."
     if stopped:  # what is owed goes by the class, so a count of it would mislead
-        said = stopped
-    elif owing := len(catching_up):
-        verb = "has" if owing == 1 else "have"
-        said = f"{owing:,} of {counted(size, 'learner')} {verb} something to catch up on"
-        # Other screens count these as keeping up, so say how the two counts fit.
-        keeping_up = pace(view)[course_core(view).keeping_up] & bool(len(view.events))
-        a_little = int(keeping_up.iloc[catching_up].sum())
-        said += f", {a_little:,} of them only a little." if a_little else "."
-    title, count = next(iter(steps["title"][steps["rank"] == 1].value_counts().items()))
-    return f"{said} The most common next step is “{title}”, for {count:,}." if count > 1 else said
+        return stopped
+    catching_up = np.unique(learner_rows(view, steps[steps["section"] == CATCH_UP]))
+    if not (owing := len(catching_up)):
+        return "Nobody has anything to catch up on."
+    said = f"{owing:,} of {counted(size, 'learner')} {'has' if owing == 1 else 'have'} something"
+    # Other screens count these as keeping up, so say how the two counts fit.
+    keeping_up = pace(view)[course_core(view).keeping_up] & bool(len(view.events))
+    a_little = int(keeping_up.iloc[catching_up].sum())
+    return f"{said} to catch up on" + (
+        f", {a_little:,} of them only a little." if a_little else "."
+    )
 
 
 def basis(view: CourseView) -> str:
@@ -52,9 +49,7 @@ def basis(view: CourseView) -> str:
     if items(view).empty:
         return "These plans go by the register: the lessons that each learner has missed lately."
     if control := int(in_control_arm(view)[enrolled_rows(view)].sum()):
-        return (
-            f"{ORDER} A trial is running, which gives {counted(control, 'learner')} course order."
-        )
+        return f"{ORDER} In the trial that is running, {control:,} get the course's own order."
     return ORDER
 
 
@@ -63,7 +58,7 @@ def why_no_list(view: CourseView, learner_id: str) -> str:
     if pd.notna(left):
         return f"This learner withdrew on {wording.day(left)}, so has no next steps."
     [state] = without_a_step(view, pd.DataFrame({col.LEARNER: [learner_id]}))
-    return f"{state}: nothing is on offer for now."
+    return f"{state}: {NOTHING_TO_DO.lower()}."
 
 
 def caveats(
@@ -105,14 +100,16 @@ def idle_pins(view: CourseView, learner_id: str | None = None) -> list[str]:
 
 @cached
 def class_table(view: CourseView) -> pd.DataFrame:
-    """learner_id, name, title, reason, then: everyone's first step and their second, by name."""
+    """learner_id, name, section, title, reason, then: everyone's first step and their second.
+
+    By name. Someone with no step has no section.
+    """
     steps = plan(view)
     first, second = (steps[steps["rank"] == rank].set_index(col.LEARNER) for rank in (1, 2))
-    table = view.enrolled[[col.LEARNER, "name"]].join(first[["title", "reason"]], col.LEARNER)
-    table = table.join(second["title"].rename("then"), col.LEARNER)
-    table = table.fillna(
-        {"title": without_a_step(view, table), "reason": "Nothing is on offer for now"}
-    )
+    first = first.assign(section=first["section"].map(SECTIONS), then=second["title"])
+    table = view.enrolled[[col.LEARNER, "name"]]
+    table = table.join(first[["section", "title", "reason", "then"]], col.LEARNER)
+    table = table.fillna({"title": without_a_step(view, table), "reason": NOTHING_TO_DO})
     return table.sort_values("name", ignore_index=True)
 
 

@@ -71,6 +71,7 @@ def suits(view: CourseView) -> pd.DataFrame:
 
 @cached
 def _moved(view: CourseView, liked: str, other: str) -> np.ndarray:
+    """For each item in the `liked` format, a place just before its unit's first in the `other`."""
     course, formats = syllabus(view), suits(view)
     place = pd.Series(np.arange(len(course)), course.index).where(course["role"] == MATERIAL)
     first = place.where(formats[other] & ~formats[liked]).groupby(course["stage"]).transform("min")

@@ -16,7 +16,7 @@ def class_plans(view: CourseView) -> bytes:
     blocks.append(pdf.note(f"{overview.basis(view)} Keep this page: it is for staff only."))
     if len(groups := overview.help_groups(view)):
         columns = {"title": "Shared first step", "section": "To do", "names": "Learners"}
-        blocks += [pdf.heading("Help groups"), pdf.table(groups, columns, [3, 1.2, 7])]
+        blocks += [pdf.heading("Help groups"), pdf.table(groups, columns, [3, 1.7, 7])]
     plans, nothing = dict(iter(plan(view).groupby(col.LEARNER))), plan(view)[:0]
     slips = [
         [

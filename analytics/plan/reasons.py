@@ -76,6 +76,7 @@ def explain(at: Standing, steps: pd.DataFrame) -> pd.DataFrame:
 
 
 def _why_now(step: Any, item: Any, day: Callable[[Any], str]) -> str:
+    """The first half of a reason, such as "Due on 3 March". It may be empty."""
     if step.has_own_date:
         words = "Due" if step.extended else "Was due"
         return f"{words} on {day(step.due)}" if pd.notna(step.due) else ""

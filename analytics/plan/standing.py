@@ -45,6 +45,7 @@ class Standing:
         self.is_new = ~((self.state > NOT_OPENED) & self.is_work).any(axis=1)
 
     def fact(self, name: str) -> np.ndarray:
+        """A column of `syllabus`."""
         return self.course[name].to_numpy()
 
     def in_unit(self, cells: np.ndarray, join: np.ufunc = np.logical_or) -> np.ndarray:
@@ -103,6 +104,7 @@ class Standing:
 
     @cached_property
     def current(self) -> np.ndarray:
+        """What is due soon or is this week's, with its material."""
         due = self.to_do & self.fact("due_soon")
         this_week = self.fact("current") & ~(self.fact("passed") & ~self.is_task)
         return self.with_material(due | self.main & this_week & ~self.missing)
@@ -127,4 +129,5 @@ class Standing:
         return self.view.learners["joined"].to_numpy()[self.rows, None] >= self.fact(date)
 
     def _cut(self, cells: np.ndarray, beyond: bool = False) -> np.ndarray:
+        """These learners' rows of an array about everyone, in the order of `syllabus`."""
         return self.by_item(cells[self.rows], beyond)

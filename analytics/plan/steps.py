@@ -18,7 +18,7 @@ from analytics.styles.profiles import SOURCES, profiles
 from analytics.styles.routines import routine
 
 NEXT, CATCH_UP, REVISIT, ROUTINE = "next", "catch-up", "revisit", "routine"
-SECTIONS = {NEXT: "Do next", CATCH_UP: "Catch up", REVISIT: "Revisit"}
+SECTIONS = {NEXT: "Do next", CATCH_UP: "Catch up", REVISIT: "Go over again"}
 COLUMNS = [col.LEARNER, "section", "rank", col.RESOURCE, "title", "reason", "group", "url", "rule"]
 UP_TO_DATE, NO_STEP = "Up to date", "No next step"
 

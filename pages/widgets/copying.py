@@ -7,7 +7,7 @@ import streamlit as st
 
 SCRIPT = Path(__file__).with_name("copying.js").read_text("utf-8")
 STYLE = """
-.row { display: flex; flex-wrap: wrap; gap: .5rem; align-items: center; }
+.row { display: flex; flex-wrap: wrap; gap: .5rem; align-items: center; min-height: 2.5rem; }
 button, a {
   padding: .4rem .75rem; border: 1px solid #8c8c8c66; border-radius: .5rem; background: none;
   font: inherit; font-size: .875rem; line-height: 1.8;

@@ -1,16 +1,19 @@
 """Summing up many classes without keeping the page waiting for the last of them."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 import streamlit as st
 
+from analytics.course import clock
 from analytics.people.standing import STANDING, ClassStanding, of_all
 from analytics.store.course import Course
 from analytics.wording import counted
 from pages.widgets import show
 
+T = TypeVar("T")
 UNDER_WAY, DONE = "under way", "done"
 PATIENCE = 4  # seconds, after which the page is drawn with the classes that are ready
 
@@ -19,6 +22,13 @@ PATIENCE = 4  # seconds, after which the page is drawn with the classes that are
 def standings(courses: Sequence[Course]) -> Iterator[dict[str, ClassStanding]]:
     """Those that are ready, by course id. After the block the rest are made, and it runs again."""
     before = st.session_state.pop("summing", None)
+    version = clock.today(), [(c.course_id, c.name, c.access, c.files.revision) for c in courses]
+    known, ready = st.session_state.pop("summed up", (None, {}))
+    if known == version:
+        st.session_state["summed up"] = version, ready
+        st.empty()  # in the bar's place, so that the rest of the page stays where it is
+        yield ready
+        return
     # Where the disk takes no results, the last run must wait for all of them.
     patient = before == DONE
     # A click meanwhile is answered at once.
@@ -40,6 +50,8 @@ def standings(courses: Sequence[Course]) -> Iterator[dict[str, ClassStanding]]:
         bar.empty()
     if problems:
         show.problem(next(iter(problems.values())) + _more(len(problems) - 1))
+    elif not later:
+        st.session_state["summed up"] = version, ready
     yield ready
     if later:
         while waiting:
@@ -47,6 +59,13 @@ def standings(courses: Sequence[Course]) -> Iterator[dict[str, ClassStanding]]:
             of_all([waiting.pop(0)])
         st.session_state["summing"] = DONE
         show.again()
+
+
+def once(of: dict[str, ClassStanding], make: Callable[[], T]) -> T:
+    """What `make` gives, worked out again only when `standings` gives new ones."""
+    if st.session_state.get("made of standings", (None,))[0] is not of:
+        st.session_state["made of standings"] = of, make()
+    return st.session_state["made of standings"][1]
 
 
 def _still(number: int) -> str:

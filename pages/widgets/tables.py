@@ -19,6 +19,10 @@ GRID_HEIGHT = 560  # pixels
 BLANK = "–"
 
 
+class Html(str):
+    """A cell that `as_html` leaves as it is. Whoever makes one escapes users' text in it."""
+
+
 def as_html(rows: pd.DataFrame, name: str, columns: Mapping[str, Any]) -> str:
     looks = _looks(rows, columns)
     kinds = {column: ' class="sp-number"' if _is_number(rows[column]) else "" for column in columns}
@@ -27,7 +31,7 @@ def as_html(rows: pd.DataFrame, name: str, columns: Mapping[str, Any]) -> str:
         for column, look in looks.items()
     )
     cells = [
-        [f"<td{kinds[column]}>{escape(_words(value, look))}</td>" for value in rows[column]]
+        [f"<td{kinds[column]}>{_cell(value, look)}</td>" for value in rows[column]]
         for column, look in looks.items()
     ]
     body = "".join(f"<tr>{''.join(row)}</tr>" for row in zip(*cells, strict=True))
@@ -62,6 +66,10 @@ def _looks(rows: pd.DataFrame, columns: Mapping[str, Any]) -> dict[str, Any]:
         column: of_label(column, look) if isinstance(look, str) else look
         for column, look in columns.items()
     }
+
+
+def _cell(value: Any, look: Mapping[str, Any]) -> str:
+    return value if isinstance(value, Html) else escape(_words(value, look))
 
 
 def _words(value: Any, look: Mapping[str, Any]) -> str:

@@ -86,7 +86,7 @@ def test_classmates_working_through_a_holiday_leave_nobody_behind():
 def test_a_stale_file_flags_nobody_and_says_so():
     view = make_view(learners=NAMES, events=log()).at(date_of(90))
     assert flagged(view) == {}
-    assert "as of 2 February 2024" in cautions(view)[0]
+    assert "as of 2 February" in headline(view) and "newer log" in cautions(view)[0]
     assert cautions(make_view(events=log(), now=on(28))) == []
 
 

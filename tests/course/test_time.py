@@ -42,7 +42,7 @@ def test_a_class_that_returns_from_a_long_break_is_shown(days_back, last_day):
 def test_a_course_past_its_last_day_asks_for_no_newer_log():
     chosen = CourseSettings(teaching_end=date_of(25))
     view = make_view(events=log(42), settings=[chosen], now=on(60))
-    assert cautions(view) == ["This list is as of 2 February 2024. The course is over."]
+    assert cautions(view) == []
     assert view.left_out.sentences(view.period) == [
         "The course ended on 2 February 2024. Left out: 100 actions after that."
     ]

@@ -33,7 +33,7 @@ def test_dublin_goes_in_unedited_in_a_real_browser(browser, workspace):
         visit(tab, f"{url}/progress")
         tab.get_by_test_id("stVegaLiteChart").first.wait_for()
         visit(tab, f"{url}/next_steps")
-        tab.get_by_test_id("stDataFrame").first.wait_for()
+        tab.get_by_role("table").wait_for()
 
     view = workspace.courses()[0].view()
     opened = view.events.groupby("learner_id")["resource_id"].nunique()

@@ -11,6 +11,7 @@ from analytics.learner_page import visit_now
 from analytics.learners import class_table, search, summary
 from analytics.plan.printout import class_plans
 from analytics.store import people
+from analytics.store.entries import WrittenAnswer
 from pages.parts.my_page import Asked, screen
 from tests.builders import make_course, make_view, page_text, tables
 from tests.ingest.archives import activity, at, backup, packed, submissions, tag
@@ -110,28 +111,48 @@ def test_any_one_kind_of_record_fills_every_screen_and_page(kind, workspace, pag
     assert visit_now(course, "ben").name == "Müller, Jonas"
 
 
-def test_a_search_opens_a_learner(workspace, page):
+def test_the_table_is_searched_and_sorted(workspace, page):
     make_course(workspace, learners=LEARNERS, scores=GRADEBOOK)
     app = page("learners")
+    app.selectbox("order").set_value("Lowest average").run()
+    assert tables(app)[0].loc[0, ["name", "average"]].tolist() == ["cy", "40%"]
     app.text_input[0].set_value("jonas").run()
-    next(one for one in app.button if one.label == "Open this learner").click().run()
-    assert "Jonas has five" in page_text(app)
+    assert tables(app)[0][["name", "missing"]].to_numpy().tolist() == [["Müller, Jonas", "5"]]
 
 
-def test_a_withdrawn_learners_steps_are_their_own_and_take_no_pin(workspace, page):
-    make_course(workspace, learners=LEARNERS, events=log(21))
-    for learner, can_pin in (("jo", False), ("ada", True)):
-        app = page("next_steps", learner=learner)
-        app.session_state["next steps tab"] = "One learner"
-        assert app.run().selectbox("learner").value == learner
-        assert ("Pin" in [one.label for one in app.button]) == can_pin
-        assert ("withdrew on 16 January" in page_text(app)) != can_pin
+def test_a_learner_is_pinned_for_on_their_screen_unless_they_withdrew(workspace, page):
+    course = make_course(workspace, learners=LEARNERS, events=log(21, ben_leaves(10)))
+    gone = page("learner", learner="jo")
+    assert "jo withdrew on 16 January" in page_text(gone)
+    assert [tab.label for tab in gone.tabs] == ["Overview"]
+    app = page("learner", learner="ben")
+    for act in (
+        lambda: None,
+        lambda: app.selectbox[-1].set_value("r18"),
+        lambda: next(one for one in app.button if one.label == "Pin").click(),
+    ):
+        act()
+        app.session_state["learner tab"] = "Pins and blocks"
+        app.run()
+    firsts = api.plan(course.view()).query("rank == 1 and title == 'r18'")
+    assert list(firsts["learner_id"]) == ["ben"]
+
+
+def test_what_a_learner_wrote_is_on_their_screen_and_with_everyones(workspace, page):
+    course = make_course(workspace, learners=LEARNERS, events=log(21, ben_leaves(10)))
+    course.save(WrittenAnswer("ben", "r01", on(3), "I am lost"))
+    said = page_text(page("learner", learner="ben"))
+    assert "Opened 8 main items, of 15 so far" in said and "I am lost" in said
+    app = page("learners")
+    app.session_state["learners tab"] = "Written answers"
+    assert tables(app.run())[0]["text"].tolist() == ["I am lost"]
 
 
 def test_a_replay_says_why_nobody_can_be_followed_up_and_asks_for_no_marks(workspace, page):
     make_course(workspace, learners=LEARNERS, events=log(21), scores=marks("Essay", 15))
-    said = page_text(page("learner", learner="ada", date="2024-01-12"))
-    assert "Clear the replay date" in said and "by this day" in said and "mark sheet" not in said
+    app = page("learner", learner="ada", date="2024-01-12")
+    assert "Press Back to now" in page_text(app) and "mark sheet" not in page_text(app)
+    assert [tab.label for tab in app.tabs] == ["Overview"]
 
 
 def test_with_no_log_missed_lessons_are_steps_after_the_work_that_is_owed():

@@ -155,7 +155,7 @@ def test_a_register_alone_makes_a_class_until_it_falls_silent(school, page, set_
     ]
     make_course(school, "PE", attendance=register)
     said = page_text(page("my_classes"))
-    assert "Register to 7 March" in said and "PE. Absences" in said
+    assert "Register to 7 March" in said and "PE Missed 5 of the last 5 lessons" in said
     assert "Attendance in the week67%" in said
     set_clock("2025-05-04 09:00")  # 58 days after the register, and 55 after the marks
     said = page_text(page("my_classes"))

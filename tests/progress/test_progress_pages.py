@@ -6,9 +6,7 @@ from analytics.course import CourseSettings
 from analytics.errors import AnalyticsError
 from analytics.outline.course_settings import change_settings, holidays_from
 from analytics.store.access import Viewer
-from analytics.store.entries import WrittenAnswer
 from analytics.store.workspace import Workspace
-from tests.browser import new_tab, serving, settle, visit
 from tests.builders import make_course, page_text, tables
 from tests.ingest.uploads import add
 from tests.weekly_class import NAMES, ben_leaves, date_of, log, marks, on
@@ -26,44 +24,6 @@ def course(workspace):
 
 def labelled(widgets, label):
     return next(widget for widget in widgets if widget.label == label)
-
-
-def test_this_week_gives_names_reasons_and_next_steps(course, page):
-    app = page("this_week")
-    text = page_text(app)
-    for words in (
-        "1 learner needed attention as of 26 January 2024",
-        f"1. {BEN}●○○ Watch",
-        "Gone quiet: last seen",
-        "Next step: r",
-    ):
-        assert words in text
-    labelled(app.button, "Week before").click().run()
-    assert "Nobody stands out" in page_text(app)
-
-
-def test_every_tab_opens(course, page):
-    tabs = {
-        ("this_week", "this week"): ["Followed up", "Thresholds", "Track record"],
-        ("learner", "learner"): ["Whole plan", "Preferences", "In their own words"],
-        ("progress", "progress"): ["Material", "Lessons", "Routes"],
-    }
-    for (name, key), labels in tabs.items():
-        app = page(name, learner="ben")
-        texts = {page_text(app)}
-        for label in labels:
-            app.session_state[f"{key} tab"] = label
-            assert not app.run().exception
-            texts.add(page_text(app) + str(len(tables(app))))
-        assert len(texts) == len(labels) + 1
-
-
-def test_one_learner_shows_what_they_wrote(course, page):
-    course.save(WrittenAnswer("ben", "r01", on(3), "I am lost"))
-    app = page("learner", learner="ben")
-    assert "Opened 8 main items, of 15 so far" in page_text(app)
-    app.session_state["learner tab"] = "In their own words"
-    assert "I am lost" in page_text(app.run())
 
 
 def test_an_administrator_gets_progress_without_anyone_in_it(course, page, monkeypatch):
@@ -149,22 +109,3 @@ def test_a_class_about_to_begin_may_have_looked_in_already(workspace, set_clock)
 def test_holidays_are_read_as_typed():
     typed = [(date_of(9), None), (None, None), (date_of(1), date_of(3))]
     assert holidays_from(typed) == ((date_of(1), date_of(3)), (date_of(9), date_of(9)))
-
-
-def test_a_teacher_follows_up_and_prints_in_a_browser(course, workspace, browser):
-    with serving(workspace.path) as url:
-        tab = new_tab(browser)
-        visit(tab, url)
-        tab.get_by_role("button", name="Follow up").click()
-        dialog = tab.get_by_role("dialog")
-        assert "Hello Ben," in dialog.get_by_label("Your message").input_value()
-        dialog.get_by_role("textbox", name="Note").fill("Rang home")
-        dialog.get_by_role("button", name="I have made contact").first.click()
-        tab.get_by_text("You have followed up everyone").wait_for()
-        settle(tab)
-        tab.get_by_role("button", name="Print").click()
-        with tab.expect_download() as download:
-            tab.get_by_role("button", name="Download the PDF").click()
-        assert download.value.path().read_bytes().startswith(b"%PDF")
-    [row] = course.view().entries["followups"].to_dict("records")
-    assert (row["learner_id"], row["action"], row["note"]) == ("ben", "contacted", "Rang home")

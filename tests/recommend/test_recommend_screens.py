@@ -99,9 +99,13 @@ def open_tab(app, key, tab):
 
 
 def test_a_teacher_blocks_and_takes_it_back(page, course):
+    def steps():
+        cells = tables(page("next_steps"))[0]["title"]
+        return [TITLE if cell.startswith(TITLE) else cell[:7] for cell in cells]
+
     app = page("next_steps")
     assert "Nobody has anything to catch up on" in page_text(app)
-    assert tables(app)[0]["title"].tolist()[2:] == [TITLE, TITLE, "Part 7.", "Part 7."]
+    assert steps()[2:] == [TITLE, TITLE, "Part 7.", "Part 7."]
 
     def use(label, value, button):
         open_tab(app, "next steps", "Pins and blocks")
@@ -109,22 +113,17 @@ def test_a_teacher_blocks_and_takes_it_back(page, course):
         open_tab(app, "next steps", "Pins and blocks")
         next(each for each in app.button if each.label == button).click()
         open_tab(app, "next steps", "Pins and blocks")
-        return tables(page("next_steps"))[0]["title"].tolist()
+        return steps()
 
-    assert TITLE not in use("Resource", "r8", "Block")
+    assert TITLE not in use("Pin or block for everyone", "r8", "Block")
     assert TITLE in use("No longer wanted", ("r8", None), "Take back")
 
 
-@pytest.mark.parametrize(
-    ("name", "tabs"),
-    [
-        ("next_steps", ["One learner", "Track record"]),
-    ],
-)
-def test_each_tab_shows_its_table(name, tabs, page, course):
-    app = page(name, learner="l5")
-    for tab in tabs:
-        assert len(tables(open_tab(app, name.replace("_", " "), tab))[0]), tab
+def test_the_track_record_is_drawn_once_it_is_opened(page, course):
+    app = page("next_steps")
+    assert len(tables(app)) == 1
+    app.session_state["picks"] = True
+    assert "opened" in tables(app.run())[1]
 
 
 def test_dublin_gives_lists_without_other_groups_tests(cli):

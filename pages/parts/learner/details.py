@@ -1,75 +1,69 @@
-"""The sections of a learner's screen."""
+"""The tabs of a learner's screen."""
+
+from html import escape
 
 import pandas as pd
 import streamlit as st
 
-from analytics import wording
-from analytics.attention import followups
+from analytics.attention import attention, followups, has_records
 from analytics.course import CourseView, col
 from analytics.learner_page import written_answers
-from analytics.learners import work_and_marks
-from analytics.plan import SECTIONS, plan, why_no_list
+from analytics.learners import went_well, work_and_marks
+from analytics.learners.charts import charts
+from analytics.plan import plan, why_no_list
+from analytics.store.course import Course
 from analytics.styles.dimensions import DIMENSIONS, PREFERS, pole_of
 from analytics.styles.profiles import ESTIMATE_NOTE, EVIDENCE_NOTE, SOURCES, profiles
 from analytics.styles.routines import routine
-from pages.widgets import show
-
-FIRST_STEPS = 3
-NOTES_IN_VIEW = 3
-
-
-def first_steps(view: CourseView, learner_id: str) -> None:
-    titles = plan(view, learner_id)["title"].head(FIRST_STEPS)
-    lines = [f"{place}. {title}" for place, title in enumerate(titles, 1)]
-    show.text("\n".join(lines) or why_no_list(view, learner_id))
+from pages.parts import my_page
+from pages.parts.marks import attendance
+from pages.parts.this_week import follow_up
+from pages.widgets import context, names, show
 
 
-def notes(view: CourseView, learner_id: str) -> None:
-    show.heading("Follow-ups and notes")
-    rows = followups.history(view, learner_id)
-    lines = [
-        f"{wording.day(row.time)}: {row.action}"
-        + (f", off the list until {view.day(row.until)}" if pd.notna(row.until) else "")
-        + (f"\n“{row.note}”" if pd.notna(row.note) else "")
-        for row in rows.itertuples()
-    ]
-    with st.container(height=200 if len(lines) > NOTES_IN_VIEW else "content", border=False):
-        show.text("\n".join(lines) or "None yet.")
+def overview(course: Course, view: CourseView, learner_id: str) -> None:
+    row = view.learner(learner_id).name
+    words, pictures = st.columns(2, gap="large")
+    with words:
+        if facts := follow_up.why(view, learner_id):
+            listed = attention(view).loc[row] if course.access.names and has_records(view) else {}
+            tag = names.severity_tag(listed["severity"]) if listed.get("flagged") else ""
+            _section(f"What stands out{tag}", facts)
+        steps = st.empty()
+        if good := went_well(view)[row]:
+            _section("What went well", f"<p>{escape(good[0].upper() + good[1:])}.</p>")
+        _section("Follow-ups and notes", _notes(view, learner_id))
+        _section("In their own words", _own_words(view, learner_id))
+    with pictures:
+        for title, chart in charts(view, learner_id).items():
+            show.chart(chart, title)
+        attendance.draw_learner(view, learner_id)
+    # Last, so that the rest is on screen while the recommender is fitted.
+    with steps:
+        _section("Next steps", _steps(view, learner_id))
 
 
-def marks(view: CourseView, learner_id: str) -> None:
+def marks(course: Course, view: CourseView, learner_id: str) -> None:
     rows = work_and_marks(view, learner_id)
-    if rows.empty:
-        said = f"There are no marks for this learner{' by this day' if view.replay else ''}."
-        wanting = view.submissions.empty and not view.replay
-        show.notice(f"{said} Add a mark sheet under Set up › Data." if wanting else said)
-        return
     columns = {
         "title": "Work",
         "date": show.day("Date"),
         "result": "Result",
         "percent": show.number("Mark (%)", 0),
-        "middle": show.number("Middle of the class (%)", 0),
+        "middle": show.number("Typical in the class (%)", 0),
     }
     filled = {name: look for name, look in columns.items() if rows[name].notna().any()}
     show.table(rows, "Work and marks", filled)
 
 
-def whole_plan(view: CourseView, learner_id: str) -> None:
-    rows = plan(view, learner_id)
-    if rows.empty:
-        show.notice(why_no_list(view, learner_id))
-        return
-    columns = {"section": "To do", "title": "Step", "reason": "Why"}
-    show.table(rows.assign(section=rows["section"].map(SECTIONS)), "Plan", columns)
-
-
-def preferences(view: CourseView, learner_id: str) -> None:
+def poles(view: CourseView, learner_id: str) -> dict[str, str]:
+    """By dimension, the way that they lean, where that is known."""
     profile = profiles(view).loc[view.learner(learner_id).name]
-    poles = {name: pole_of(name, profile[name]) for name in DIMENSIONS if pd.notna(profile[name])}
-    if not poles:
-        show.notice("Unknown. The four questions under Learning styles would tell.")
-        return
+    return {name: pole_of(name, profile[name]) for name in DIMENSIONS if pd.notna(profile[name])}
+
+
+def preferences(course: Course, view: CourseView, learner_id: str) -> None:
+    profile = profiles(view).loc[view.learner(learner_id).name]
     rows = pd.DataFrame(
         {
             "leans": pole,
@@ -77,20 +71,50 @@ def preferences(view: CourseView, learner_id: str) -> None:
             "strength": profile[f"{name}_strength"],
             "source": SOURCES[profile[f"{name}_source"]],
         }
-        for name, pole in poles.items()
+        for name, pole in poles(view, learner_id).items()
     )
     columns = {"leans": "Leans", "prefers": "Prefers", "strength": "How much", "source": "From"}
     show.table(rows, "Preferences", columns)
-    if steps := routine(view, learner_id):
-        show.text("\n".join(["Worth trying:", *(f"• {step}" for step in steps)]))
+    _section("Worth trying", "".join(f"<p>{escape(one)}</p>" for one in routine(view, learner_id)))
     show.note(f"{ESTIMATE_NOTE} {EVIDENCE_NOTE}" if profile["provisional"] else EVIDENCE_NOTE)
 
 
-def own_words(view: CourseView, learner_id: str) -> None:
+def own_page(course: Course, view: CourseView, learner_id: str) -> None:
+    served = "" if context.public_url() else " Learners can open it only on a school server."
+    show.note(f"This is a preview: try anything, and nothing is saved.{served}")
+    with st.container(border=True, width=720):
+        my_page.preview(course, learner_id)
+
+
+def _section(heading: str, html: str) -> None:
+    if html:
+        st.html(f'<div class="sp-facts"><h2 class="sp-name">{heading}</h2>{html}</div>')
+
+
+def _steps(view: CourseView, learner_id: str) -> str:
+    rows = plan(view, learner_id)
+    if rows.empty:
+        return f"<p>{why_no_list(view, learner_id)}</p>"
+    lines = (
+        f"<li><b>{escape(step.title)}</b> <small>{escape(step.reason)}</small></li>"
+        for step in rows.itertuples()
+    )
+    return f"<ol>{''.join(lines)}</ol>"
+
+
+def _notes(view: CourseView, learner_id: str) -> str:
+    return "".join(
+        f"<p><b>{view.day(row.time)}:</b> {row.action}"
+        + (f", off the list until {view.day(row.until)}" if pd.notna(row.until) else "")
+        + (f"\n“{escape(row.note)}”</p>" if pd.notna(row.note) else "</p>")
+        for row in followups.history(view, learner_id).itertuples()
+    )
+
+
+def _own_words(view: CourseView, learner_id: str) -> str:
     answers = written_answers(view).dropna(subset="text")
     theirs = answers[answers[col.LEARNER] == learner_id].fillna({"about": "The course"})
-    if theirs.empty:
-        show.notice("What a learner writes on their own page appears here.")
-    for answer in theirs.itertuples():
-        show.note(f"{answer.about} · {wording.day(answer.time)}")
-        show.text(answer.text)
+    return "".join(
+        f"<p><b>{escape(one.about)}, {view.day(one.time)}:</b> {escape(one.text)}</p>"
+        for one in theirs.itertuples()
+    )

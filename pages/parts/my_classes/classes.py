@@ -6,13 +6,12 @@ from html import escape
 import streamlit as st
 
 from analytics import wording
-from analytics.attention import tiles
+from analytics.attention import in_words, tiles
 from analytics.course import clock
 from analytics.errors import AnalyticsError
 from analytics.people.concerns import Standings
 from analytics.people.standing import ClassStanding
 from analytics.store.course import Course
-from pages.parts.this_week import figures
 from pages.widgets import context, paging, show
 
 AT_FIRST = 6
@@ -27,8 +26,9 @@ def running(courses: Sequence[Course], standings: Standings) -> None:
         _choose("Open a class", courses, standings)
         courses.sort(key=lambda course: -standings[course.course_id].flagged)
         show.note("The classes with the most learners who need you come first.")
-    for course in paging.first(courses, "classes", AT_FIRST):
-        _row(course, standings[course.course_id])
+    with st.container(key="classes", gap="xsmall"):
+        for course in paging.first(courses, "classes", AT_FIRST):
+            _row(course, standings[course.course_id])
     paging.more(courses, "classes", AT_FIRST)
 
 
@@ -52,28 +52,24 @@ def _choose(label: str, courses: Sequence[Course], standings: Standings) -> None
 
 
 def _row(course: Course, whole: ClassStanding) -> None:
-    about, numbers = st.columns([1, 2.9], vertical_alignment="center")
-    with about, st.container(gap="xxsmall"):
-        st.html(f'<h2 class="sp-name">{escape(course.name)}{_stale(whole)}</h2>')
-        reach = whole.records.in_words(clock.today())
-        show.note(reach[0].upper() + reach[1:] + (" · simulated" if whole.simulated else ""))
-        if st.button(
-            "Open", key=f"open {course.course_id}", type="tertiary", icon=":material/arrow_forward:"
-        ):
+    reach, today = whole.records.in_words(clock.today()), clock.today()
+    about, figures = reach[0].upper() + reach[1:] + " · simulated" * whole.simulated, []
+    try:
+        if whole.records.through:
+            view = course.view()
+            figures = [show.Tile(*figure) for figure in in_words(view, dated=False)]
+            if any(figure.change for figure in figures):
+                about += f"<br>Compared with {view.day(tiles(view)['day'].iloc[-2])}"
+    except AnalyticsError as error:
+        show.problem(str(error))
+    days = (today - whole.latest).days if whole.latest else 0
+    stale = f'<span class="sp-tag sp-soon">{days} days old</span>' if days > STALE_DAYS else ""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        name = f'<h2 class="sp-name">{escape(course.name)}{stale}</h2>'
+        st.html(f'{name}<p class="sp-note">{about}</p>', width=260)
+        show.tiles(figures)
+        if st.button("Open", key=f"open {course.course_id}"):
             _open(course.name)
-    with numbers:
-        if not whole.records.through:
-            show.note("Add a log, a gradebook or a register, and its figures appear here.")
-            return
-        try:
-            show.tiles(figures.of(tiles(course.view())))
-        except AnalyticsError as error:
-            show.problem(str(error))
-
-
-def _stale(whole: ClassStanding) -> str:
-    days = (clock.today() - whole.latest).days if whole.latest else 0
-    return f'<span class="sp-tag sp-new">{days} days old</span>' if days > STALE_DAYS else ""
 
 
 def _open(name: str) -> None:

@@ -5,36 +5,41 @@ from html import escape
 import streamlit as st
 
 from analytics.attention import CAVEAT
-from analytics.people.concerns import Concern, as_table
+from analytics.attention.reasons import gravest_first, reasons
+from analytics.errors import AnalyticsError
+from analytics.people.concerns import Concern, Flag, as_table
 from analytics.wording import with_id
-from pages.parts.this_week import figures
-from pages.widgets import context, paging, show
+from pages.widgets import names, paging, show
 
-AT_FIRST = 8
+AT_FIRST = 6
+MOST_REASONS = 2  # for each class; the learner's screen has them all
 
 
 def draw(found: list[Concern]) -> None:
     if not found:
         return
-    show.heading("Who needs you, worst first")
-    shown = paging.first(found, "names", AT_FIRST)
-    names = [one.person.name for one in shown]
-    with st.container(gap="xsmall", key="cards"):
-        for place, one in enumerate(shown, 1):
-            name, worst = one.person.name, one.flags[0]
-            name = with_id(name, worst.learner_id) if names.count(name) > 1 else name
-            with st.container(border=True, gap="xxsmall"):
-                tag = (
-                    figures.severity_tag(worst.standing.severity) if worst.standing.severity else ""
-                )
-                st.html(f'<h3 class="sp-name">{place}. {escape(name)}{tag}</h3>')
-                for course, learner_id, _, theirs, _ in one.flags:
-                    facts, button = st.columns([8, 1], vertical_alignment="center", gap="xsmall")
-                    said = f"<b>{escape(course.name)}.</b> {escape(theirs.reasons)}"
-                    facts.html(f'<p class="sp-text">{said}</p>')
-                    key = f"details {course.course_id} {learner_id}"
-                    if button.button("Details", key=key, type="tertiary"):
-                        context.go("learner", course=course.name, learner=learner_id, date=None)
+    shown, cards = paging.first(found, "names", AT_FIRST), []
+    everyone = [one.person.name for one in shown]
+    for place, one in enumerate(shown, 1):
+        name, worst = one.person.name, one.flags[0]
+        name = with_id(name, worst.learner_id) if everyone.count(name) > 1 else name
+        head = names.link(worst.learner_id, name, worst.course.name)
+        tag = names.severity_tag(worst.standing.severity)
+        lines = "".join(map(_line, one.flags))
+        cards.append(f'<div><h3 class="sp-name">{place}. {head}{tag}</h3>{lines}</div>')
+    show.heading("Who needs you most")
+    st.html(f'<div class="sp-groups">{"".join(cards)}</div>')
     paging.more(found, "names", AT_FIRST)
     show.offer_csv("Who needs you", lambda: as_table(found))
     show.note(CAVEAT)
+
+
+def _line(flag: Flag) -> str:
+    try:
+        view = flag.course.view()
+        theirs = gravest_first(reasons(view).get(view.learner(flag.learner_id).name, ()))
+        said = " · ".join(reason.brief for reason in theirs[:MOST_REASONS])
+    except AnalyticsError:  # it is busy, or has changed since it was summed up
+        said = flag.standing.reasons
+    course = names.link(flag.learner_id, flag.course.name, flag.course.name)
+    return f"<p><small>{course}</small> {escape(said)}</p>"

@@ -1,4 +1,4 @@
-"""The controls for pinning and blocking."""
+"""Pinning and blocking, for one learner or for everyone."""
 
 import streamlit as st
 
@@ -9,42 +9,27 @@ from analytics.recommend import choices
 from analytics.store.course import Course
 from pages.widgets import show
 
-EFFECT = (
-    "A pin leads the plan until it is done. A block keeps it out of the plan, and a block for one "
-    "learner beats a pin for everyone."
-)
+EFFECT = "A pin puts an item first until it is done. A block keeps it out of the plan."
+ELSEWHERE = "To do either for one learner, click their name."
 DONE = {choices.PIN: "Pinned", choices.BLOCK: "Blocked"}
 
 
-def for_learner(course: Course, view: CourseView, learner_id: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        resource_id = _choose_resource(view, "Pin or block for this learner")
-        _buttons(course, view, resource_id, learner_id)
-    show.note(EFFECT)
-
-
-def for_anyone(course: Course, view: CourseView) -> None:
-    names = view.enrolled.set_index(col.LEARNER)["name"].sort_values().to_dict()
-    names = {"": choices.EVERYONE} | names
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        resource_id = _choose_resource(view, "Resource")
-        whom = st.selectbox("For", list(names), format_func=names.get, key="choice for", width=260)
-        _buttons(course, view, resource_id, whom or None)
-    show.note(EFFECT)
-
-
-def standing(course: Course, view: CourseView, can_choose: bool) -> None:
+def draw(course: Course, view: CourseView, learner_id: str | None = None) -> None:
+    can_choose = course.access.teaches and not view.replay
+    if can_choose:
+        _choose(course, view, learner_id)
     table = choice_effects(view)
+    if learner_id:
+        table = table[table[col.LEARNER].fillna(learner_id) == learner_id]
     if table.empty:
-        show.text("Nothing is pinned or blocked.")
         return
     table = table.assign(choice=table["choice"].map(DONE))
     columns = {
         "choice": "Choice",
-        "title": "Resource",
+        "title": "Item",
         "name": "For",
         "time": show.day("Since"),
-        "effect": st.column_config.TextColumn("What it does", width="large"),
+        "effect": "What it does",
     }
     show.table(table, "Pins and blocks", columns)
     if not can_choose:
@@ -56,28 +41,20 @@ def standing(course: Course, view: CourseView, can_choose: bool) -> None:
         for row in table.itertuples()
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox(
-            "No longer wanted", list(made), None, made.__getitem__, key="choice made"
-        )
+        chosen = st.selectbox("No longer wanted", list(made), None, made.__getitem__)
         if st.button("Take back", disabled=chosen is None) and chosen:
             choices.take_back(course, *chosen)
             show.saved("Taken back.")
 
 
-def _choose_resource(view: CourseView, label: str) -> str | None:
-    titles = choosable(view)
-    return st.selectbox(
-        label, list(titles), None, titles.__getitem__, placeholder="Choose a resource"
-    )
-
-
-def _buttons(
-    course: Course, view: CourseView, resource_id: str | None, learner_id: str | None
-) -> None:
-    for label, icon, save in (("Pin", "keep", choices.pin), ("Block", "block", choices.block)):
-        pressed = st.button(label, icon=f":material/{icon}:", disabled=resource_id is None)
-        if pressed and resource_id is not None:
-            save(course, resource_id, learner_id)
-            whom = "everyone" if learner_id is None else view.learner(learner_id)["name"]
-            does = effect(course.view(), label.lower(), resource_id, learner_id)[1]
-            show.saved(f"{DONE[label.lower()]} “{choosable(view)[resource_id]}” for {whom}. {does}")
+def _choose(course: Course, view: CourseView, learner_id: str | None) -> None:
+    titles, label = choosable(view), f"Pin or block for {'them' if learner_id else 'everyone'}"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        item = st.selectbox(label, titles, None, titles.__getitem__, placeholder="Choose an item")
+        for words, icon, save in (("Pin", "keep", choices.pin), ("Block", "block", choices.block)):
+            if st.button(words, icon=f":material/{icon}:", disabled=item is None) and item:
+                save(course, item, learner_id)
+                whom = view.learner(learner_id)["name"] if learner_id else "everyone"
+                does = effect(course.view(), words.lower(), item, learner_id)[1]
+                show.saved(f"{DONE[words.lower()]} “{titles[item]}” for {whom}. {does}")
+    show.note(EFFECT if learner_id else f"{EFFECT} {ELSEWHERE}")

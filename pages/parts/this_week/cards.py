@@ -1,7 +1,6 @@
-"""The list itself: a card for each name, or one table."""
+"""The list itself: a card for each name or one table, and beside it what changed."""
 
 from html import escape
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -12,58 +11,42 @@ from analytics.attention import (
     NEW,
     SEVERITIES,
     WORSE,
+    attention,
     earlier,
     followups,
     last_weeks,
 )
-from analytics.attention.reasons import reasons
+from analytics.attention.reasons import gravest_first, reasons
 from analytics.course import CourseView, col
 from analytics.store.course import Course
-from pages.parts.this_week import figures, follow_up
-from pages.widgets import context, paging, show
+from pages.parts.this_week import follow_up, news
+from pages.widgets import context, names, paging, show
 
 AT_FIRST = 5
 ALL = "all"
 TAGS = {NEW: "New", WORSE: "↓ Worse", BETTER: "↑ Better"}
 
-Slots = dict[str, Any]
 
-
-def draw(course: Course, view: CourseView, flagged: pd.DataFrame) -> Slots:
-    """Returns the place kept for each learner's next step, which may take a while to work out."""
-    flagged = flagged.assign(place=range(1, len(flagged) + 1), memory=followups.memory(view))
+def draw(course: Course, view: CourseView) -> None:
+    flagged = attention(view).query("flagged")
+    memory = followups.memory(view).reindex(flagged.index)
+    flagged = flagged.assign(place=range(1, len(flagged) + 1), memory=memory)
     if earlier(view) is None:  # then everyone is new, which is no news
         flagged = flagged.assign(change=None)
-    if len(flagged) > AT_FIRST:
-        with st.container(horizontal=True, horizontal_alignment="distribute"):
-            flagged = _narrowed(flagged, f"part of the list {course.course_id}")
-            as_table = st.toggle("As a table")
-        if as_table:
-            _table(flagged)
-            return {}
-    if len(flagged) and view.replay and course.access.teaches:
-        show.note("You are looking at an earlier day. Choose Back to now to follow someone up.")
-    rows, key = list(flagged.index), f"names {course.course_id}"
-    with st.container(gap="xsmall", key="cards"):
-        slots = {
-            learner[col.LEARNER]: _card(course, view, learner)
-            for _, learner in flagged.loc[list(paging.first(rows, key, AT_FIRST))].iterrows()
-        }
-    paging.more(rows, key, AT_FIRST)
-    show.note(CAVEAT)
-    return slots
-
-
-def fill_next_steps(view: CourseView, slots: Slots) -> None:
-    from analytics.plan import NO_STEP, UP_TO_DATE, next_steps
-
-    steps = next_steps(view, pd.DataFrame({col.LEARNER: list(slots)}))
-    for slot, title in zip(slots.values(), steps, strict=True):
-        with slot:
-            if title in (NO_STEP, UP_TO_DATE):
-                st.empty()
-            else:
-                show.note(f"Next step: {title}")
+    if changed := news.as_html(view):
+        listing, beside = st.columns([3.2, 1])
+        beside.html(changed)
+    else:
+        listing = st.container()
+    with listing:
+        if len(flagged) > AT_FIRST:
+            with st.container(horizontal=True, horizontal_alignment="distribute"):
+                flagged = _narrowed(flagged, f"part of the list {course.course_id}")
+                as_table = st.toggle("As a table")
+            if as_table:
+                return _table(flagged)
+        if len(flagged):
+            _cards(course, view, flagged)
 
 
 def _narrowed(flagged: pd.DataFrame, key: str) -> pd.DataFrame:
@@ -85,7 +68,7 @@ def _narrowed(flagged: pd.DataFrame, key: str) -> pd.DataFrame:
 
 
 def _table(flagged: pd.DataFrame) -> None:
-    show.note("Tick a row for the details.")
+    show.note("Tick a row to open that learner.")
     columns = {
         "place": st.column_config.NumberColumn("No.", width=45),
         "name": "Learner",
@@ -102,35 +85,44 @@ def _table(flagged: pd.DataFrame) -> None:
         context.go("learner", learner=flagged[col.LEARNER].iloc[row])
 
 
-def _card(course: Course, view: CourseView, learner: pd.Series) -> Any:
-    learner_id, tags = learner[col.LEARNER], figures.severity_tag(learner["severity"])
+def _cards(course: Course, view: CourseView, flagged: pd.DataFrame) -> None:
+    rows, key = range(len(flagged)), f"names {course.course_id}"
+    shown, slots = flagged[: len(paging.first(rows, key, AT_FIRST))], {}
+    with st.container(gap="xsmall", key="cards"):
+        for row, learner in shown.iterrows():
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                slots[row] = st.empty()
+                slots[row].html(_card(view, learner, "…"))
+                button = f"follow up {learner[col.LEARNER]}"
+                if follow_up.is_open(course, view) and st.button("Follow up", key=button):
+                    follow_up.dialog(course, view, learner[col.LEARNER])
+    paging.more(rows, key, AT_FIRST)
+    if view.replay and course.access.teaches:
+        show.note(follow_up.IN_THE_PAST)
+    show.note(CAVEAT)
+
+    # Last, so that the list is on screen while the recommender is fitted.
+    from analytics.plan import NO_STEP, UP_TO_DATE, next_steps
+
+    steps = next_steps(view, shown).replace([NO_STEP, UP_TO_DATE], "none for now")
+    for row, learner in shown.iterrows():
+        slots[row].html(_card(view, learner, steps[row]))
+
+
+def _card(view: CourseView, learner: pd.Series, step: str) -> str:
+    name = names.link(learner[col.LEARNER], learner["name"])
+    tags = names.severity_tag(learner["severity"])
     if learner["change"] in TAGS:
         tags += f'<span class="sp-tag">{TAGS[learner["change"]]}</span>'
-    words = f'<h2 class="sp-name">{learner["place"]}. {escape(learner["name"])}{tags}</h2>'
-    words += follow_up.as_html(reasons(view)[learner.name])
-    if pd.notna(learner["memory"]):
-        words += f'<p class="sp-text sp-memory">{learner["memory"]}.</p>'
-    pictures = (
+    lead, *others = (escape(one.brief) for one in gravest_first(reasons(view)[learner.name]))
+    memory = f"<i>{learner['memory']}.</i> " if pd.notna(learner["memory"]) else ""
+    pictures = "".join(
         f'<p class="sp-picture">{bars}<small>{label}</small></p>'
         for label, values in last_weeks(view, learner.name).items()
         if (bars := show.bars(values, top=1))
     )
-    with st.container(border=True):
-        facts, aside = st.columns([3.4, 1], gap="xsmall")
-    with facts, st.container(gap="xxsmall"):
-        st.html(words)
-        slot = st.empty()
-        with slot:
-            show.note("Next step: …")
-    with aside, st.container(horizontal_alignment="right", gap="xxsmall"):
-        st.html(f'<div class="sp-pictures">{"".join(pictures)}</div>')
-        with st.container(
-            horizontal=True, horizontal_alignment="right", vertical_alignment="center", gap="xsmall"
-        ):
-            if st.button("Details", key=f"details of {learner_id}", type="tertiary"):
-                context.go("learner", learner=learner_id)
-            if course.access.teaches and st.button(
-                "Follow up", key=f"follow up {learner_id}", disabled=view.replay
-            ):
-                follow_up.dialog(course, view, learner_id)
-    return slot
+    return (
+        f'<div class="sp-card"><div><h2 class="sp-name">{learner["place"]}. {name}{tags}</h2>'
+        f'<p class="sp-why">{" · ".join([f"<b>{lead}</b>", *others])}</p>'
+        f'<p class="sp-note">{memory}Next step: {escape(step)}</p></div>{pictures}</div>'
+    )

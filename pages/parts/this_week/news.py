@@ -5,30 +5,32 @@ from html import escape
 import pandas as pd
 
 from analytics import wording
-from analytics.attention import NEW, RECOVERED, SAME, WORSE, due_soon, earlier, followups
-from analytics.course import DAY, CourseView
+from analytics.attention import NEW, RECOVERED, SAME, WORSE, attention, due_soon, earlier, followups
+from analytics.course import DAY, CourseView, col
+from pages.widgets import names
 
 IN_VIEW = 4  # names; the rest are a click away
+MOST_NAMES = 200
 LATELY = 21 * DAY
 CHANGES = {NEW: NEW, WORSE: WORSE, RECOVERED: RECOVERED, SAME: "off the list, owing old work"}
 
 
-def as_html(view: CourseView, table: pd.DataFrame) -> str:
+def as_html(view: CourseView) -> str:
     """Empty where there is nothing to tell."""
-    parts = []
+    parts, table = [], attention(view)
     if before := earlier(view):
         news = table[(table["change"] != SAME) | (table["reasons"] == "")]
         groups = [
-            _names(f"{len(names):,} {words}", names)
+            _names(f"{len(rows):,} {words}", rows)
             for change, words in CHANGES.items()
-            if len(names := news["name"][news["change"] == change])
+            if len(rows := news[news["change"] == change])
         ]
         nothing = "<p>Nobody is new, worse or recovered.</p>"
         parts += [_heading(f"Since {view.day(before.day - DAY)}"), *(groups or [nothing])]
     contacts = followups.after_contact(view)
     contacts = contacts[contacts["contacted"] > view.now - LATELY]
     if (contacts["result"] != followups.WAITING).any():
-        back = contacts["name"][contacts["result"] == followups.RESUMED]
+        back = contacts[contacts["result"] == followups.RESUMED]
         parts += [_heading("You wrote to"), _names(followups.contact_sentence(contacts), back)]
     if len(work := due_soon(view)):
         parts.append(_heading("Due soon"))
@@ -44,8 +46,10 @@ def _heading(words: str) -> str:
     return f'<h2 class="sp-name">{words}</h2>'
 
 
-def _names(label: str, names: pd.Series) -> str:
-    between = "; " if names.str.contains(",").any() else ", "
-    first, rest = (escape(between.join(some)) for some in (names[:IN_VIEW], names[IN_VIEW:]))
-    more = f"<details><summary>{len(names) - IN_VIEW:,} more</summary>{rest}</details>"
+def _names(label: str, rows: pd.DataFrame) -> str:
+    some = rows[:MOST_NAMES]
+    between = "; " if some["name"].str.contains(",").any() else ", "
+    links = [*map(names.link, some[col.LEARNER], some["name"]), *["…"] * (len(rows) > len(some))]
+    first, rest = between.join(links[:IN_VIEW]), between.join(links[IN_VIEW:])
+    more = f"<details><summary>{len(rows) - IN_VIEW:,} more</summary>{rest}</details>"
     return f"<p><b>{label}</b><br>{first}</p>{more if rest else ''}"

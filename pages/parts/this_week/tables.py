@@ -1,9 +1,8 @@
 """The other tabs of This week: follow-ups and the track record."""
 
-import pandas as pd
 import streamlit as st
 
-from analytics.attention import followups
+from analytics.attention import attention, followups
 from analytics.attention.track_record import track_record, verdict
 from analytics.course import CourseView, col
 from analytics.store.course import Course
@@ -11,8 +10,8 @@ from pages.parts.this_week import follow_up
 from pages.widgets import show
 
 
-def followed_up(course: Course, view: CourseView, table: pd.DataFrame) -> None:
-    contacts, aside = followups.after_contact(view), table[table["follow_up"].notna()]
+def followed_up(course: Course, view: CourseView) -> None:
+    contacts, aside = followups.after_contact(view), attention(view).dropna(subset="follow_up")
     if contacts.empty and aside.empty:
         show.notice("Once you follow up a name, this shows who came back and who is set aside.")
     if len(contacts):
@@ -41,13 +40,14 @@ def followed_up(course: Course, view: CourseView, table: pd.DataFrame) -> None:
                 follow_up.record(course, chosen, followups.REOPENED)
 
 
-def record(view: CourseView) -> None:
+def record(course: Course, view: CourseView) -> None:
     from analytics.attention.charts import track_record_chart
 
-    with st.spinner("Replaying past weeks"):
+    with st.spinner("Going back over past weeks"):
         sentence = verdict(view)
     show.text(sentence)
     show.chart(track_record_chart(view), "Track record")
+    show.note("A learner whom you helped to pass counts here as a wrong name.")
     columns = {
         "week": "Week",
         "method": "Ranked by",
@@ -56,8 +56,6 @@ def record(view: CourseView) -> None:
         "right": show.percent("Right"),
         "auc": show.percent("Pairs in the right order"),
     }
-    show.table(track_record(view), "Track record", columns)
-    show.note(
-        "Each week is replayed from only what was known then. Days idle is how most platforms "
-        "pick names. A learner whom you helped to pass counts here as a wrong name."
-    )
+    with st.expander("Details"):
+        show.note("Each week uses only what was known then. Most platforms go by days idle.")
+        show.table(track_record(view), "Track record", columns)

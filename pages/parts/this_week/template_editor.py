@@ -34,7 +34,7 @@ def draw(course: Course, view: CourseView, usual: str) -> Callable[[], Template]
     with st.container(key=EDITOR, gap="xsmall"):
         drafts.field(st.text_input, "Subject", keys[0], saved.subject)
         drafts.field(st.text_area, "Message", keys[1], saved.body, height=340)
-    show.note("A line is left out for anyone who has nothing to put in one of its {fields}.")
+    show.note("Write in any language. A line is left out for anyone whose {field} is empty.")
     try:
         _keep_last_edit(course, title, template(), saved)
         _buttons(course, view, title, template(), saved)
@@ -59,7 +59,8 @@ def _buttons(
 ) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         about = "It replaces any template of that name."
-        name = st.text_input("Keep it as", "" if title == LAST_EDITED else title, width=220)
+        key, usual = _keys(course, title)[-1], "" if title == LAST_EDITED else title
+        name = drafts.field(st.text_input, "Keep it as", key, usual, width=220)
         if st.button("Keep", help=about):
             kept = st.session_state["template just kept"] = templates.keep(course, name, template)
             _drop_edits(course, title, kept)
@@ -77,7 +78,7 @@ def _buttons(
 
 
 def _keys(course: Course, title: str) -> list[str]:
-    return [f"{part} of {course.course_id} {title}" for part in Template._fields]
+    return [f"{part} of {course.course_id} {title}" for part in (*Template._fields, "name")]
 
 
 def _drop_edits(course: Course, *titles: str) -> None:

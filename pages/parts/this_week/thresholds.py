@@ -17,7 +17,7 @@ LABELS = {
     "missing": "Pieces of work missing, at least",
     "pass_mark": "Average mark under (%)",
     "zeros": "Zeros, at least",
-    "mark_drop": "Marks down by (points)",
+    "mark_drop": "Marks down by, at least (points)",
     "absences": f"Absences in the last {LAST_LESSONS} lessons, at least",
     "attendance": "Attendance under (%)",
 }
@@ -32,11 +32,12 @@ def draw(course: Course, view: CourseView) -> None:
         ("pass_mark", "zeros", "mark_drop"): view.submissions,
         ("absences", "attendance"): view.attendance,
     }
-    show.note("Any one of these puts a learner on the list. They apply to this course only.")
-    with st.form(draft.key, border=False, enter_to_submit=False):
+    show.note("Any one of these puts a learner on the list. They are for this course only.")
+    with draft.form():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             typed = {
-                name: st.number_input(
+                name: draft.field(
+                    st.number_input,
                     LABELS[name],
                     *LIMITS[name],
                     draft[name],
@@ -53,4 +54,4 @@ def draw(course: Course, view: CourseView) -> None:
             except AnalyticsError as error:
                 show.problem(str(error))
             else:
-                show.saved("Saved. The list now goes by these thresholds.")
+                show.saved("Saved. The list now goes by these numbers.")

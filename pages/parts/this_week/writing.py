@@ -1,6 +1,5 @@
 """Writing to one learner or to many: who, what it says, and the ways out to the teacher's mail."""
 
-from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import streamlit as st
 
 from analytics import messages
 from analytics.attention import followups
-from analytics.course import CourseView, col
+from analytics.course import CourseView, cached, col
 from analytics.errors import AnalyticsError
 from analytics.messages import mail, recipients, templates
 from analytics.messages.recipients import Group
@@ -20,6 +19,7 @@ from pages.parts.this_week.template_editor import EDITOR
 from pages.widgets import copying, drafts, show
 
 TOO_LONG = "The message is too long for a link, so the e-mail opens empty. Copy it and paste it in."
+MOST_TO_COPY = 500  # messages; more go by file, and are filled in only when it is asked for
 
 
 class Recorded(NamedTuple):
@@ -32,10 +32,6 @@ class Recorded(NamedTuple):
 
 
 def to_many(course: Course, view: CourseView) -> None:
-    if not course.access.teaches or view.replay:
-        replay = "Clear the replay date to write: nobody can be contacted in the past."
-        show.notice(replay if course.access.teaches else "Only this course's teachers write here.")
-        return
     key = f"recorded {course.course_id}"
     recorded: Recorded | None = st.session_state.get(key)
     if recorded and recorded.data == view.fingerprint:
@@ -52,7 +48,7 @@ def to_many(course: Course, view: CourseView) -> None:
     with editing:
         template = template_editor.draw(course, view, messages.usual_template(group))
     try:
-        table = messages.filled(values, template())
+        templates.check(template())
     except AnalyticsError as error:
         with previewing:
             show.problem(str(error))
@@ -63,18 +59,22 @@ def to_many(course: Course, view: CourseView) -> None:
         return messages.filled(values, template()).query("body != ''")
 
     with ways_out:
-        for sentence in messages.cautions(table, values, template()):
+        for sentence in messages.cautions(values, template()):
             show.caution(sentence)
-        if (table := table[table["body"] != ""]).empty:
+        if (theirs := values[messages.gets_one(values, template())]).empty:
             return
-        _for_all(table, template())
+        table = messages.filled(theirs[:MOST_TO_COPY], template())
+        if len(theirs) <= MOST_TO_COPY:
+            _for_all(table, template())
         with st.container(horizontal=True, gap="xsmall"):
-            _downloads(latest)
+            show.download(
+                "E-mail drafts", "Message drafts", "zip", lambda: mail.eml_files(latest())
+            )
+            show.download_csv("Mail-merge file", "Messages", lambda: mail.to_merge(latest()))
             # The key drops a click that was meant for others, if the group has changed meanwhile.
-            label, whom = f"Record {len(table):,} as contacted", hash(tuple(table[col.LEARNER]))
-            if not recorded and st.button(label, f"record {whom}", type="primary"):
-                time = messages.record(course, list(table[col.LEARNER]))
-                theirs = values.loc[table.index]
+            label, whom = f"Record {len(theirs):,} as contacted", theirs[col.LEARNER].tolist()
+            if not recorded and st.button(label, f"record {hash(tuple(whom))}", type="primary"):
+                time = messages.record(course, whom)
                 st.session_state[key] = Recorded(view.fingerprint, time, group, theirs)
                 st.rerun()
     with previewing:
@@ -90,7 +90,7 @@ def to_one(course: Course, view: CourseView, learner_id: str) -> None:
     except AnalyticsError as error:
         show.problem(f"{error} Put it right under This week, on the tab Write to them.")
         return
-    for sentence in messages.cautions(table, values, template):
+    for sentence in messages.cautions(values, template):
         show.caution(sentence)
     message = table.iloc[0]
     # After a contact, the next draft begins afresh.
@@ -102,7 +102,7 @@ def to_one(course: Course, view: CourseView, learner_id: str) -> None:
 
     with st.container(key="one-message"):
         usual = message["body"]
-        body = drafts.field(st.text_area, "Your message", key, usual, drafts.unsent, height=230)
+        body = drafts.field(st.text_area, "Your message", key, usual, drafts.unsent, height=250)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         _for_one(message["email"], message["subject"], body, "one-message", [body])
         if body != usual:
@@ -122,32 +122,42 @@ def _choose(course: Course, view: CourseView) -> Group:
         persist_state="session",
     )
     group = groups[chosen]
-    people = view.enrolled.assign(other=~view.enrolled[col.LEARNER].isin(group.learner_ids))
-    people = people.sort_values(["other", "name"])
-    # Ticks are row numbers, so they must not outlive these very rows.
-    key = f"ticks {course.course_id} {hash((group, *people[col.LEARNER]))}"
-    # Streamlit forgets them when the table leaves the screen, so it opens with the last ones.
-    last, opens_with = f"last {key}", f"first {key}"
-    if key not in st.session_state:
-        everyone = list(range(len(group.learner_ids)))
-        st.session_state[opens_with] = st.session_state.get(last, everyone)
+    # Streamlit forgets ticks when their table leaves the screen, so the ids are kept beside it.
+    key = f"ticked {course.course_id} {view.fingerprint} {hash(group)}"
     ticking.space(11)  # level with the box beside it
-    with ticking, st.expander("Tick or untick names"):
-        ticks = st.dataframe(
-            people[["name", "email"]],
-            column_config={"name": "Learner", "email": "Address"},
-            hide_index=True,
-            placeholder="–",
-            height=280,
-            alt="Who gets a message",
-            key=key,
-            on_select="rerun",
-            selection_mode="multi-row",
-            selection_default={"selection": {"rows": st.session_state[opens_with]}},
-        )
-    st.session_state[last] = ticks.selection.rows
+    with ticking.expander("Tick or untick names", key="ticking", on_change="rerun") as box:
+        if box.open:
+            st.session_state[key] = _tick(_in_order(view, group), st.session_state.get(key, group))
+    return st.session_state.get(key, group)
+
+
+@cached
+def _in_order(view: CourseView, group: Group) -> pd.DataFrame:
+    """Everyone enrolled by name, with the group's members first."""
+    people = view.enrolled.assign(other=~view.enrolled[col.LEARNER].isin(group.learner_ids))
+    return people.sort_values(["other", "name"], ignore_index=True)
+
+
+def _tick(people: pd.DataFrame, group: Group) -> Group:
+    # Ticks are row numbers, so they must not outlive these very rows.
+    key = f"ticks {hash((group.title, *people[col.LEARNER].tolist(), people['other'].sum()))}"
+    if key not in st.session_state:
+        rows = people.index[people[col.LEARNER].isin(group.learner_ids)]
+        st.session_state[f"first {key}"] = rows.tolist()
+    ticks = st.dataframe(
+        people[["name", "email"]],
+        column_config={"name": "Learner", "email": "Address"},
+        hide_index=True,
+        placeholder="–",
+        height=280,
+        alt="Who gets a message",
+        key=key,
+        on_select="rerun",
+        selection_mode="multi-row",
+        selection_default={"selection": {"rows": st.session_state[f"first {key}"]}},
+    )
     ticked = people.iloc[ticks.selection.rows].sort_values("name")
-    return group._replace(learner_ids=tuple(ticked[col.LEARNER]))
+    return group._replace(learner_ids=tuple(ticked[col.LEARNER].tolist()))
 
 
 def _after_recording(course: Course, recorded: Recorded, key: str) -> None:
@@ -159,11 +169,6 @@ def _after_recording(course: Course, recorded: Recorded, key: str) -> None:
             del st.session_state[key]
             show.saved(f"Took back {counted(undone, 'contact')}.")
         st.button("Write to others", on_click=st.session_state.pop, args=(key, None))
-
-
-def _downloads(latest: Callable[[], pd.DataFrame]) -> None:
-    show.download("E-mail drafts", "Message drafts", "zip", lambda: mail.eml_files(latest()))
-    show.download_csv("Mail-merge file", "Messages", lambda: mail.to_merge(latest()))
 
 
 def _for_all(table: pd.DataFrame, typed: templates.Template) -> None:
