@@ -96,7 +96,7 @@ def footer(audience: str, *, simulated: bool) -> str:
 def render(name: str, blocks: Sequence[Block], footer: str = "") -> bytes:
     """A tagged A4 PDF. `name` is its title in a reader's window; `footer` is on every page.
 
-    Letters that no installed font has are spelt in Latin ones. The footer names the font to add.
+    Letters that no installed font has are spelt in Latin ones. A last note names the font.
     """
     import typst
 
@@ -118,7 +118,9 @@ def render(name: str, blocks: Sequence[Block], footer: str = "") -> bytes:
                 raise
             lacking |= found
             wanted = " and ".join(sorted({_font_for(letter) for letter in lacking}))
-            document["footer"] = f"{footer}\n{RESPELT.format(wanted)}".strip()
+            # Where each page goes to another family, the advice has a page of its own.
+            apart = [page_break()] if page_break() in blocks else []
+            document["blocks"] = [*blocks, *apart, note(RESPELT.format(wanted))]
 
 
 def _in_order(fonts: Any) -> list[str]:

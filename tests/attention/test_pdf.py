@@ -53,7 +53,8 @@ def test_a_name_without_a_font_is_respelt_and_stops_nobody_else(name, spelt, fon
     bundled = typst.Fonts(include_system_fonts=False)
     monkeypatch.setattr(typst, "Fonts", lambda: bundled)
     blocks = [pdf.title("Łucja Ирина"), pdf.page_break(), pdf.title(name), pdf.note("李 and 王")]
-    first, second = pages(pdf.render("Week", blocks, "Private"))
+    first, second, last = pages(pdf.render("Week", blocks, "Private"))
     assert "Łucja Ирина" in first and "Private" in first
     assert second.startswith(spelt) and "Li and Wang" in second
-    assert font in " ".join(second.split()).partition("install")[2]
+    assert font in " ".join(last.split()).partition("install")[2]
+    assert "install" not in first + second
