@@ -19,7 +19,7 @@ from analytics.store import entry_tables, identities, quizzes
 from analytics.store.attendance import register
 from analytics.store.derive import REPLACED
 from analytics.store.engines import Tables
-from analytics.store.entries import NO_TEXT, NO_TIME, Choice
+from analytics.store.entries import NO_TEXT, NO_TIME
 from analytics.store.entry_tables import KINDS
 from analytics.store.tables import frame, latest, select
 
@@ -53,7 +53,7 @@ class Stored(Source):
         """The query may name any table of entries, as `entered_people` and so on."""
         con, names = self.tables.con, set(re.findall(r"\bentered_(\w+)", query))
         for name in names:
-            entry_tables.register(con, name, self.entries[name])
+            entry_tables.register(con, name, _under_todays_ids(self, name))
         return select(con, query)
 
 
@@ -90,7 +90,9 @@ def load(
         view.inherit(before.view)
     times = [pd.Timestamp(time) for time in (_last_imported(stored), entered) if time]
     last_active = max(times, default=pd.Timestamp(created))
-    return Contents(people, view, _keys(stored), last_active, _renamed(stored), stored)
+    return Contents(
+        people, view, _keys(stored), last_active, _renamed(stored)[col.RESOURCE], stored
+    )
 
 
 @cached
@@ -144,22 +146,30 @@ def _learner_ids(stored: Stored) -> pd.Series:
 
 @cached
 def _entries(stored: Stored, table: str) -> pd.DataFrame:
-    rows = of_learners(frame(stored.entries[table]), _learner_ids(stored))
-    return _with_todays_ids(stored, rows) if table == Choice.table else rows
+    rows = frame(_under_todays_ids(stored, table))
+    if col.RESOURCE in KINDS[table].unique:  # it may have a row under each of its ids
+        rows = rows.drop_duplicates(col.RESOURCE, keep="last", ignore_index=True)
+    return of_learners(rows, _learner_ids(stored))
 
 
 @cached
-def _renamed(stored: Stored) -> dict[str, str]:
-    """Today's id of each resource that has had another, as when a catalogue follows a log."""
-    query = "FROM resource_ids WHERE source_id <> resource_id"
-    return dict(stored.tables.con.execute(query).fetchall())
+def _renamed(stored: Stored) -> dict[str, dict[str, str]]:
+    """By column, today's ids for earlier ones. They change when, say, a catalogue follows a log."""
+    resources = "FROM resource_ids WHERE source_id <> resource_id"
+    # A quiz that was written here has its resource's id.
+    quizzes = f"{resources} AND source_id NOT IN (SELECT source_id FROM assessment_ids)"
+    queries = {col.RESOURCE: resources, col.ASSESSMENT: quizzes}
+    return {c: dict(stored.tables.con.execute(query).fetchall()) for c, query in queries.items()}
 
 
-def _with_todays_ids(stored: Stored, rows: pd.DataFrame) -> pd.DataFrame:
-    if rows.empty or not (renamed := _renamed(stored)):
-        return rows
-    ids = rows[col.RESOURCE]
-    return rows.assign(resource_id=ids.map(renamed).fillna(ids).astype(ids.dtype))
+def _under_todays_ids(stored: Stored, table: str) -> pa.Table:
+    """A table of entries. Corrections to resources are left to `_entered`, which ranks them."""
+    rows = stored.entries[table]
+    for at, column in enumerate(rows.column_names if len(rows) and table != "resources" else ()):
+        if column in (col.RESOURCE, col.ASSESSMENT) and (renamed := _renamed(stored)[column]):
+            ids = [renamed.get(id_, id_) for id_ in rows[column].to_pylist()]
+            rows = rows.set_column(at, column, pa.array(ids, pa.string()))
+    return rows
 
 
 @cached
@@ -254,7 +264,7 @@ def _events(stored: Stored) -> pd.DataFrame:
         places = np.append(np.flatnonzero(resources["resource"].notna()), -1)
         events["resource"] = places[events["resource"]]
     entered = stored.select("FROM entered_events ORDER BY time, learner_id, resource_id")
-    entered = _with_todays_ids(stored, entered[entered[col.LEARNER].isin(learner_ids)])
+    entered = entered[entered[col.LEARNER].isin(learner_ids)]
     if len(entered):
         entered = entered.assign(
             learner=learner_ids.get_indexer(entered[col.LEARNER]),
