@@ -26,10 +26,26 @@ def require_work(view: CourseView) -> CourseView:
 
 
 @cached
+def to_do(view: CourseView) -> tuple[str, ...]:
+    """A clause on what to go over and one on what to chase, where there is any."""
+    return tuple(filter(None, (reteach(view) or _to_go_over(view), _to_chase(view))))
+
+
 def headline(view: CourseView) -> str:
-    """What to go over and what to chase, in a sentence."""
-    said = "; ".join(filter(None, (reteach(view) or _to_go_over(view), _to_chase(view))))
-    return f"{said}." if said else "The records show nothing to chase or to go over."
+    return ("; ".join(to_do(view)) or "The records show nothing to chase or to go over") + "."
+
+
+def weakest_work(view: CourseView) -> str:
+    """The piece with the lowest average, or with no marks the one that most have not handed in."""
+    table = by_item(view)
+    if marked := table["mean"].count():
+        title, mean = table.loc[table["mean"].idxmin(), ["title", "mean"]]
+        which = "the lowest average:" if marked > 1 else "an average of"
+        return f"“{title}” has {which} {mean:.0f}%."
+    if not table["missing"].any():
+        return "No work has marks yet, and the records show none missing."
+    title, missing = table.loc[table["missing"].idxmax(), ["title", "missing"]]
+    return f"“{title}” is missing most often: from {counted(missing, 'learner')}."
 
 
 def standing(view: CourseView) -> str | None:

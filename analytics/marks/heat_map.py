@@ -49,6 +49,14 @@ def cells(view: CourseView) -> Cells:
     return Cells(percents(view), sign, book.late[:, columns])
 
 
+@cached
+def nearly_empty(view: CourseView) -> list[int]:
+    """The columns of `cells` that have no mark, and a sign for under a third of the class."""
+    found, rows = cells(view), view.enrolled.index
+    few = 3 * (found.sign[rows] != "").sum(axis=0) < len(rows)
+    return np.flatnonzero(few & np.isnan(found.percent).all(axis=0)).tolist()
+
+
 def in_rows(view: CourseView, order: str) -> pd.DataFrame:
     """`averages` for those still enrolled. Whoever has no mark at all is the lowest."""
     by = ORDERS[order]

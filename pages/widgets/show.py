@@ -71,6 +71,17 @@ def note(words: str) -> None:
     st.html(f'<p class="sp-note">{escape(words)}</p>')
 
 
+def numbered(findings: Sequence[tuple[str, str]]) -> None:
+    """A list, with each finding's title over its words."""
+    rows = (
+        f'<p class="sp-text"><b>{number}. {escape(title)}</b></p>'
+        f'<p class="sp-note" style="margin-bottom:.7rem">{escape(words)}</p>'
+        for number, (title, words) in enumerate(findings, start=1)
+    )
+    if findings:
+        st.html("".join(rows))
+
+
 def notice(words: str) -> None:
     _box("notice", words)
 
@@ -126,8 +137,10 @@ def bars(values: Sequence[float], top: float | None = None) -> str:
 
 
 def tabs(sections: Mapping[str, Callable[[], object]], key: str) -> None:
-    """Draw only the open tab's section, so that the others cost nothing."""
-    if sections:
+    """Draw only the open tab's section, so that the others cost nothing. One needs no tab."""
+    if len(sections) == 1:
+        next(iter(sections.values()))()
+    elif sections:
         drawn = st.tabs(list(sections), key=f"{key} tab", on_change="rerun")
         for tab, section in zip(drawn, sections.values(), strict=True):
             if tab.open:

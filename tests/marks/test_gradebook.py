@@ -148,6 +148,17 @@ def test_a_large_class_is_paged_and_names_stay_text(workspace, page):
     assert page_text(app).count("<b>") == 1
 
 
+def test_the_heat_map_opens_on_work_that_has_something_in_it(workspace, page):
+    rows = sheet({who: [50] * 10 for who in "abcd"})
+    events = [{"learner_id": "a", "resource_id": "Resit", "time": "2025-03-03", "action": "submit"}]
+    make_course(workspace, **rows, events=events)
+    app = page("marks")
+    assert app.selectbox[-1].options == ["1 to 10 of 10", "Few did: 1 to 1 of 1"]
+    assert "Resit" not in page_text(app)
+    app.session_state["marks tab"] = "Work"
+    assert "“W0” has the lowest average: 50%." in page_text(app.run())
+
+
 def test_the_real_classroom_file(workspace):
     path = real("exports/classroom-grades.csv")
     api.import_files(workspace, [path], course="C")

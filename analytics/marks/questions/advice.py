@@ -62,7 +62,7 @@ def notes(view: CourseView, quiz: str, attempt: str = "first") -> list[str]:
         got = f"{row['right']:,} of {row['marked']:,} got it right"
         got = got if whole else f"the class got {row['facility']:.0%} of its marks"
         said.append(f"On {_questions(hardest)}, {got}.")
-    people = every.people(pd.Series(True, every.whose.index))
+    people = every.people()
     if people < len(every.whose):
         counts = f"{counted(people, 'learner')} made {len(every.whose):,} attempts"
         said.append(f"{counts}, and these figures count {ATTEMPTS[attempt]}.")
@@ -72,9 +72,8 @@ def notes(view: CourseView, quiz: str, attempt: str = "first") -> list[str]:
         said.append(f"From {counted(people, 'learner')}, with one attempt each.")
     rows = view.question_marks
     started = rows[col.LEARNER][rows[col.ASSESSMENT] == quiz_id].dropna()
-    if (left := started[~started.isin(every.whose)].nunique()) and not view.audience.too_small(
-        left
-    ):
+    left = started[~started.isin(every.whose)].nunique()
+    if left >= view.audience.fewest():
         said.append(f"{left:,} more started and did not finish.")
     if people < FEWEST_TO_JUDGE:
         said.append(f"Keys are checked in full once {FEWEST_TO_JUDGE} have answered.")

@@ -7,7 +7,7 @@ import pandas as pd
 from analytics.marks.questions.figures import HARD, short_names
 from analytics.output.theme import BLUE, GREY, LEGEND, ORANGE, RED, Chart, tooltips
 
-VERDICTS = {"Not flagged": BLUE, "Reteach": ORANGE, "Check the key": RED}
+VERDICTS = {"Other questions": BLUE, "Reteach": ORANGE, "Check the key": RED}
 
 
 def facility_chart(table: pd.DataFrame) -> Chart:
@@ -18,11 +18,11 @@ def facility_chart(table: pd.DataFrame) -> Chart:
         verdict=np.select(
             [table["flag"] != "", table["reteach"].astype("bool")],
             ["Check the key", "Reteach"],
-            "Not flagged",
+            "Other questions",
         ),
     )
     shown = [verdict for verdict in VERDICTS if verdict in set(rows["verdict"])]
-    colour = alt.Color("verdict:N", legend=LEGEND if shown != ["Not flagged"] else None)
+    colour = alt.Color("verdict:N", legend=LEGEND if shown != ["Other questions"] else None)
     bars = (
         alt.Chart(rows)
         .mark_bar()
@@ -33,7 +33,7 @@ def facility_chart(table: pd.DataFrame) -> Chart:
                 title="Question",
                 axis=alt.Axis(labelAngle=0, labelOverlap=True),
             ),
-            alt.Y("facility:Q", title="Share of its marks")
+            alt.Y("facility:Q", title="Marks got")
             .axis(format="%")
             .scale(domain=[0, 1], clamp=True),
             colour.scale(domain=shown, range=[VERDICTS[verdict] for verdict in shown]),
@@ -47,4 +47,4 @@ def facility_chart(table: pd.DataFrame) -> Chart:
     # A question at nought has no bar to colour.
     noughts = bars.mark_tick(thickness=4, opacity=1).transform_filter("datum.facility === 0")
     half = alt.Chart(pd.DataFrame({"facility": [HARD]})).mark_rule(color=GREY, strokeDash=[4, 4])
-    return alt.layer(bars, noughts, half.encode(y="facility:Q")).properties(height=280)
+    return alt.layer(bars, noughts, half.encode(y="facility:Q")).properties(height=250)

@@ -56,8 +56,9 @@ class Sitting(Shared):
     def right(self) -> pd.DataFrame:
         return self.marks >= _FULL * self.maxima
 
-    def people(self, rows: pd.Series) -> int:
-        whose = self.whose[rows]
+    def people(self, rows: pd.Series | None = None) -> int:
+        """How many made these attempts, or all of them. Each anonymous one is a person."""
+        whose = self.whose if rows is None else self.whose[rows]
         return int(whose.nunique() + whose.isna().sum())
 
 
@@ -178,10 +179,7 @@ def _each(
     attempt: str,
 ) -> pd.DataFrame:
     """Of several quizzes, those with too few learners for this viewer are left out."""
-    sizes = {}
-    for quiz_id in chosen(view, quiz, attempt):
-        sat = sitting(view, quiz_id, attempt)
-        sizes[quiz_id] = sat.people(pd.Series(True, sat.whose.index))
+    sizes = {id_: sitting(view, id_, attempt).people() for id_ in chosen(view, quiz, attempt)}
     view.audience.require(max(sizes.values()))
     shown = [quiz_id for quiz_id, size in sizes.items() if not view.audience.too_small(size)]
     return pd.concat([table(view, quiz_id, attempt) for quiz_id in shown], ignore_index=True)

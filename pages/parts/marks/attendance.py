@@ -2,12 +2,11 @@
 
 from analytics.attendance import by_lesson, charts, headline, learner_sentence, register
 from analytics.course import CourseView
-from analytics.store.course import Course
 from analytics.wording import counted
 from pages.widgets import show
 
 
-def draw(course: Course, view: CourseView) -> None:
+def draw(view: CourseView) -> None:
     show.answer(headline(view), register.overall(view))
     if doubt := register.unlisted(view):
         show.caution(doubt)
@@ -16,7 +15,7 @@ def draw(course: Course, view: CourseView) -> None:
         "name": "Learner",
         "rate": show.percent("Attendance"),
         "latest": "Latest lessons",
-        "in_a_row": "Now missed in a row",
+        "in_a_row": "Missed in a row",
         "absent": "Absent",
         "late": "Late",
         "excused": "Excused",

@@ -2,92 +2,79 @@
 
 import math
 from collections.abc import Iterable
-from html import escape
 
-import pandas as pd
 import streamlit as st
 
 from analytics.course import CourseView
-from analytics.marks import heat_map
+from analytics.marks import charts, findings, heat_map
 from analytics.marks.gradebook import tasks
-from analytics.store.course import Course
 from analytics.wording import counted, in_order
+from pages.widgets import heat_map as grid
 from pages.widgets import show
 
-FIXED = ("Learner", "Average", "Trend", "Missing")
-ROWS, COLUMNS = 50, 10  # at a time; with more columns, a laptop would not show the latest
+ONE_LINE = 95  # characters of a headline
 MIDDLE = 55  # per cent: lower marks are shaded orange, and higher ones blue
 LEVEL = 5  # points: a smaller trend gets no arrow
 
 
-def draw(course: Course, view: CourseView) -> None:
-    titles = list(tasks(view)["title"])
+def draw(view: CourseView) -> None:
+    said, standing = findings.headline(view), findings.standing(view)
+    if len(said) > ONE_LINE:
+        said, *rest = (f"{clause}." for clause in findings.to_do(view))
+        standing = " ".join(filter(None, [*rest, standing]))
+    show.answer(said, standing)
+    _heat_map(view)
+    show.offer_csv("Marks", lambda: heat_map.as_sheet(view))
+    gone = len(view.learners) - len(view.enrolled)
+    show.note(
+        f"{heat_map.KEY} The average counts zeros, but not missing work. Of several tries, the "
+        "last counts. Trend is how far the latest marks (up to three) are above the earlier ones."
+        + (f" {counted(gone, 'learner')} withdrew: see the download." if gone else "")
+    )
+    if len(view.scores) and len(view.events):
+        show.folded("Do more active learners get higher marks?", lambda: _activity(view))
+
+
+def _heat_map(view: CourseView) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rows = heat_map.in_rows(view, st.selectbox("Order", list(heat_map.ORDERS), width=180))
         groups = view.learners["group"]
         if groups.nunique() > 1:
             named = in_order(groups.dropna().unique())
-            group = st.selectbox("Group", named, None, placeholder="All", width=180)
+            group = st.selectbox("Group", named, None, placeholder="All", width=150)
             rows = rows[groups[rows.index] == group] if group else rows
-        summary, found = heat_map.summed_up(view, rows, fifths=len(rows) > ROWS), rows
-        if len(rows) > ROWS and (typed := st.text_input("Find a name", width=180).strip()):
-            found = rows[rows["name"].str.contains(typed, case=False, regex=False)]
-        found = found.iloc[_part("Learners", len(found), ROWS)]
-        columns = range(len(titles))[_part("Work", len(titles), COLUMNS, from_the_end=True)]
-    st.html(_table(view, summary, found, {n: titles[n] for n in columns}))
-    show.offer_csv("Marks", lambda: heat_map.as_sheet(view))
-    gone = len(view.learners) - len(view.enrolled)
-    show.note(
-        f"{heat_map.KEY} The average counts zeros, and leaves out missing work. Of several "
-        "attempts, the latest counts. The trend sets the latest marks, up to three, against the "
-        "earlier ones, in points."
-        + (f" {counted(gone, 'learner')} withdrew: see the download." if gone else "")
-    )
-
-
-def _part(label: str, count: int, size: int, *, from_the_end: bool = False) -> slice:
-    """Let the user choose which of too many to see."""
-    starts = range(count - size, -size, -size) if from_the_end else range(0, count, size)
-    parts = {
-        f"{max(start, 0) + 1:,} to {min(start + size, count):,} of {count:,}": start
-        for start in starts
-    }
-    start = parts[st.selectbox(label, list(parts), width=200)] if count > size else 0
-    return slice(max(start, 0), start + size)
-
-
-def _table(
-    view: CourseView, summary: pd.DataFrame, rows: pd.DataFrame, titles: dict[int, str]
-) -> str:
-    cells = heat_map.cells(view)
-    head = "".join(
-        f'<th scope="col" title="{escape(title)}"><span>{escape(title)}</span>'
-        for title in titles.values()
-    )
-    sums = (
-        _row(label, means["average"], means["trend"], "", map(_cell, means[list(titles)]))
-        for label, means in summary.iterrows()
-    )
-    each = []
+        is_long = len(rows) > grid.ROWS
+        summary = heat_map.summed_up(view, rows, fifths=is_long)
+        if is_long and (typed := st.text_input("Find a name", width=150).strip()):
+            rows = rows[rows["name"].str.contains(typed, case=False, regex=False)]
+        rows = rows.iloc[grid.choose("Learners", grid.parts(range(len(rows)), grid.ROWS))]
+        columns = grid.choose("Work", _sets_of_columns(view))
+    cells, each = heat_map.cells(view), []
     for row in rows.itertuples():
-        at = row.Index, list(titles)
+        at = row.Index, columns
         theirs = map(_cell, cells.percent[at], cells.sign[at], cells.late[at])
         each.append(_row(row.name, row.average, row.trend, row.missing or "", theirs))
-    fixed = "".join(f'<th scope="col">{word}' for word in FIXED)
-    return (
-        '<div class="sp-heat" tabindex="0" role="region" aria-label="Marks by learner"><table>'
-        f'<thead><tr>{fixed}{head}<tbody class="sp-sums">{"".join(sums)}<tbody>{"".join(each)}'
-        "</table></div>"
+    sums = (
+        _row(str(label), means["average"], means["trend"], "", map(_cell, means[columns]))
+        for label, means in summary.iterrows()
     )
+    titles = tasks(view)["title"].iloc[columns]
+    grid.draw("Marks by learner", ("Average", "Trend", "Missing"), titles, sums, each)
+
+
+def _sets_of_columns(view: CourseView) -> dict[str, list[int]]:
+    """The latest first. Where not all fit, the nearly empty ones come last."""
+    every = range(len(tasks(view)))
+    thin = heat_map.nearly_empty(view) if len(every) > grid.COLUMNS else []
+    full = grid.parts(sorted(set(every) - set(thin)), grid.COLUMNS, last_first=True)
+    few = grid.parts(thin, grid.COLUMNS, last_first=True)
+    return full | {f"Few did: {label}": columns for label, columns in few.items()}
 
 
 def _row(label: str, average: float, trend: float, missing: int | str, cells: Iterable[str]) -> str:
     arrow = "▲ " if trend >= LEVEL else "▼ " if trend <= -LEVEL else ""
     change = "" if math.isnan(trend) else f"{arrow}{round(trend)}".replace("-", "−")
-    return (
-        f'<tr><th scope="row" title="{escape(label)}">{escape(label)}{_cell(average)}'
-        f"<td>{change}<td>{missing}{''.join(cells)}"
-    )
+    return grid.row(label, [_cell(average), f"<td>{change}<td>{missing}", *cells])
 
 
 def _cell(percent: float, sign: str = "", late: bool = False) -> str:
@@ -98,3 +85,17 @@ def _cell(percent: float, sign: str = "", late: bool = False) -> str:
     hue, far = ("213 94 0", 0) if percent < MIDDLE else ("43 123 186", 100)
     depth = 0.55 * min((percent - MIDDLE) / (far - MIDDLE), 1)
     return f'<td style="background:rgb({hue}/{depth:.0%})">{words}'
+
+
+def _activity(view: CourseView) -> None:
+    sentence, method = findings.activity_sentences(view)
+    show.text(sentence)
+    if len(table := findings.activity_and_marks(view)):
+        show.chart(charts.activity_chart(table), "Activity against marks")
+    some = f" The dots are {charts.MOST_DOTS:,} learners, picked at random."
+    show.note(
+        "A link does not show that one causes the other. Work on paper leaves no activity."
+        + some * (len(table) > charts.MOST_DOTS)
+    )
+    if method:
+        show.folded("Details", lambda: show.text(method))

@@ -6,23 +6,21 @@ import streamlit as st
 from analytics.course import CourseView, cached
 from analytics.marks import questions
 from analytics.marks.questions.charts import facility_chart
-from analytics.store.course import Course
 from pages.widgets import show
 
 ATTEMPTS = {"first": "First", "last": "Last", "highest": "Best", "all": "All of them"}
-REMARK = (
-    "Read the question again. If the key is wrong, correct it where the quiz was set (or in the "
-    "sheet's KEY row), regrade, and add the new file: its marks replace these. A quiz written here "
-    "is corrected under Data › Outline, for attempts from then on. If the key is right, reteach "
-    "the question."
+SHORT = 8  # characters: a question such as Q3 is its own number
+CORRECTING = (
+    "Read the question again. If the key is right, reteach the question.\n"
+    "If it is wrong, correct it where you set the quiz, or in the sheet's KEY row. Mark the quiz "
+    "again, and add the new file. Its marks replace these.\n"
+    "For a quiz written here, correct it under Data › Outline. Only new attempts get the new key."
 )
 
 
-def draw(course: Course, view: CourseView) -> None:
+def draw(view: CourseView) -> None:
     titles = questions.quizzes(view)["quiz"].tolist()
-    if not titles:
-        show.notice("There is no quiz with its questions yet. Add a quiz's report or sheet.")
-        return
+    top = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         quiz = st.selectbox("Quiz", titles, width=360)
         attempt = st.selectbox(
@@ -33,43 +31,39 @@ def draw(course: Course, view: CourseView) -> None:
             width=220,
         )
     table = questions.questions(view, quiz, attempt)
-    show.answer(questions.headline(table), " ".join(questions.notes(view, quiz, attempt)))
+    with top:
+        show.answer(questions.headline(table), " ".join(questions.notes(view, quiz, attempt)))
     if doubts := questions.key_advice(view, quiz, attempt):
         show.caution(" ".join(doubts))
-        show.note(REMARK)
     marked = table["facility"].notna().any()
     if marked:
         show.chart(facility_chart(table), "How each question went")
         _table(table)
+    if doubts:
+        show.folded("How to correct a key", lambda: show.text(CORRECTING))
     if view.audience.note:
         show.note(view.audience.note)
     _one_question(view, quiz, attempt, table)
     if marked:
-        if course.access.individuals:
-            _again(view, quiz)
-        _details(table)
+        _again(view, quiz)
+        show.folded("Details", lambda: _details(table))
 
 
 def _worst_first(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values(["flag", "facility"], ascending=[False, True])
 
 
-def _width(table: pd.DataFrame) -> int | None:
-    """A long question must not push its figures off the screen."""
-    return 240 if table["question"].str.len().max() > 30 else None
-
-
 def _labels(rows: pd.DataFrame) -> dict[int, str]:
-    """By number, for a select box. A short one such as Q3 is its own number."""
+    """By number, for a select box."""
     pairs = sorted(set(zip(rows["number"], rows["question"], strict=True)))
-    return {n: text if len(text) <= 8 else f"{n}. {text}" for n, text in pairs}
+    return {n: text if len(text) <= SHORT else f"{n}. {text}" for n, text in pairs}
 
 
 def _table(table: pd.DataFrame) -> None:
     todo = table["flag"].str.capitalize().mask(table["reteach"].astype("bool"), "Reteach")
     columns = {
-        "number": "No.",
-        "question": st.column_config.TextColumn("Question", width=_width(table)),
+        **({"number": "No."} if table["question"].str.len().max() > SHORT else {}),
+        "question": "Question",
         "todo": "To do",
         "right": "Right",
         "marked": "Of",
@@ -122,8 +116,8 @@ def _again(view: CourseView, quiz: str) -> None:
     people = _by_learner(view, quiz, number)
     show.table(people, "Who needs which question again", columns)
     show.note(
-        "These are the questions on which they got under half the marks in their last attempt. "
-        "One whose key is in doubt is left out."
+        "They got under half the marks for these in their last attempt. A question whose key is "
+        "in doubt is left out."
     )
 
 
@@ -138,24 +132,23 @@ def _by_learner(view: CourseView, quiz: str, number: int | None) -> pd.DataFrame
 
 
 def _details(table: pd.DataFrame) -> None:
-    with st.expander("Details"):
-        whole = table.iloc[0]
-        if pd.notna(whole["alpha"]):
-            show.text(
-                f"The questions' marks add up to {whole['mean']:.2f} on average, with a standard "
-                f"deviation of {whole['total_sd']:.2f}. Cronbach's alpha is {whole['alpha']:.2f}, "
-                f"so one total has an estimated standard error of {whole['standard_error']:.2f}."
-            )
-        columns = {
-            "question": "Question",
-            "facility": show.number("Facility"),
-            "discrimination": show.number("Discrimination"),
-            "alpha_without": show.number("Alpha without it"),
-        }
-        show.table(table, "Item analysis", columns)
-        show.note(
-            "Facility is the mean share of a question's marks. Discrimination is the correlation "
-            "of its mark with the rest of the quiz. A key is doubted when another answer is more "
-            "like a right one: more popular, or more so among those who did well. In a small class "
-            "these figures are noisy, and some sound keys are doubted too."
+    whole = table.iloc[0]
+    if pd.notna(whole["alpha"]):
+        show.text(
+            f"The questions' marks add up to {whole['mean']:.2f} on average, with a standard "
+            f"deviation of {whole['total_sd']:.2f}. Cronbach's alpha is {whole['alpha']:.2f}, "
+            f"so one total has an estimated standard error of {whole['standard_error']:.2f}."
         )
+    columns = {
+        "question": "Question",
+        "facility": show.number("Facility"),
+        "discrimination": show.number("Discrimination"),
+        "alpha_without": show.number("Alpha without it"),
+    }
+    show.table(table, "Item analysis", columns)
+    show.note(
+        "Facility is the mean share of a question's marks. Discrimination is the correlation "
+        "of its mark with the rest of the quiz. A key is doubted when another answer is more "
+        "like a right one: more popular, or more so among those who did well. In a small class "
+        "these figures are noisy, and some sound keys are doubted too."
+    )

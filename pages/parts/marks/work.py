@@ -1,6 +1,5 @@
-"""The tabs of Marks about each piece of work: how it went, and what it counts for."""
+"""The tab of Marks about each piece of work: how it went, and what it counts for."""
 
-import streamlit as st
 from streamlit import column_config as column
 
 from analytics.course import CourseView, col
@@ -19,8 +18,17 @@ FIGURES = {
 }
 
 
-def results(course: Course, view: CourseView) -> None:
+def can_weigh(course: Course, view: CourseView) -> bool:
+    return len(view.assessments) > 0 and course.access.teaches
+
+
+def draw(course: Course, view: CourseView) -> None:
     table = by_item(view)
+    show.answer(findings.weakest_work(view))
+    if can_weigh(course, view):
+        show.folded("Set weights and dates", lambda: _weights(course))
+    if table.empty:
+        return
     if marked := table["mean"].count():
         show.chart(charts.spread_by_item(table), "Spread of marks")
         some = f" These are the latest {charts.MOST_ROWS}." if marked > charts.MOST_ROWS else ""
@@ -31,33 +39,20 @@ def results(course: Course, view: CourseView) -> None:
         "handed_in": "Handed in",
         "late": "Late",
         "missing": "Missing",
-        "zeros": "Zeros",
+        **({"zeros": "Zeros"} if marked else {}),
         **{name: show.number(f"{label} (%)", 0) for name, label in FIGURES.items()},
     }
     show.table(table, "Work", {name: look for name, look in columns.items() if table[name].count()})
     notes = ["Handed in counts uploads and marks too."]
     if len(view.enrolled) < len(view.learners):
         notes.append("Those who withdrew are in every figure but Missing.")
-    if view.earlier is None:
-        notes.append("For last term's averages, link an earlier run under Data › Settings.")
+    if marked and view.earlier is None and course.access.teaches:
+        notes.append("To see last term's averages, link last term under Data › Settings.")
     show.note(" ".join(notes))
 
 
-def activity(course: Course, view: CourseView) -> None:
-    sentence, method = findings.activity_sentences(view)
-    show.text(sentence)
-    if len(table := findings.activity_and_marks(view)):
-        show.chart(charts.activity_chart(table), "Activity against marks")
-    if len(table) > charts.MOST_DOTS:
-        show.note(f"The dots are {charts.MOST_DOTS:,} of {len(table):,} learners, drawn at random.")
-    show.note("A link does not show that one causes the other. Work on paper leaves no activity.")
-    if method:
-        with st.expander("Details"):
-            show.text(method)
-
-
-def setup(course: Course, view: CourseView) -> None:
-    view = course.view()  # today's, even in a replay
+def _weights(course: Course) -> None:
+    view = course.view()  # today's, even when the page has gone back
     titles = view.resources.set_index(col.RESOURCE)["title"]
     saved = mark_columns(view)
     saved = saved.assign(resource=saved[col.RESOURCE].map(titles).astype("str"))
@@ -66,22 +61,25 @@ def setup(course: Course, view: CourseView) -> None:
     ids = draft["ids"]
     columns = {
         "title": column.TextColumn("Work", disabled=True),
-        "weight": column.NumberColumn("Weight (0 or more)", min_value=0, required=True),
+        # With no limits, since the grid drops what is outside them in silence. Saving checks it.
+        "weight": column.NumberColumn("Weight"),
         "due": show.day("Due"),
     }
-    words = "Work with a weight of 2 counts twice as much as work with 1, and 0 does not count."
+    words = (
+        "A weight of 2 counts twice as much as 1, and 0 does not count. Work in a later file gets "
+        "the middle weight."
+    )
     if ids:
-        columns["resource"] = column.SelectboxColumn("Is about", options=sorted(ids), width="large")
+        columns["resource"] = column.SelectboxColumn(
+            "Goes with", options=sorted(ids), width="large"
+        )
         words += (
-            " Work that is about an item takes that item's name and due date, and a low mark"
-            " brings back its lesson."
+            " If work goes with a lecture, a low mark brings that lesson back. If it goes with a"
+            " quiz or an upload box, the two become one."
         )
-    show.text(f"{words} Work that comes in a later file gets the middle weight of these.")
-    with st.form(draft.key, border=False):
-        rows = draft["rows"][list(columns)]
-        grid = st.data_editor(
-            rows, column_config=columns, hide_index=True, placeholder="", alt="Weights and dates"
-        )
+    with draft.form():
+        show.text(words)
+        grid = draft.grid(draft["rows"][list(columns)], "Weights and dates", column_config=columns)
         if draft.button("Save", type="primary"):
             edits = draft.cell_edits("rows", grid, "title")
             for cells in edits.values():
