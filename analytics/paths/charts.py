@@ -16,7 +16,7 @@ from analytics.paths.summary import PathsSummary
 MOST_RESOURCES = 30
 MOST_OTHER_MOVES = 6
 FLOW_ROW = 50  # pixels
-ON_ROUTE, OTHER = "On a route", "Other moves"
+ON_ROUTE, OTHER = "On a path", "Other moves"
 ARC = np.linspace(0, np.pi, 13)
 FIT = alt.AutoSizeParams(type="fit-x", contains="padding")
 
@@ -60,7 +60,7 @@ def flow_chart(view: CourseView, summary: PathsSummary) -> Chart:
     nodes = alt.Chart(places.assign(x=0)).encode(
         x,
         alt.Y("title:N", title=None, sort=None, axis=ROW_LABELS).scale(type="point", padding=0.5),
-        tooltip=tooltips(title="Resource", opened="Opened", routes="Routes"),
+        tooltip=tooltips(title="Item", opened="Opened", routes="Paths"),
     )
     circles = nodes.mark_circle(size=750, opacity=1, color=BLUE)
     numbers = nodes.mark_text(color="white", fontWeight="bold").encode(text="routes:N")

@@ -14,7 +14,7 @@ from analytics.paths.tables import PathGroup, in_part, require_opens
 from analytics.progress import pace
 from analytics.wording import counted
 
-LONGEST_IN_ANSWER = 4  # steps
+ONE_LINE = 95  # characters
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,23 +22,20 @@ class PathsSummary:
     sequences: Sequences
     mined: Routes
     routes: pd.DataFrame  # see `route_results`
-    part: str | None
 
     @property
     def answer(self) -> str:
+        """The commonest route, by its ends if it is long, and without them if those are too."""
         if self.routes.empty:
-            return "No route stands out: too few learners opened the same things in the same order."
+            return "No path stands out: too few learners opened the same things in the same order."
         first = self.routes.iloc[0]
+        took = f"{first['learners']:,} of {first['out_of']:,} learners took"
         steps = first["route"].split(" → ")
-        if len(steps) == len(self.mined.routes[0].steps) > LONGEST_IN_ANSWER:
-            steps = [*steps[:2], "…", steps[-1]]
-        tied = (self.routes["learners"] == first["learners"]).sum() > 1
-        which = "One of the commonest routes" if tied else "The commonest route"
-        within = " in this part" if self.part else ""
-        return (
-            f"{which} is {' → '.join(steps)}: {first['learners']:,} of the "
-            f"{first['out_of']:,} learners who opened anything{within} took it."
+        ends = (
+            [steps[0], "…", steps[-1]] if len(self.mined.routes[0].steps) == len(steps) else steps
         )
+        sentences = (f"{took} the path {' → '.join(shown)}." for shown in (steps, ends))
+        return next((one for one in sentences if len(one) <= ONE_LINE), f"{took} path 1.")
 
 
 @cached
@@ -48,7 +45,7 @@ def paths_summary(view: CourseView, group: PathGroup, part: str | None = None) -
     theirs, finished = in_part(view, whole, part), pace(view)["finished"].to_numpy()
     view.audience.require(len(theirs.learners))
     mined = main_routes(theirs, view.audience)
-    return PathsSummary(theirs, mined, route_results(view, theirs, mined, finished), part)
+    return PathsSummary(theirs, mined, route_results(view, theirs, mined, finished))
 
 
 def how_they_did(route: Any) -> str:

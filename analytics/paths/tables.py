@@ -156,7 +156,7 @@ def require_opens(view: CourseView) -> None:
     require_log(view)
     if first_opens(view).empty:
         raise NotEnoughData(
-            "Nobody has opened a resource yet.", view.remedy("Add the course's access log.")
+            "Nobody has opened anything yet.", view.remedy("Add the course's access log.")
         )
 
 

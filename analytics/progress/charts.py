@@ -17,7 +17,6 @@ from analytics.output.theme import (
     dashes,
     tooltips,
 )
-from analytics.progress.stalls import BEGUN, DONE
 
 HEIGHT = 280
 MOST_BANDS = 4  # more than this only blur each other
@@ -43,7 +42,7 @@ def activity_chart(weeks: pd.DataFrame) -> Chart:
         ),
         full.mark_circle(size=30, opacity=1).encode(x, y, _fills(groups), tooltip=tips),
         part.mark_point(size=60, opacity=1).encode(x, y, rings, tooltip=tips),
-    ).properties(height=HEIGHT + 60)
+    ).properties(height=HEIGHT + 40)
 
 
 def finished_chart(counts: pd.DataFrame, planned_day: int | None = None) -> Chart:
@@ -59,7 +58,7 @@ def finished_chart(counts: pd.DataFrame, planned_day: int | None = None) -> Char
         dashes("group", groups),
         tooltip=tooltips(group="Group", date="By", finished="Finished", learners="Out of"),
     )
-    return alt.layer(lines, *_planned(x, planned_day)).properties(height=HEIGHT + 60)
+    return alt.layer(lines, *_planned(x, planned_day)).properties(height=HEIGHT + 40)
 
 
 def finishing_chart(curves: pd.DataFrame) -> Chart:
@@ -128,7 +127,7 @@ def checkpoints_chart(
             dashes("group", groups),
             tooltip=tooltips(group="Group", day="Day", lessons=("Lessons", ".1f")),
         )
-        .properties(height=HEIGHT + 60)
+        .properties(height=HEIGHT + 40)
     )
 
 
@@ -155,36 +154,7 @@ def lesson_time_chart(table: pd.DataFrame) -> Chart:
             group="Group", lesson="Lesson", learners="Learners", **{measure: (title, ".1f")}
         ),
     )
-    return alt.layer(lines, points).properties(height=HEIGHT + 140)
-
-
-def grid_chart(grid: pd.DataFrame) -> Chart:
-    """Learners down, lessons across: a full square for done, a ring for begun."""
-    cells = grid.rename_axis(index="learner", columns="lesson").stack().dropna()
-    states = [DONE, BEGUN]
-    names = alt.Axis(
-        orient="top",
-        labelAngle=-45,
-        labelLimit=140,
-        labelExpr=WITHOUT_MODULE,
-        labelOverlap=len(grid.columns) > 2 * MOST_LESSONS,
-        grid=True,
-    )
-    return (
-        alt.Chart(cells.rename("state").reset_index())
-        .mark_point(size=90 if len(grid.columns) <= 2 * MOST_LESSONS else 20, opacity=1)
-        .encode(
-            alt.X("lesson:N", title=None, axis=names).scale(domain=list(grid.columns)),
-            alt.Y("learner:N", title=None)
-            .scale(domain=list(grid.index))
-            .axis(grid=True, labelLimit=160),
-            colours("state", states),
-            alt.Fill("state:N", legend=LEGEND).scale(domain=states, range=[BLUE, "transparent"]),
-            alt.Shape("state:N", legend=LEGEND).scale(domain=states, range=["square", "circle"]),
-            tooltip=tooltips(learner="Learner", lesson="Lesson", state="State"),
-        )
-        .properties(height=alt.Step(20))
-    )
+    return alt.layer(lines, points).properties(height=HEIGHT + 100)
 
 
 def reach_chart(table: pd.DataFrame, found: pd.DataFrame) -> Chart:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from analytics.course import DAY, CourseView, cached, col
+from analytics.course import DAY, CourseView, aggregate, cached, col
 from analytics.course.activity import codes, nth_earliest, seconds_spent
 from analytics.course.calendar import data_end, starts
 from analytics.course.items import TASK, items
@@ -12,14 +12,15 @@ from analytics.progress.core import Core, course_core, pace
 
 NO_CORE = (
     "Half the class has not done any one thing, so nothing counts as keeping up yet.",
-    "Add a catalogue that says what is required, or mark that under Data › Outline.",
+    "Say what is required under Data › Outline.",
 )
 
 
+@aggregate
 def require_log(view: CourseView) -> None:
     if view.events.empty and view.records.through:
         raise NotEnoughData(
-            "Pace, material and routes need a log of what learners opened online.",
+            "Pace, material and paths need a log of what learners opened online.",
             view.remedy("This class has none. Marks shows how it is doing."),
         )
     if view.events.empty:

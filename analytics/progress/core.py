@@ -51,13 +51,13 @@ class Core(Shared):
     @property
     def definition(self) -> str:
         """What finishing means here, to be shown wherever it is counted."""
-        size = len(self.resources)
-        what = {
-            "required": f"the {wording.counted(size, 'required resource')}",
-            "outline": f"the {wording.counted(size, 'resource')} in the catalogue",
-            "class": f"the {wording.counted(size, 'resource')} that half the class has {self.verb}",
+        items = wording.counted(len(self.resources), "item")
+        which = {
+            "required": "required",
+            "outline": "in the outline",
+            "class": f"that half the class has {self.verb}",
         }[self.basis]
-        enough = f"having {self.verb} at least {self.needed:,} of {what}"
+        enough = f"having {self.verb} at least {self.needed:,} of the {items} {which}"
         sentences = [f"Finishing means {enough}."]
         if not self.can_finish:
             sentences = [

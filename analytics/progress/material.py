@@ -120,7 +120,9 @@ def _figures(view: CourseView) -> pd.DataFrame:
     table["earlier_reach"] = table["earlier_opened"] / table["earlier_learners"]
     table = table[(table["role"] != PLACE) & ~table["deleted"]].sort_values("order")
     if table.empty:
-        raise NotEnoughData("The log names no material or task.", "Add a log that has resources.")
+        raise NotEnoughData(
+            "The log names no material or task.", "Add a log that says what was opened."
+        )
     counts = ["opened", "came_back", "repeats", "done", "not_handed_in", "stalled_after"]
     whole = dict.fromkeys([*counts, "earlier_opened", "earlier_learners"], "Int64")
     return table.assign(**_signs(table)).astype(whole)
@@ -172,10 +174,8 @@ def _ignored(view: CourseView, table: pd.DataFrame) -> pd.Series:
     best = table["opened"][table["role"] != PLACE].max()
     enough = np.where(table["required"], IGNORED_IF_REQUIRED * table["learners"], IGNORED * best)
     few = table[["opened", "done"]].max(axis=1) < enough
-    for_all = ((table["role"] == MATERIAL) | table["required"]) & ~meant_for_others(view).any(
-        axis=0
-    )
-    return table["passed"] & for_all & few
+    for_all = ~meant_for_others(view).any(axis=0)
+    return table["passed"] & ((table["role"] == MATERIAL) | table["required"]) & for_all & few
 
 
 def _without_small_groups(view: CourseView, table: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Are we on pace? The class's curves beside its plan and the previous cohort."""
+"""Are we on pace? The class's curves beside its plan and last term's."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from analytics.progress.core import course_core
 from analytics.progress.stalls import who_stalled
 from analytics.styles.groupings import grouping
 
-PLAN, PREVIOUS, UNKNOWN = "Plan", "Previous cohort", "Unknown"
+PLAN, PREVIOUS, UNKNOWN = "Plan", "Last term", "Unknown"
 STOPPED_TOO = "What is expected goes by the class and stopped with it, so pace says little here."
 
 
@@ -41,14 +41,18 @@ def summary(view: CourseView, by: str | None = None) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Outlook:
-    """How the class stands, in words. The last three fields are the core's own."""
+    """How the class stands, and as much of its `Core` as a viewer of totals may know."""
 
     sentence: str
     definition: str
     anyone_finished: bool
     can_finish: bool
     verb: str
-    keeping_up: str
+    keeping_up: str | None  # the column of `summary` to report; none once pace means nothing
+    items: int
+    needed: int
+    lessons: int
+    lessons_due: int
 
 
 @aggregate
@@ -69,8 +73,12 @@ def outlook(view: CourseView) -> Outlook:
         said = f"{stopped} {said}" if view.period.over and core.is_whole else stopped
         if core.resources["planned"].isna().any():
             definition = f"{STOPPED_TOO} {definition}"
-    words = core.can_finish, core.verb, core.keeping_up
-    return Outlook(said, definition, bool(whole.finished), *words)
+    keeping_up = None if view.period.over or stopped else core.keeping_up
+    planned = lessons(view)["planned"]
+    sizes = len(core.resources), core.needed, len(planned), int((planned < data_end(view)).sum())
+    return Outlook(
+        said, definition, bool(whole.finished), core.can_finish, core.verb, keeping_up, *sizes
+    )
 
 
 @aggregate
@@ -96,24 +104,32 @@ def pace_sentence(view: CourseView) -> str:
     return outlook(view).sentence if has_pace(view) else collapse(view) or activity_sentence(view)
 
 
-def activity_sentence(view: CourseView) -> str:
-    """Of the last full week, or of the days so far."""
+def known_weeks(view: CourseView) -> pd.DataFrame:
+    """The whole class's full weeks that a log covers, or failing those the days so far."""
     weeks = activity_lines(view).dropna(subset="active")
     weeks = weeks[weeks["group"] == curves.WHOLE_CLASS]
+    full = weeks[weeks["days"] == WEEK]
+    return full if len(full) else weeks
+
+
+def week_words(view: CourseView, week: pd.Series) -> str:
+    return f"in the week from {view.day(week['first'])}" if week["days"] == WEEK else "so far"
+
+
+def activity_sentence(view: CourseView) -> str:
+    weeks = known_weeks(view)
     if weeks.empty:
         return "Nobody has been active since teaching began."
-    full = weeks[weeks["days"] == WEEK]
-    last = (full if len(full) else weeks).iloc[-1]
-    when = f"in the week from {view.day(last['first'])}" if len(full) else "so far"
+    last = weeks.iloc[-1]
     learners = wording.counted(last["learners"], "learner")
     were = "was" if last["active"] == 1 else "were"
-    return f"{last['active']:,} of {learners} {were} active {when}."
+    return f"{last['active']:,} of {learners} {were} active {week_words(view, last)}."
 
 
 @aggregate
 @cached
 def activity_lines(view: CourseView, by: str | None = None) -> pd.DataFrame:
-    """`weekly_activity` for a grouping; for the whole class, with the previous cohort's."""
+    """`weekly_activity` for a grouping; for the whole class, with last term's."""
     return _with_previous(view, by, curves.weekly_activity)
 
 
@@ -170,18 +186,16 @@ def earlier_by_now(view: CourseView) -> CourseView | None:
 
 @aggregate
 @cached
-def difference_sentence(view: CourseView, by: str) -> str:
-    """The log-rank test in plain words."""
+def difference_sentences(view: CourseView, by: str) -> tuple[str, str]:
+    """Whether these groups finish at different rates, and the test that says so, if one can."""
     test = curves.finishing_test(view, grouping(view, by))
     if not test.df or min(test.expected) < 5:  # the usual floor for a chi-square test
-        return "Too few have finished in some of these groups to tell whether they differ."
+        return "Too few have finished in some of these groups to tell whether they differ.", ""
     p = "p < 0.001" if test.p < 0.001 else f"p = {test.p:.3f}"
+    said = "It is not clear whether these groups differ."
     if test.p < 0.05:
-        return (
-            f"These groups finish at different rates (log-rank test, {p}). "
-            "That does not show that being in a group is the cause."
-        )
-    return f"The data do not settle whether these groups differ (log-rank test, {p})."
+        said = "These groups finish at different rates. The groups may not be the cause."
+    return said, f"The log-rank test of these groups gives {p}."
 
 
 def learner_table(view: CourseView) -> pd.DataFrame:

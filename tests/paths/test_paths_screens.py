@@ -53,9 +53,7 @@ def summary_of(view, part=None):
 
 def test_a_route_is_judged_against_others_who_opened_the_same_things():
     summary = summary_of(make_view(**CLASS))
-    assert summary.answer == (
-        "The commonest route is Quiz → Exam: 18 of the 22 learners who opened anything took it."
-    )
+    assert summary.answer == ("18 of 22 learners took the path Quiz → Exam.")
     assert list(summary.routes["learners"]) == [18, 12]  # the swapped route has nothing new in it
     assert how_they_did(list(summary.routes.itertuples())[1]) == (
         "12 of 22 took it, and 12 of them have finished. Their average mark is 80%, "
@@ -164,13 +162,13 @@ def test_the_page(page, workspace):
         assert not app.run().exception
         return page_text(app)
 
-    assert "18 of the 22 learners" in on_tab("Routes")
+    assert "18 of 22 learners took" in on_tab("Paths")
     assert not any(TITLES["c"] in element.value for element in app.markdown)
     app.selectbox[1].select("group")
-    on_tab("Routes")
+    on_tab("Paths")
     app.selectbox[2].select("ab (4)")
-    text = on_tab("Routes")
-    assert "Intro → Notes: 4 of the 4 learners" in text and "4 learners stalled" in text
+    text = on_tab("Paths")
+    assert "4 of 4 learners took the path Intro → Notes" in text and "4 learners stalled" in text
     app = page("papers")
     assert "1 pattern, leaving out" in on_tab("Mine patterns", "papers")
 

@@ -52,14 +52,14 @@ def test_curves_reproduce_a_hand_calculation():
     assert list(curve["remaining"][days]) == [6, 5, 2, 5, 4, 3]
     assert list(curves.completion_summary(view, labels)["median_day"]) == [5, 12]
     assert curves.finishing_test(view, labels).p == pytest.approx(0.164501, abs=1e-6)
-    assert outlook.difference_sentence(view, "group").startswith("Too few")
+    assert outlook.difference_sentences(view, "group")[0].startswith("Too few")
 
 
 def test_without_a_catalogue_the_core_is_what_half_opened():
     rare = [(learner, "extra", on(1)) for learner in NAMES[:4]]
     view = make_view(events=log(7, lambda who, day: who in NAMES[:5] and day >= 3) + rare)
     assert course_core(view).definition.startswith(
-        "Finishing means having opened at least 4 of the 5 resources that half the class has opened"
+        "Finishing means having opened at least 4 of the 5 items that half the class has opened"
     )
     assert by_id(view).loc[["ada", "jo"], ["done", "finished", "day"]].to_numpy().tolist() == [
         [3, False, 4],
@@ -134,7 +134,7 @@ def test_the_previous_cohort_is_cut_at_the_same_day_of_its_course(workspace, set
     change_settings(course, earlier_run=earlier.course_id)
     ends = outlook.pace_lines(course.view()).groupby("group").last()
     assert ends.to_dict("index") == {
-        "Previous cohort": {"day": 10, "lessons": 8},
+        "Last term": {"day": 10, "lessons": 8},
         "Whole class": {"day": 10, "lessons": 8},
     }
 
@@ -152,7 +152,7 @@ def test_small_groups_are_hidden_from_other_viewers():
 def test_a_course_without_a_core_says_what_to_add():
     with pytest.raises(NotEnoughData, match="access log"):
         learner_completion(make_view(learners=NAMES))
-    with pytest.raises(NotEnoughData, match="catalogue"):
+    with pytest.raises(NotEnoughData, match="what is required"):
         learner_completion(make_view(events=[(name, name, on(0)) for name in NAMES]))
 
 

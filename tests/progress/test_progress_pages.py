@@ -31,8 +31,8 @@ def test_an_administrator_gets_progress_without_anyone_in_it(course, page, monke
     monkeypatch.setattr("pages.shell.gate.Workspace", lambda: administrator)
     app = page("progress")
     assert "9 of 10 learners finished" in page_text(app)
-    assert len(app.get("vega_lite_chart")) == 2
-    assert [tab.label for tab in app.tabs] == ["Pace", "Material", "Lessons"]
+    assert "Who has done what" not in [one.label for one in app.expander]
+    assert [tab.label for tab in app.tabs] == ["Completion", "Material"]
     app.session_state["progress tab"] = "Material"
     [table] = tables(app.run())
     assert set(table["opened"].dropna()) == {10}
@@ -44,6 +44,10 @@ def test_progress_names_who_stalled_and_calls_the_estimate_one(course, page):
     assert "estimate" not in page_text(app)
     app.segmented_control[0].set_value("Time to finish").run()
     assert "This is an estimate" in page_text(app)
+    for curve in ("Lessons done", "Active each week", "Time per lesson"):
+        assert app.segmented_control[0].set_value(curve).run().get("vega_lite_chart")
+    app.session_state["Who has done what open"] = app.session_state["Details open"] = True
+    assert f"{BEN}807✓✓✓✓✓✓✓✓" in page_text(app.run()) and "Finishing means" in page_text(app)
     app.session_state["progress tab"] = "Material"
     table = tables(app.run())[0].query("stalled_after > 0")
     assert table[["title", "who_stalled"]].to_numpy().tolist() == [["r09", BEN]]

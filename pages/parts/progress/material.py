@@ -6,26 +6,27 @@ import streamlit as st
 from analytics.course import CourseView, aggregate, cached, col
 from analytics.output.theme import Chart
 from analytics.progress import charts, report
-from analytics.progress.material import METHOD, the_rest, worth_changing
+from analytics.progress.material import METHOD, material_sentence, the_rest, worth_changing
 from analytics.progress.stalls import who_stalled
 from pages.widgets import printing, show
 
 LONGEST_NAMES = 200  # characters
 
 
-def material(view: CourseView, by: str | None, *, individuals: bool) -> None:
+def draw(view: CourseView) -> None:
     (table, headings), found = report.readable(view), worth_changing(view)
-    names = _names(view) if individuals else pd.Series(dtype="str")
+    names = _names(view) if view.audience.individuals else pd.Series(dtype="str")
+    show.answer(material_sentence(view))
     listed, picture = st.columns([2, 3], gap="large")
     with listed:
-        if found.empty:
-            show.text("Nothing is ignored, left undone or followed by stalls often enough to tell.")
-        for number, row in enumerate(found.itertuples(), start=1):
-            with st.container(gap=None):
-                show.text(f"{number}. {row.title}: {row.finding}")
-                who = names.get(row.resource_id) if row.flag == "stalled" else None
-                fits = who and len(who) <= LONGEST_NAMES  # else the table has them
-                show.note(f"{row.advice} Stalled: {who}." if fits else row.advice)
+        findings = []
+        for row in found.itertuples():
+            who = names.get(row.resource_id) if row.flag == "stalled" else None
+            fits = who and len(who) <= LONGEST_NAMES  # else the table has them
+            findings.append(
+                (row.title, f"{row.finding} {row.advice}" + f" Stalled: {who}." * bool(fits))
+            )
+        show.numbered(findings)
         if rest := the_rest(view):
             show.note(rest)
         printing.offer(
@@ -42,12 +43,12 @@ def material(view: CourseView, by: str | None, *, individuals: bool) -> None:
         table["who_stalled"] = table[col.RESOURCE].map(names).fillna("")
         columns["who_stalled"] = "Who stalled"
     show.table(table, "Material", columns)
-    notes = ["This tab counts the whole class." if by else "", METHOD, view.audience.note]
+    if view.audience.note:
+        show.note(view.audience.note)
+    last_term = "Last term's figures are for the same day of its course." * (not view.period.over)
     if "earlier_reach" not in headings:
-        notes.append("For last term's figures, link a run with these items under Data › Settings.")
-    elif not view.period.over:
-        notes.append("Last term's figures are as of the same day of its course.")
-    show.note(" ".join(notes))
+        last_term = "To see last term's figures, link last term under Data › Settings."
+    show.folded("Details", lambda: show.text(f"{METHOD} {last_term}"))
 
 
 def _names(view: CourseView) -> pd.Series:
