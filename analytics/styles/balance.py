@@ -1,6 +1,6 @@
 """The class as a whole: its four scales, its 16 clusters, and how sure we are of them.
 
-Withdrawn learners are left out.
+Withdrawn learners are left out, except for a viewer of totals: see `use.is_counted`.
 """
 
 from dataclasses import dataclass
@@ -31,6 +31,7 @@ BANDS = (BALANCED, UNMEASURED, REST, "Moderate", "Strong")  # from the middle ou
 MERGES = (dict.fromkeys(BANDS[1:], REST), dict.fromkeys(BANDS, UNMEASURED))
 LEANS = 0.6  # a class leans to a pole that this share of those asked are on
 FEWEST_ASKED = 5
+NOBODY_KNOWN = "Nobody's preferences are known yet."
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,7 @@ class ClassStyles(Shared):
     """All that a viewer of totals may know of a class's styles. Small groups are hidden."""
 
     headline: str
+    meaning: str  # of the poles in the headline; empty if it names none
     sources: str  # where the profiles come from, in a line
     caution: str  # empty unless some profiles are estimated from the log
     scales: pd.DataFrame  # see `scales`
@@ -45,13 +47,19 @@ class ClassStyles(Shared):
 
 
 @aggregate
+def any_known(view: CourseView) -> bool:
+    return bool((enrolled_profiles(view)["source"] != "unknown").any())
+
+
+@aggregate
 @cached
 def class_styles(view: CourseView) -> ClassStyles:
     """Raises NotEnoughData if no style is known, or the class is too small for this viewer."""
-    view.audience.require(len(view.enrolled))
+    view.audience.require(len(enrolled_profiles(view)))
     caution = ESTIMATE_NOTE if enrolled_profiles(view)["provisional"].any() else ""
+    meaning = " ".join(f"{pole} means {PREFERS[pole]}." for pole in leanings(view)["pole"])
     return ClassStyles(
-        headline(view), sources_line(view), caution, scales(view), scale_totals(view)
+        headline(view), meaning, sources_line(view), caution, scales(view), scale_totals(view)
     )
 
 
@@ -83,7 +91,7 @@ def scale_totals(view: CourseView) -> pd.DataFrame:
         poles = POLES[str(name)]
         first, second = (counts[pole].sum(skipna=False) for pole in poles)
         balanced = counts[cells["band"].to_numpy() == BALANCED].sum(min_count=1)
-        unknown = len(view.enrolled) - first - second
+        unknown = len(enrolled_profiles(view)) - first - second
         rows.append((name, poles[0], first, poles[1], second, balanced, unknown))
     columns = ["dimension", "first_pole", "first", "second_pole", "second", "balanced", "unknown"]
     counted_columns = dict.fromkeys(["first", "second", "balanced", "unknown"], "Int64")
@@ -128,22 +136,20 @@ def leanings(view: CourseView) -> pd.DataFrame:
 def headline(view: CourseView) -> str:
     """What a teacher should know first. Raises if no style is known at all."""
     sources = enrolled_profiles(view)["source"]
-    if (sources == "unknown").all():
+    if not any_known(view):
         raise NotEnoughData(
-            "Nobody's preferences are known yet.",
+            NOBODY_KNOWN,
             "Ask the four questions, or add a questionnaire's results under Set up › Data.",
         )
     if (~sources.isin(["behaviour", "unknown"])).sum() < view.audience.fewest(FEWEST_ASKED):
         return "Too few have answered to tell which way this class leans."
     poles = leanings(view)["pole"]
-    leans = [f"{PREFERS[pole]} ({pole})" for pole in poles]
-    if not leans:
+    if poles.empty:
         return "This class shows no clear lean on any of the four scales."
     totals = scale_totals(view)
     totals = totals[totals[["first_pole", "second_pole"]].isin(list(poles)).any(axis=1)]
     mild = 2 * totals["balanced"].sum() > (totals["first"] + totals["second"]).sum()
-    said = f"This class leans towards {listed(leans)}."
-    return said + (" Most lean only mildly." if mild else "")
+    return f"This class leans {listed(poles)}." + " Most lean only mildly." * bool(mild)
 
 
 def sources_line(view: CourseView) -> str:
@@ -161,8 +167,8 @@ def sources_line(view: CourseView) -> str:
         f"{SOURCES[str(source)]}: {'hidden' if hidden[source] else f'{count:,.0f}'}"
         for source, count in counts.items()
     )
-    still = "still " if len(view.enrolled) < len(view.learners) else ""
-    line = f"Sources for the {len(view.enrolled):,} {still}enrolled · {line}"
+    if len(sources) < len(view.learners):
+        line = f"Of the {len(sources):,} still enrolled · {line}"
     asked = view.styles[view.styles["source"] != "teacher"]
     retook = asked[col.LEARNER][asked.duplicated([col.LEARNER, "source"])].nunique()
     if retook >= view.audience.fewest():

@@ -13,7 +13,6 @@ from analytics.styles.dimensions import POLES
 from analytics.styles.evaluation import Evaluation
 from analytics.styles.inputs import LEVELS, membership_curves
 from analytics.styles.settings import Breakpoints
-from analytics.styles.use import use_clusters
 
 # Darker is more marked. All are solid, so the numbers on them read in light and dark themes.
 BAND_COLOURS = dict(
@@ -116,21 +115,6 @@ def grid_chart(view: CourseView) -> Chart:
         alt.layer(boxes.add_params(clicked), numbers.encode(text="label:N", color=ink))
         .configure_scale(rectBandPaddingInner=0.06)
         .properties(height=310)
-    )
-
-
-@cached
-def use_chart(view: CourseView) -> Chart:
-    rows = use_clusters(view).dropna()
-    rows = rows.assign(label=rows["cluster"].astype("str") + ": " + rows["habits"])
-    return (
-        alt.Chart(rows)
-        .mark_bar(color=BLUE)
-        .encode(
-            alt.X("learners:Q", title="Learners").axis(tickMinStep=1, format="d"),
-            alt.Y("label:N", sort=None, title=None).axis(labelLimit=620, labelFlush=False),
-        )
-        .properties(height=60 + 22 * len(rows))
     )
 
 

@@ -22,6 +22,12 @@ MATERIAL = {
 WHOLE_COURSE = "The whole course"
 
 
+def has_sorts(view: CourseView) -> bool:
+    """Whether anything says what sort of material the course has."""
+    resources = view.resources[is_material(view.resources)]
+    return bool((resources["kind"].isin(KINDS) | resources["format"].notna()).any())
+
+
 @cached
 def coverage(view: CourseView) -> pd.DataFrame:
     """A row for each pole that some material can suit, with the class's leanings first.
@@ -31,10 +37,10 @@ def coverage(view: CourseView) -> pd.DataFrame:
     """
     resources = course_order(view).sort_values("order")
     resources = resources[is_material(resources)]
-    if not (resources["kind"].isin(KINDS) | resources["format"].notna()).any():
+    if not has_sorts(view):
         raise NotEnoughData(
             "Nothing says what sort of material this course has.",
-            "Add a catalogue, or give resources a kind or format under Data › Outline.",
+            "Give items a kind or format under Data › Outline.",
         )
     lesson = resources["lesson_title"].where(resources["lesson"].notna())
     if lesson.isna().all():

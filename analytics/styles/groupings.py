@@ -13,7 +13,7 @@ from analytics.course import CourseView, aggregate, cached, col
 from analytics.errors import AnalyticsError, NotEnoughData
 from analytics.styles.dimensions import DIMENSIONS, STYLE_ORDER, STYLE_SIGNS, pole_names, pole_of
 from analytics.styles.profiles import ESTIMATE_NOTE, clusters, profiles
-from analytics.styles.use import habits, sides, use_label, use_note
+from analytics.styles.use import members_of, short_name, sides, use_label, use_note
 
 CLUSTER = "cluster"
 BY_STYLE = (*DIMENSIONS, "style", CLUSTER)
@@ -170,10 +170,14 @@ def _by_style(view: CourseView, name: str) -> pd.Series:
         known = profiles(view)[name]
         return pole_names(known, name) if name in DIMENSIONS else known
     if name not in DIMENSIONS:
-        return clusters(view)["use"].fillna(clusters(view)[CLUSTER].astype("str"))
+        labels = {n: use_label(view, [n], rows) for n, rows in members_of(view).items()}
+        numbers = clusters(view)[CLUSTER]
+        return (
+            numbers.map(labels).astype("str").where(clusters(view)["by_use"], numbers.astype("str"))
+        )
     halves = sides(view).groupby(name).indices
     labels = {
-        side: f"Use {'A' if side == 1 else 'B'} ({habits(view, rows)})"
+        side: f"Use {'A' if side == 1 else 'B'} ({short_name(view, rows)})"
         for side, rows in halves.items()
     }
     return sides(view)[name].map(labels).astype("str")

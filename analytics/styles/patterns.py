@@ -4,7 +4,7 @@ Theirs need expected times and tagged questions, which real exports lack. These 
 of resource and actions. Each is a share of the learner's own activity or a rate, never a total.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,39 +25,52 @@ SHARES = (
 TIMED = ("reading", "examples", "outlines", "exercises", "tests")
 
 
-@dataclass(frozen=True)
-class LogPattern:
-    words: str  # reads after "more" or "less"
-    points_to: tuple[str, ...]  # the poles that they take a high value to suggest
+class LogPattern(NamedTuple):
+    topic: str  # a description names each topic once
+    words: str  # follows "They", with "more" or "less" in its gap
+    high: str  # a name for a cluster that does more of it
+    low: str
+    points_to: str  # the poles that Graf takes a high value to suggest
 
 
-PATTERNS = {
-    "reading": LogPattern("reading", ("Reflective", "Intuitive", "Verbal")),
-    "reading_choice": LogPattern("choosing readings", ("Verbal",)),
-    "reading_time": LogPattern("time on each reading", ("Reflective", "Intuitive", "Verbal")),
-    "rereading": LogPattern("going back to readings", ("Sensing", "Verbal")),
-    "pictures": LogPattern("video and pictures", ("Visual",)),
-    "pictures_choice": LogPattern("choosing video and pictures", ("Visual",)),
-    "examples": LogPattern("use of examples", ("Sensing",)),
-    "examples_time": LogPattern("time on each example", ("Reflective", "Sensing")),
-    "theory": LogPattern("use of theory", ("Intuitive",)),
-    "practice": LogPattern("practice", ("Active", "Sensing")),
-    "exercises_time": LogPattern("time on each exercise", ("Active",)),
-    "tests_time": LogPattern("time on each quiz", ("Reflective", "Sensing")),
-    "retrying": LogPattern("going back to practice", ("Sensing",)),
-    "doing": LogPattern("attempting and handing in", ("Active",)),
-    "sampling": LogPattern("opening many things a day", ("Active",)),
-    "group_work": LogPattern("use of group activities", ("Active",)),
-    "solo_work": LogPattern("use of solo activities", ("Reflective",)),
-    "forums": LogPattern("use of forums", ("Verbal",)),
-    "posting": LogPattern("posting in forums", ("Active", "Verbal")),
-    "listening": LogPattern("reading forums without posting", ("Reflective",)),
-    "outlines": LogPattern("use of overviews", ("Global",)),
-    "outlines_time": LogPattern("time on each overview", ("Reflective", "Global")),
-    "course_page": LogPattern("use of the front page", ("Global",)),
-    "skipping": LogPattern("skipping ahead", ("Global",)),
-    "backfilling": LogPattern("opening things out of order", ("Global",)),
-}
+# fmt: off
+PATTERNS = {name: LogPattern(*facts) for name, facts in {
+    "reading": ("reading", "read {}", "Readers", "Little reading", "Reflective Intuitive Verbal"),
+    "reading_choice": ("reading", "pick readings {} often", "Text first", "Few readings", "Verbal"),
+    "reading_time": ("pace", "spend {} time on a reading", "Close readers", "Quick readers",
+                     "Reflective Intuitive Verbal"),
+    "rereading": ("reading", "reread {}", "Rereaders", "Read once", "Sensing Verbal"),
+    "pictures": ("pictures", "use video and pictures {}", "Watchers", "Little video", "Visual"),
+    "pictures_choice": ("pictures", "pick video and pictures {} often", "Video first",
+                        "Few videos", "Visual"),
+    "examples": ("examples", "use examples {}", "Example users", "Few examples", "Sensing"),
+    "examples_time": ("pace", "spend {} time on an example", "Long on examples",
+                      "Quick on examples", "Reflective Sensing"),
+    "theory": ("theory", "use theory {}", "Theory users", "Little theory", "Intuitive"),
+    "practice": ("practice", "practise {}", "Practisers", "Little practice", "Active Sensing"),
+    "exercises_time": ("pace", "spend {} time on an exercise", "Long on exercises",
+                       "Quick on exercises", "Active"),
+    "tests_time": ("pace", "spend {} time on a quiz", "Long on quizzes", "Quick on quizzes",
+                   "Reflective Sensing"),
+    "retrying": ("practice", "repeat practice {} often", "Repeaters", "Few repeats", "Sensing"),
+    "doing": ("doing", "try and hand in work {} often", "Doers", "Browsers", "Active"),
+    "sampling": ("sampling", "open many things in a day {} often", "Many at once",
+                 "A little at a time", "Active"),
+    "group_work": ("company", "use group work {}", "Group workers", "Little group work", "Active"),
+    "solo_work": ("company", "use solo work {}", "Solo workers", "Little solo work", "Reflective"),
+    "forums": ("forums", "use forums {}", "Forum users", "Little forum use", "Verbal"),
+    "posting": ("forums", "post in forums {}", "Forum writers", "Few posts", "Active Verbal"),
+    "listening": ("forums", "read forums without posting {} often", "Forum readers",
+                  "Join in forums", "Reflective"),
+    "outlines": ("outlines", "use overviews {}", "Overview users", "Few overviews", "Global"),
+    "outlines_time": ("pace", "spend {} time on an overview", "Long on overviews",
+                      "Quick on overviews", "Reflective Global"),
+    "course_page": ("outlines", "visit the front page {}", "Front page first", "Straight in",
+                    "Global"),
+    "skipping": ("order", "skip ahead {}", "Jump ahead", "Step by step", "Global"),
+    "backfilling": ("order", "go out of order {}", "Own order", "In order", "Global"),
+}.items()}
+# fmt: on
 
 
 @cached

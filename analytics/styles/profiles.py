@@ -24,7 +24,7 @@ from analytics.styles.hints import earned_hints
 from analytics.styles.prediction import model_choice, votes
 from analytics.styles.questionnaire import QUESTIONS, has_result, latest_results
 from analytics.styles.settings import ModelSettings
-from analytics.styles.use import members_of, sides, use_label
+from analytics.styles.use import cluster_names, habits, is_counted, members_of, sides
 
 # In order of precedence, each with its name on screen.
 SOURCES = {
@@ -38,8 +38,8 @@ SOURCES = {
 # A layer's columns for each dimension, by suffix, with what stands in where it has none.
 BLANKS = {"": np.nan, "_size": np.nan, "_balanced": False, "_time": np.datetime64("NaT", "us")}
 ESTIMATE_NOTE = (
-    "Some preferences are estimated from the log, which on this course foresees the questionnaires "
-    "better than guessing does. They are provisional: ask the four questions to replace them."
+    "Some preferences are estimated from the log, so they are provisional. On this course that "
+    "does better than guessing. Ask the four questions to replace them."
 )
 EVIDENCE_NOTE = (
     "Styles are preferences, not abilities. Research has not shown that matching teaching to them "
@@ -104,7 +104,7 @@ def profiles(view: CourseView, settings: ModelSettings | None = None) -> pd.Data
 def clusters(view: CourseView, settings: ModelSettings | None = None) -> pd.DataFrame:
     """`profiles`, where whoever has no whole style takes their `sides` of use: they are `by_use`.
 
-    Their `use` is their cluster's label. Their signs are for clustering, and name no pole.
+    Their `use` is their cluster's name and habits. Their signs name no pole.
     """
     table = profiles(view, settings).assign(
         by_use=False, use=_text(np.full(len(view.learners), None))
@@ -113,7 +113,8 @@ def clusters(view: CourseView, settings: ModelSettings | None = None) -> pd.Data
         return table
     used = sides(view)
     by_use = table["style"].isna() & used[list(DIMENSIONS)].notna().any(axis=1)
-    labels = {number: use_label(view, [number], rows) for number, rows in members_of(view).items()}
+    names = cluster_names(view)
+    labels = {n: f"{names[n]}. {habits(view, rows)}" for n, rows in members_of(view).items()}
     blank = {f"{name}_size": np.nan for name in DIMENSIONS}
     used = used.assign(**blank, source="behaviour", use=used["cluster"].map(labels).astype("str"))
     return table.assign(
@@ -191,8 +192,8 @@ def cluster_members(view: CourseView, style: str) -> list[str]:
 
 @cached
 def enrolled_profiles(view: CourseView) -> pd.DataFrame:
-    """The rows of `profiles` for those who have not withdrawn."""
-    return profiles(view)[view.learners["withdrawn"].isna().to_numpy()]
+    """The rows of `profiles` for each learner who `is_counted`."""
+    return profiles(view)[is_counted(view)]
 
 
 def correct(course: Course, learner_id: str, said: Mapping[str, str], time: datetime) -> None:

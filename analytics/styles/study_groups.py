@@ -43,9 +43,9 @@ def deal(learners: int, size: int = StudyGroupSettings.size, seed: int = 0) -> n
     groups = max(1, min(int(learners / size + 0.5), learners // 2))
     rounds = np.tile(np.arange(groups) + 1, (learners // groups + 1, 1))
     rounds[1::2] = rounds[0, ::-1]
-    return (np.random.default_rng(seed).permuted(rounds, axis=1) if seed else rounds).ravel()[
-        :learners
-    ]
+    if seed:
+        rounds = np.random.default_rng(seed).permuted(rounds, axis=1)
+    return rounds.ravel()[:learners]
 
 
 @cached
@@ -70,9 +70,8 @@ def deal_again(
     ids = view.enrolled[col.LEARNER].tolist()
     before = pd.factorize(pd.Series(ids).map(dict(shown)))[0]  # a group is its members
     for attempt in range(seed, seed + MOST_TRIES):
-        dealt = dict(zip(ids, _filled(view, settings, {}, attempt).tolist(), strict=True)) | dict(
-            moves
-        )
+        fresh = _filled(view, settings, {}, attempt).tolist()
+        dealt = {**dict(zip(ids, fresh, strict=True)), **moves}
         if (pd.factorize(pd.Series(ids).map(dealt))[0] != before).any():
             break
     return dealt

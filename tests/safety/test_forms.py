@@ -71,8 +71,9 @@ class Form:
 
 @pytest.fixture
 def open_form(page, monkeypatch):
-    def opened(name, **tabs):
-        form = Form(page(name), {f"{key} tab": tab for key, tab in tabs.items()})
+    def opened(name, folded=None, **tabs):
+        state = {f"{key} tab": tab for key, tab in tabs.items()}
+        form = Form(page(name), state | ({f"{folded} open": True} if folded else {}))
         monkeypatch.setattr(st, "data_editor", lambda rows, **_: form.edit_grid(rows))
         monkeypatch.setattr(
             DeltaGenerator, "data_editor", lambda _, rows, **__: form.edit_grid(rows)
@@ -133,12 +134,18 @@ def test_the_outline_keeps_both_peoples_cells(course, open_form):
 
 
 def test_a_marks_link_is_saved_though_its_resource_was_renamed(course, open_form):
-    form = open_form("marks", marks="Weights and dates")
+    form = open_form("marks", "Set weights and dates", marks="Work")
     form.cells = {("essay", "resource"): "Two"}
     theirs = grid.draft(course.view())
     grid.save_outline(course, theirs.assign(title=["Two", "Three"]), theirs)
     form.press("Save")
     assert list(course.view().assessments["resource_id"]) == ["r2"]
+
+
+def test_a_negative_weight_is_refused_aloud(course, open_form):
+    form = open_form("marks", "Set weights and dates", marks="Work")
+    form.cells = {("essay", "weight"): -2}
+    assert "needs a weight of 0 or more" in form.press("Save")
 
 
 def test_the_class_list_keeps_both_peoples_cells(course, open_form):
@@ -215,7 +222,7 @@ def test_a_form_that_the_server_has_forgotten_is_not_called_saved(course, worksp
 
 
 def test_routines_keep_both_peoples_words(course, open_form):
-    form = open_form("styles", styles="Routines")
+    form = open_form("styles", "The 16 routines", styles="Plan a lesson")
     form["Visual"].set_value("Draw it.")
     form.cells = {("GIVeR", "addition"): "Mine."}
     save_routines(course, {"Verbal": "Say it."}, {"GIVeA": "Theirs."})
@@ -226,7 +233,7 @@ def test_routines_keep_both_peoples_words(course, open_form):
 
 
 def test_study_groups_keep_both_peoples_moves(course, open_form):
-    form = open_form("styles", styles="Study groups")
+    form = open_form("styles", "Change or save the groups", styles="Plan a lesson")
     form.cells = {("ada", "place"): "Group 2"}
     save_study_groups(course, StudyGroupSettings(solo_topic="Why?"), {"bo": SOLO}, course.now())
     form.press("Save groups")

@@ -8,7 +8,7 @@ from analytics.demo.simulate import Scenario, simulate
 from analytics.styles.dimensions import DIMENSIONS, POLE_WORDS, POLES, STYLES
 from analytics.styles.groupings import caveat, grouping, groupings, peer_groups
 from analytics.styles.hints import hint_check, trial
-from analytics.styles.patterns import clicks_made, pattern_values
+from analytics.styles.patterns import PATTERNS, clicks_made, pattern_values
 from analytics.styles.profiles import clusters, profiles
 from analytics.styles.routines import routine
 from analytics.styles.study_groups import UNPLACED, study_groups
@@ -61,8 +61,9 @@ def test_a_log_alone_splits_watchers_from_readers_and_says_what_they_do():
     table = clusters(view).set_index("learner_id")
     assert table["cluster"].groupby(table.index.str[0]).nunique().tolist() == [1, 1]
     assert table["cluster"].nunique() == 2
-    assert "more reading" in table.loc["r0", "use"] and "less reading" in table.loc["w0", "use"]
-    assert "more video and pictures" in habits(view, np.arange(6, 12), most=25)
+    assert table.loc["r0", "use"].startswith("Readers. They read more")
+    assert table.loc["w0", "use"].startswith("Little reading. They read less")
+    assert "use video and pictures more" in habits(view, np.arange(6, 12))
     assert "mostly show who is active" in caveat(view, "cluster")
 
 
@@ -91,7 +92,7 @@ def test_commands_on_a_log_alone_speak_of_use_and_name_no_style(workspace, cli, 
     make_course(workspace, events=log.to_dict("records"))
     done = cli(*command.split(), "--course", "Class", "--format", "csv")
     assert done.code == 0
-    assert re.search(r"(use: |Use [AB] \()(more|less) ", done.out)
+    assert any(one.high in done.out or one.low in done.out for one in PATTERNS.values())
     assert "not learning styles" in done.err + done.out
     assert not A_STYLE.search(done.out.replace("Active days", ""))
 
@@ -109,7 +110,7 @@ def test_those_who_were_not_asked_never_join_a_cluster_that_is_named_for_a_style
     assert set(ids.iloc[named.members]) == {f"w{n}" for n in range(25)}
     assert sorted(np.concatenate([group.served for group in peer_groups(view)])) == [*range(60)]
     labels = grouping(view, "cluster")
-    assert labels["w0"] == "1" and "(use: " in labels["w29"]
+    assert labels["w0"] == "1" and labels["w29"].endswith(" (Little reading)")
     assert grouping(view, "style").count() == 25
 
 

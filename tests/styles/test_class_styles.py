@@ -52,12 +52,9 @@ def test_the_scales_count_the_enrolled_with_the_balanced_and_unknown_apart():
 
 def test_the_headline_names_the_leans_that_questionnaires_show():
     view = make_view(styles=answering(aaab=4, bbab=3, bbaa=1))
-    assert headline(view) == (
-        "This class leans towards pictures and charts (Visual) "
-        "and thinking alone first (Reflective)."
-    )
+    assert headline(view) == "This class leans Visual and Reflective."
     barely = make_view(styles=[ils(who, input=1) for who in "abcde"])
-    assert headline(barely).endswith("(Visual). Most lean only mildly.")
+    assert headline(barely) == "This class leans Visual. Most lean only mildly."
     assert "Too few" in headline(make_view(styles=answering(aaaa=2)))
     with pytest.raises(NotEnoughData, match="Ask the four questions"):
         headline(make_view(**two_habits()))
@@ -87,7 +84,7 @@ def test_one_correction_hides_neither_the_balanced_nor_the_sources_from_outsider
     row = scale_totals(view).set_index("dimension").loc["input"]
     assert row.tolist() == ["Visual", 29, "Verbal", 31, 30, 0]
     assert not scales(view)["learners"].between(1, 9).any()
-    assert sources_line(view).endswith("enrolled · Full questionnaire: 60")
+    assert sources_line(view) == "Full questionnaire: 60"
 
 
 def test_retakes_are_mentioned():
@@ -167,5 +164,5 @@ def test_gaps_name_the_lessons_with_nothing_for_the_class_lean():
         2,
         "Genes",
     ]
-    with pytest.raises(NotEnoughData, match="Add a catalogue"):
+    with pytest.raises(NotEnoughData, match="kind or format"):
         coverage(make_view(resources=["bare"]))

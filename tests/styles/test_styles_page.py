@@ -24,20 +24,19 @@ from tests.browser import new_tab, serving, settle, visit
 from tests.builders import make_course, make_view, page_text, real, tables
 from tests.styles.cohorts import cohort, short, two_habits
 
-TABS = (
-    "The class",
-    "Use of the course",
-    "Learners",
-    "Routines",
-    "Study groups",
-    "Material",
-    "Four questions",
-)
+TABS = ["The class", "Learners", "Plan a lesson"]
+LESSON = TABS[2]
+FOLDED = (
+    "How they use the course", "Ask the four questions", "See or correct one learner",
+    "Change or save the groups", "The 16 routines", "What the material lacks",
+)  # fmt: skip
 CLAIMS = re.compile(r"learns? (best|better)|(visual|verbal|active) learner|will improve", re.I)
 
 
 def open_tab(app, tab):
     app.session_state["styles tab"] = tab
+    for label in FOLDED:
+        app.session_state[f"{label} open"] = True
     assert not app.run().exception
     return app
 
@@ -60,10 +59,10 @@ def test_a_log_alone_opens_on_clusters_of_use_and_names_no_style(workspace, page
     make_course(workspace, **two_habits())
     app = page("styles")
     assert "falls into 2 clusters" in page_text(app)
-    assert [tab.label for tab in app.tabs] == ["Use of the course", "Learners", "Four questions"]
-    rows = tables(app)[0].set_index("who")
-    assert "more reading" in rows.loc["r0, r1, r2, r3, r4, r5", "habits"]
-    assert set(tables(open_tab(app, "Learners"))[0]["input"]) == {"Unknown"}
+    assert [tab.label for tab in app.tabs] == ["The class", "Ask the class"]
+    assert tables(app)[0].set_index("who").at["r0, r1, r2, r3, r4, r5", "name"] == "Readers"
+    assert "6 learnersReadersThey read more" in page_text(app)
+    assert "Visual or Verbal: unknown" in page_text(open_tab(app, "Ask the class"))
 
 
 def teams(places):
@@ -78,7 +77,7 @@ def twelve(workspace):
 def test_dealing_again_differs_each_time_and_loses_nothing_until_it_is_saved(twelve, page):
     by_hand = dict.fromkeys("abcdefg", 1) | dict.fromkeys("hijkl", 2)
     save_study_groups(twelve, StudyGroupSettings(), by_hand, twelve.now())
-    app, tab = open_tab(page("styles"), "Study groups"), "Study groups"
+    app, tab = open_tab(page("styles"), LESSON), LESSON
     assert "Saved. Learners see" in page_text(app)
     deals = [frozenset(tables(press(app, tab, "Deal again"))[0]["names"]) for _ in range(3)]
     assert deals[0] != deals[1] != deals[2]
@@ -95,7 +94,7 @@ def test_dealing_again_differs_each_time_and_loses_nothing_until_it_is_saved(twe
 
 def test_a_deal_is_fresh_after_a_save_or_a_discard(workspace, page):
     make_course(workspace, styles=[short(f"s{n}", "aaaa") for n in range(32)])
-    app, tab, deals = open_tab(page("styles"), "Study groups"), "Study groups", set()
+    app, tab, deals = open_tab(page("styles"), LESSON), LESSON, set()
     for then in ["Discard this deal", *["Save groups"] * 3]:
         deals.add(frozenset(tables(press(app, tab, "Deal again"))[0]["names"]))
         press(app, tab, then)
@@ -103,16 +102,18 @@ def test_a_deal_is_fresh_after_a_save_or_a_discard(workspace, page):
 
 
 def test_a_new_size_and_a_move_both_count(twelve, page, monkeypatch):
-    app = open_tab(page("styles"), "Study groups")
+    app = open_tab(page("styles"), LESSON)
     assert "Not saved yet" in page_text(app)
     monkeypatch.setattr(  # the test's app cannot type in a grid
-        "streamlit.delta_generator.DeltaGenerator.data_editor",
-        lambda _, rows, **look: rows.assign(
-            place=rows["place"].mask(rows.index == "a", "On their own")
+        "streamlit.data_editor",
+        lambda rows, **look: (
+            rows.assign(place=rows["place"].mask(rows.index == "a", "On their own"))
+            if "place" in rows
+            else rows
         ),
     )
     app.number_input[0].set_value(6)
-    assert "keeps your 1 move" in page_text(press(app, "Study groups", "Save groups"))
+    assert "keeps your 1 move" in page_text(press(app, LESSON, "Save groups"))
     places = saved_places(twelve.view())
     assert (places["a"], sorted(map(len, teams(places)))) == (0, [1, 5, 6])
 
@@ -130,15 +131,15 @@ def test_a_teacher_corrects_a_profile_and_saves_the_groups(workspace, page):
     next(box for box in app.selectbox if box.label == "Active or Reflective").select("Reflective")
     press(app, "Learners", "Save correction")
     assert profiles(course.view())["style"].tolist() == ["SqSnViA", "SqSnViR", "SqSnViA", "SqSnViA"]
-    press(open_tab(app, "Study groups"), "Study groups", "Save groups")
+    press(open_tab(app, LESSON), LESSON, "Save groups")
     assert [confirmed_group(course.view(), who) for who in "abcd"] == [1, None, 1, 1]
 
 
 def test_a_replay_offers_no_changes(workspace, page):
     make_course(workspace, **two_habits())
     assert [
-        one.label for one in open_tab(page("styles", date="2025-04-01"), "Learners").button
-    ] == ["Back to now"]
+        one.label for one in open_tab(page("styles", date="2025-04-01"), "Ask the class").button
+    ] == ["Back to now", "Print the sheet"]
 
 
 def test_an_administrator_sees_the_scales_alone_with_small_groups_hidden(
@@ -151,11 +152,23 @@ def test_an_administrator_sees_the_scales_alone_with_small_groups_hidden(
     administrator = Workspace(viewer=Viewer("head@example.org", "administrator"))
     monkeypatch.setattr("pages.shell.gate.Workspace", lambda: administrator)
     app = page("styles")
-    [chart], [table] = app.get("vega_lite_chart"), tables(app)
+    [chart], table = (
+        app.get("vega_lite_chart"),
+        class_styles(administrator.course("Class").view()).totals,
+    )
     assert table["second"].fillna(-1).tolist() == [0, 12, -1, 0]
     assert "fewer than 10 learners are hidden" in page_text(app)
     assert "Verbal (hidden)" in str(chart.proto)
     assert not app.tabs
+
+
+def test_an_administrators_styles_count_a_leaver_as_their_other_screens_do(workspace):
+    people = [{"learner_id": f"p{n}", "withdrawn": None if n else "2025-03-01"} for n in range(12)]
+    styles = [short(one["learner_id"], "aaaa") for one in people]
+    course = make_course(workspace, learners=people, styles=styles)
+    administrator = Workspace(viewer=Viewer("head@example.org", "administrator"))
+    assert set(class_styles(course.view()).totals["first"]) == {11}
+    assert set(class_styles(administrator.course("Class").view()).totals["first"]) == {12}
 
 
 def test_an_administrator_is_told_what_clusters_are_and_refused_every_row_per_learner(
@@ -179,7 +192,8 @@ def test_a_researcher_gets_pseudonyms_and_nothing_to_change(workspace, page, mon
         con.execute("INSERT INTO grants VALUES (?, ?)", [viewer.email, course.course_id])
     monkeypatch.setattr("pages.shell.gate.Workspace", lambda: Workspace(viewer=viewer))
     app = page("styles")
-    assert [tab.label for tab in app.tabs] == [tab for tab in TABS if tab != "Study groups"]
+    assert [tab.label for tab in app.tabs] == TABS
+    assert "Group 1" not in page_text(open_tab(app, LESSON))
     open_tab(app, "Learners")
     assert tables(app)[0]["name"].str.startswith("L-").all()
     assert not app.button
@@ -194,7 +208,8 @@ def test_in_a_browser_a_cluster_gives_its_names_and_paper_answers_go_in(workspac
         tab.locator('[aria-label*="Global, Intuitive, Verbal, Reflective"]').last.click()
         tab.get_by_text("Ada *Test*").wait_for()
 
-        tab.get_by_role("tab", name="Four questions").click()
+        tab.get_by_role("tab", name="Learners").click()
+        tab.get_by_text("Ask the four questions").click()
         settle(tab)
         grid = tab.locator(".dvn-scroller")
         grid.click(position={"x": grid.bounding_box()["width"] - 40, "y": 88})  # Bo's last cell
@@ -207,11 +222,13 @@ def test_in_a_browser_a_cluster_gives_its_names_and_paper_answers_go_in(workspac
     assert profiles(course.view())["style"].tolist() == ["GIVeR", "GIVeA"]
 
 
-def test_the_pole_codes_file_gives_its_counts(cli, page):
+def test_the_pole_codes_file_gives_its_counts(cli, page, workspace):
     assert cli("import", real("ils/pole-codes.csv"), "--course", "C").code == 0
     app = page("styles")
     assert "Full questionnaire: 461" in page_text(app)
-    counts = dict(tables(app)[0][["first_pole", "first"]].to_numpy())
+    counts = dict(
+        class_styles(workspace.course("C").view()).totals[["first_pole", "first"]].to_numpy()
+    )
     assert counts == {"Active": 356, "Sensing": 331, "Visual": 159, "Sequential": 53}
 
 

@@ -40,28 +40,27 @@ def draw(course: Course, view: CourseView, editable: bool) -> None:
     new = st.session_state.get(_key(course)) if editable else None
     if new:
         rows["place"] = rows[col.LEARNER].map(new.places).fillna(rows["place"]).astype("int64")
-        replaces = " Saving it replaces the groups that learners see now." * bool(
-            saved_places(view)
-        )
-        show.caution(f"This new deal is not saved.{replaces}")
+    mixed = ", with a mix of prior scores" * bool(view.learners["prior_score"].count())
+    show.answer(grouping_summary(rows), f"Those who lean Active are dealt into groups{mixed}.")
+    if new:
+        replaces = " Saving it replaces the groups that learners see now."
+        show.caution(f"This new deal is not saved.{replaces if saved_places(view) else ''}")
         if st.button("Discard this deal"):
             del st.session_state[_key(course)]
             show.saved("The new deal is discarded.")
     else:
-        show.notice(saved_state(view))
-        about = "A card for each group with its task, then the solo topic. It names no styles."
-        printing.offer("Print the groups", "Study groups", lambda: study_group_sheet(view), about)
-    show.text(grouping_summary(rows))
-    columns = {
-        "title": st.column_config.TextColumn("Where", width=110),
-        "learners": st.column_config.NumberColumn("Learners", width=70),
-        "names": st.column_config.TextColumn("Who", width=780),
-    }
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.notice(saved_state(view))
+            about = "A card for each group with its task, then the solo topic. It names no styles."
+            printing.offer(
+                "Print the groups", "Study groups", lambda: study_group_sheet(view), about
+            )
+    columns = {"title": "Where", "learners": "Learners", "names": "Who"}
     listed = arrangement(rows)
     show.table(listed.assign(names=listed["names"].map(", ".join)), "Study groups", columns)
-    show.note("Those who lean Active are dealt into groups with a mix of prior scores.")
     if editable:
-        _adjust(course, view, rows.set_index(col.LEARNER), new)
+        shown = rows.set_index(col.LEARNER)
+        show.folded("Change or save the groups", lambda: _adjust(course, view, shown, new))
 
 
 def _adjust(course: Course, view: CourseView, shown: pd.DataFrame, new: NewDeal | None) -> None:
@@ -71,28 +70,28 @@ def _adjust(course: Course, view: CourseView, shown: pd.DataFrame, new: NewDeal 
     by_name = {place_name(place): place for place in places(shown)}
     fields = asdict(_with_rule(saved, rule)) | {"rows": rows, "places": by_name}
     draft = Draft(f"study groups {course.course_id}", fields)
-    with st.form(draft.key):
+    with draft.form():
         left, right = st.columns([3, 2], gap="large")
         where = st.column_config.SelectboxColumn(
             "Where", options=list(draft["places"]), required=True
         )
-        edited = left.data_editor(
-            draft["rows"],
-            column_config={"name": "Learner", "prefers": "Leans", "place": where},
-            disabled=["name", "prefers"],
-            hide_index=True,
-        )
+        with left:
+            edited = draft.grid(
+                draft["rows"],
+                "Each learner's place",
+                column_config={"name": "Learner", "prefers": "Leans", "place": where},
+                disabled=["name", "prefers"],
+            )
         with right:
-            task = st.text_area("The groups' task", draft["group_task"], max_chars=600)
-            topic = st.text_area("The solo topic", draft["solo_topic"], max_chars=600)
-            size = st.number_input("Learners in a group", 2, 12, draft["size"])
-            within = view.learners["group"].nunique() > 1 and st.checkbox(
-                "Keep each study group within one group of the roster",
-                draft["within_roster_groups"],
+            task = draft.field(st.text_area, "The groups' task", draft["group_task"], max_chars=600)
+            topic = draft.field(st.text_area, "The solo topic", draft["solo_topic"], max_chars=600)
+            size = draft.field(st.number_input, "Learners in a group", 2, 12, draft["size"])
+            within = view.learners["group"].nunique() > 1 and draft.field(
+                st.checkbox, "Do not mix the class list's groups", draft["within_roster_groups"]
             )
             with st.container(horizontal=True):
                 save = draft.button("Save groups", type="primary")
-                again = st.form_submit_button("Deal again")
+                again = draft.button("Deal again")
     if not (save or again):
         return
     settings = StudyGroupSettings(

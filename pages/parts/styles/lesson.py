@@ -1,53 +1,57 @@
-"""For planning a lesson: the 16 routines, and what the course's material lacks."""
+"""For planning a lesson: study groups, the 16 routines, and what the course's material lacks."""
 
 import streamlit as st
 
 from analytics.course import CourseView
 from analytics.store.course import Course
 from analytics.styles.balance import cluster_counts
-from analytics.styles.coverage import coverage, gap_summary
+from analytics.styles.coverage import coverage, gap_summary, has_sorts
 from analytics.styles.routines import RoutineSettings, activities, routine_table, save_routines
 from analytics.styles.sheets import routine_sheet
+from pages.parts.styles import groups
 from pages.widgets import printing, show
 from pages.widgets.drafts import Draft
 
-ROOM_FOR_THREE_LINES = 84
+
+def draw(course: Course, view: CourseView, editable: bool) -> None:
+    if course.access.names:  # a teacher's task for the groups may well name someone
+        groups.draw(course, view, editable)
+    show.folded("The 16 routines", lambda: _routines(course, view, editable))
+    if has_sorts(view):
+        show.folded("What the material lacks", lambda: _material(view))
 
 
-def routines(course: Course, view: CourseView, editable: bool) -> None:
+def _routines(course: Course, view: CourseView, editable: bool) -> None:
     show.text(
         "Each routine joins four suggested activities, one from each scale. "
         "A balanced learner is offered both sides."
     )
+    printing.offer("Print the routines", "Routines", lambda: routine_sheet(view))
     if editable:
         with st.expander("Edit the routines"):
             _edit(course, view)
     columns = {
-        "cluster": st.column_config.NumberColumn("Cluster", width=60),
-        "name": st.column_config.TextColumn("Leans towards", width=170),
-        "learners": st.column_config.NumberColumn("Learners", width=70),
-        "routine": st.column_config.TextColumn("Suggested activities", width=660),
+        "cluster": "Cluster",
+        "name": "Leans towards",
+        "learners": "Learners",
+        "routine": "Suggested activities",
     }
     rows = routine_table(view).assign(learners=cluster_counts(view)["learners"])
-    show.table(rows, "Routines", columns, row_height=ROOM_FOR_THREE_LINES, height=560)
-    printing.offer("Print the routines", "Routines", lambda: routine_sheet(view))
+    show.table(rows, "Routines", columns)
 
 
-def material(view: CourseView) -> None:
+def _material(view: CourseView) -> None:
     show.text(gap_summary(view))
     columns = {
         "material": "Material",
         "pole": "Suits",
         "leans": "Class leans",
-        "resources": "Resources",
+        "resources": "Items",
         "lacking": "Lessons with none",
-        "lacking_in": st.column_config.TextColumn("Which", width=440),
+        "lacking_in": "Which",
     }
-    show.table(coverage(view), "Material by side", columns, row_height=56, height="content")
-    show.note(
-        "This goes by each resource's kind and format, which you can set under "
-        "Data › Outline. A reading full of diagrams counts as visual once marked so."
-    )
+    show.table(coverage(view), "Material by side", columns)
+    show.note("This goes by each item's kind and format. You can set them under Data › Outline.")
 
 
 def _edit(course: Course, view: CourseView) -> None:
@@ -55,20 +59,20 @@ def _edit(course: Course, view: CourseView) -> None:
     rows = table.set_index("style")[["name"]]
     rows["addition"] = [additions.get(style, "") for style in rows.index]
     draft = Draft(f"routines {course.course_id}", {**activities(view), "rows": rows})
-    with st.form(draft.key, border=False):
+    with draft.form():
         show.note(
             "Learners see these words on their own page. Clear a box to get the default back."
         )
         sides = st.columns(2)
         worded = {
-            pole: sides[number % 2].text_area(pole, draft[pole], height=70, max_chars=600)
+            pole: draft.field(sides[number % 2].text_area, pole, draft[pole], 70, max_chars=600)
             for number, pole in enumerate(activities(view))
         }
-        edited = st.data_editor(
+        edited = draft.grid(
             draft["rows"],
+            "Further activities",
             column_config={"name": "Cluster", "addition": "A further activity for this cluster"},
             disabled=["name"],
-            hide_index=True,
             height=250,
         )
         if draft.button("Save routines"):

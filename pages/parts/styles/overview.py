@@ -1,80 +1,81 @@
-"""The class on four scales, the grid of styles with names on a click, and the clusters of use."""
+"""The 16 clusters with names on a click, the class on four scales, and the clusters of use."""
 
 import streamlit as st
 
 from analytics.course import CourseView
-from analytics.styles.balance import class_styles, cluster_counts
-from analytics.styles.charts import CLICKED, grid_chart, scales_chart, use_chart
+from analytics.styles.balance import NOBODY_KNOWN, any_known, class_styles, cluster_counts
+from analytics.styles.charts import CLICKED, grid_chart, scales_chart
 from analytics.styles.dimensions import STYLES, style_name
 from analytics.styles.profiles import cluster_members
 from analytics.styles.routines import routine_table
 from analytics.styles.use import members_of, use_clusters, use_note
+from analytics.wording import counted
 from pages.widgets import show
 
 
-def draw(view: CourseView, *, clusters: bool) -> None:
-    styles = class_styles(view)
-    left, right = st.columns([6, 5], gap="large") if clusters else (st.container(), None)
-    with left:
-        show.heading("Four scales")
-        show.chart(scales_chart(styles), "The class on four scales")
-    if right:
-        with right:
-            show.heading("16 clusters")
-            event = show.chart(
-                grid_chart(view), "Learners in each cluster", on_select="rerun", key="clusters"
-            )
-        clicked = [cell.get("style") for cell in event["selection"].get(CLICKED, [])]
-        if clicked and clicked[0] in STYLES:
-            _cluster(view, clicked[0])
-        else:
-            with right:
-                show.note("Click a cluster to see who is in it, and its routine.")
+def draw(view: CourseView) -> None:
+    used = len(use_clusters(view))
+    if any_known(view):
+        _styles(view)
+        if used:
+            show.folded("How they use the course", lambda: _use(view))
+    elif used:
+        show.answer(f"By how it uses the course, this class falls into {counted(used, 'cluster')}.")
+        _use(view)
+    else:
+        show.answer(NOBODY_KNOWN)
+
+
+def _styles(view: CourseView) -> None:
+    styles, individuals = class_styles(view), view.audience.individuals
+    show.answer(styles.headline, styles.meaning, styles.sources)
     if styles.caution:
         show.caution(styles.caution)
-    columns = {
-        "first_pole": "One side",
-        "first": "Learners",
-        "second_pole": "The other side",
-        "second": "Learners",
-        "balanced": "Of these, balanced",
-        "unknown": "Unknown",
-    }
-    show.table(styles.totals, "Four scales", columns)
-    if styles.scales["hidden"].any() or (clusters and cluster_counts(view)["hidden"].any()):
+    left, right = st.columns([5, 6], gap="large") if individuals else (None, st.container())
+    if left:
+        with left:
+            _clusters(view)
+    with right:
+        show.heading("Four scales")
+        show.chart(scales_chart(styles), "The class on four scales")
+    show.offer_csv("Four scales", lambda: styles.totals)
+    if styles.scales["hidden"].any() or (individuals and cluster_counts(view)["hidden"].any()):
         show.note(view.audience.note)
 
 
-def use(view: CourseView, *, names: bool) -> None:
-    rows = use_clusters(view)
-    show.text(use_note(view))
-    if rows["hidden"].any():
-        show.note(view.audience.note)
-    if (rows := rows[~rows["hidden"]]).empty:
+def _clusters(view: CourseView) -> None:
+    show.heading("16 clusters")
+    event = show.chart(
+        grid_chart(view), "Learners in each cluster", on_select="rerun", key="clusters"
+    )
+    style = next((cell.get("style") for cell in event["selection"].get(CLICKED, [])), None)
+    if style not in STYLES:
+        show.note("Click a cluster to see who is in it. The Learners tab lists everyone's.")
         return
-    show.chart(use_chart(view), "Learners in each cluster of use")
-    columns = {
-        "cluster": st.column_config.NumberColumn("Cluster", width=60),
-        "learners": st.column_config.NumberColumn("Learners", width=70),
-        "habits": st.column_config.TextColumn("On average, they do", width=280),
-    }
-    if names:
-        enrolled = view.learners["name"].where(view.learners["withdrawn"].isna())
-        who = {
-            n: ", ".join(sorted(enrolled.iloc[at].dropna())) for n, at in members_of(view).items()
-        }
-        rows = rows.assign(who=rows["cluster"].map(who))
-        columns["who"] = st.column_config.TextColumn("Who", width=560)
-    show.table(rows, "Clusters of use", columns, row_height=70, height="content")
-
-
-def _cluster(view: CourseView, style: str) -> None:
     at = STYLES.index(style)
-    with st.container(border=True):
-        show.heading(f"Cluster {at + 1}: {style_name(style)}")
-        if not cluster_counts(view)["hidden"].iloc[at]:
-            names = cluster_members(view, style)
-            show.text(", ".join(names) or "Nobody is in this cluster.")
-            if any(name.endswith("?") for name in names):
-                show.note("A question mark means provisional.")
-        show.text(f"Suggested: {routine_table(view)['routine'].iloc[at]}")
+    lines = [f"Suggested: {routine_table(view)['routine'].iloc[at]}"]
+    if not cluster_counts(view)["hidden"].iloc[at]:
+        lines.insert(0, ", ".join(cluster_members(view, style)) or "Nobody is in this cluster.")
+    show.notice("\n".join([f"Cluster {at + 1}: {style_name(style)}", *lines]))
+
+
+def _use(view: CourseView) -> None:
+    rows = use_clusters(view)
+    hidden, rows = rows["hidden"].any(), rows[~rows["hidden"]]
+    show.note(f"{use_note(view)} {view.audience.note if hidden else ''}")
+    if rows.empty:
+        return
+    with st.container(key="clusters-of-use"):
+        show.tiles(
+            [
+                show.Tile(f"Cluster {number} · {counted(learners, 'learner')}", name, habits)
+                for number, name, habits, learners, _ in rows.itertuples(index=False)
+            ]
+        )
+    if not view.audience.individuals:
+        show.offer_csv("Clusters of use", lambda: rows)
+        return
+    enrolled = view.learners["name"].where(view.learners["withdrawn"].isna())
+    who = {n: ", ".join(sorted(enrolled.iloc[at].dropna())) for n, at in members_of(view).items()}
+    rows = rows.assign(who=rows["cluster"].map(who))
+    show.table(rows, "Clusters of use", {"name": "Cluster", "who": "Who"})

@@ -12,11 +12,8 @@ from pages.widgets import copying, printing, show
 from pages.widgets.drafts import Draft
 
 
-def draw(course: Course, view: CourseView, editable: bool) -> None:
-    show.text(
-        "Four questions take a minute to answer. Ask them on paper, in a form, or on each "
-        "learner's own page (Set up › Learners' links)."
-    )
+def ask(course: Course, view: CourseView, editable: bool) -> None:
+    show.text("Ask them on paper or in a form. Learners who have their own page can answer there.")
     on_paper, in_a_form = st.columns(2, gap="large")
     with on_paper:
         show.heading("On paper")
@@ -36,13 +33,13 @@ def draw(course: Course, view: CourseView, editable: bool) -> None:
 def _type_in(course: Course, view: CourseView) -> None:
     rows = short_answers(view).set_index(col.LEARNER)
     draft = Draft(f"paper answers {course.course_id}", {"rows": rows})
-    with st.form(draft.key, border=False):
+    with draft.form():
         show.text("Then type each learner's four letters, such as abba.")
-        edited = st.data_editor(
+        edited = draft.grid(
             draft["rows"].assign(typed=""),
+            "Answers on paper",
             column_config={"name": "Learner", "letters": "So far", "typed": "New answers"},
             disabled=["name", "letters"],
-            hide_index=True,
             placeholder="–",
         )
         if draft.button("Save answers"):
