@@ -77,6 +77,8 @@ def _totals(table: pd.DataFrame) -> list[pdf.Block]:
     found, rows = totals(table), []
     for name in found.index.intersection(list(TOTALS)):
         value, courses, change, compared = found.loc[name]
+        if name == "withdrawn" and not value:  # as in each course's row
+            continue
         moved = report.moved(change, compared, courses) if compared else None
         rows.append((TOTALS[name], per_cent(value, name), f"{courses:,.0f}", moved))
     columns = ["Figure", "Now", "Courses", "Change"]

@@ -23,7 +23,7 @@ DEFINITIONS = (
     "Completed: has done that much of all that is required, out of learners. A course with no "
     "outline has no figure until it is over, and * then marks that what half the class did counts "
     "as required.",
-    "Withdrawn: has a leaving date on the class list, out of learners.",
+    "Withdrawn: has a leaving date on the class list, out of learners. Blank if nobody has one.",
     "Awaiting follow-up: learners on a teacher's weekly list for over a week, with no follow-up.",
     "Last term: the course's linked earlier run, else its subject's term before. Marks, passes "
     "and attendance are set beside the whole of it, and the rest beside as many days of it.",
@@ -78,7 +78,7 @@ def details(table: pd.DataFrame) -> pd.DataFrame:
         )
         for row in _rows(table)
         for name, label in FIGURES.items()
-        if pd.notna(row[name])
+        if _is_known(row, name)
     ]
     columns = ["course", "figure", "value", "interval", "learners", "then", "earlier"]
     return pd.DataFrame(rows, columns=columns)
@@ -138,8 +138,13 @@ def _number(row: dict, name: str) -> str:
     return HIDDEN if hidden else BLANK if pd.isna(row[name]) else f"{row[name]:,}"
 
 
+def _is_known(row: dict, name: str) -> bool:
+    """That nobody has a leaving date is no news: most files have no place for one."""
+    return pd.notna(row[name]) and not (name == "withdrawn" and row[name] == 0)
+
+
 def _figure(row: dict, name: str) -> str:
-    if pd.notna(row[name]):
+    if _is_known(row, name):
         return per_cent(row[name], name) + "*" * (name == "completed" and row["core_inferred"])
     few = row[f"{name}_hidden"] if name in RESULTS else name == "active" and row["few_enrolled"]
     return HIDDEN if row["hidden"] or few else BLANK
