@@ -7,7 +7,7 @@ Both take each column's look as Streamlit does: a label, or one of `st.column_co
 import math
 from collections.abc import Mapping
 from html import escape
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -17,10 +17,16 @@ from analytics import wording
 SHORT = 40  # rows: a class
 GRID_HEIGHT = 560  # pixels
 BLANK = "–"
+TAGS = "tags"  # our own entry in a column's look, which the grid ignores
 
 
 class Html(str):
     """A cell that `as_html` leaves as it is. Whoever makes one escapes users' text in it."""
+
+
+def tagged(label: str, colours: Mapping[str, Literal["urgent", "soon", "fine"]]) -> Any:
+    """A column of words, some of which get a colour in a short table. Downloads stay plain."""
+    return {**st.column_config.TextColumn(label), TAGS: colours}
 
 
 def as_html(rows: pd.DataFrame, name: str, columns: Mapping[str, Any]) -> str:
@@ -69,6 +75,8 @@ def _looks(rows: pd.DataFrame, columns: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _cell(value: Any, look: Mapping[str, Any]) -> str:
+    if TAGS in look and (colour := look[TAGS].get(value)):
+        return f'<span class="sp-tag sp-{colour}">{escape(value)}</span>'
     return value if isinstance(value, Html) else escape(_words(value, look))
 
 

@@ -359,7 +359,7 @@ def test_head_counts_agree_on_the_commands_and_the_page(workspace, cli, page):
         "20",
         "65%",
     ]
-    assert "Withdrawn" not in page_text(app) and "Fine" in page_text(app)
+    assert "Withdrawn" not in page_text(app) and "Needs a look" in page_text(app)
     app.selectbox[-1].set_value("9B").run()
     assert "Week by week" in page_text(app)
     app.session_state["Details open"] = True

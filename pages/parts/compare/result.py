@@ -9,9 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from analytics.compare import Study, StudyDesign, TestName, reporting, t_test_table, verdicts
 from analytics.compare.charts import Picture, gap_picture, measures_picture, spread_picture
-from analytics.compare.headlines import headline, overview, tile_figures
+from analytics.compare.headlines import FINDINGS, headline, overview, tile_figures
 from analytics.stats.comparison import MARGIN
-from pages.widgets import copying, show
+from pages.widgets import copying, show, tables
 
 TESTS: dict[str, TestName | None] = {
     "Welch's t-test": None,
@@ -23,7 +23,7 @@ INDEPENDENT = tuple(TESTS)[:3]
 _, WHOLE_CLASSES, AT_RANDOM = FORMED = (
     "As they came", "Whole classes", "Assigned at random",
 )  # fmt: skip
-FINDING = "Finding"
+FINDING = tables.tagged("Finding", {FINDINGS["different"]: "soon", FINDINGS["equivalent"]: "fine"})
 EVERY_TEST = {
     "measure": "Measure",
     "group_a": "Group A",

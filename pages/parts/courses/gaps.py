@@ -6,10 +6,11 @@ import streamlit as st
 
 from analytics import wording
 from analytics.cohorts import Cohort, Selection, select
-from analytics.cohorts.gap_words import gaps_found, gaps_in_words, main_gaps
+from analytics.cohorts.gap_words import VERDICTS, gaps_found, gaps_in_words, main_gaps
 from analytics.cohorts.gaps import gaps, named_courses
-from pages.widgets import context, show
+from pages.widgets import context, show, tables
 
+VERDICT = tables.tagged("Finding", {VERDICTS["different"]: "soon"})
 METHOD = (
     "A gap is the difference within each course, pooled by least squares with an intercept for "
     "each course. Someone in several courses counts once in its uncertainty. Ordered bands are "
@@ -38,7 +39,7 @@ def draw(every: list[Cohort], chosen: Selection, today: date) -> None:
     show.answer(gaps_found(found.table), *main_gaps(found.table))
     words = gaps_in_words(found.table)
     about = {"who": "Group", "against": "Against", "what": "On"}
-    figures = {"figure_text": "Theirs", "gap_text": "Gap, in points", "verdict_text": "Verdict"}
+    figures = {"figure_text": "Theirs", "gap_text": "Gap, in points", "verdict_text": VERDICT}
     show.table(words, "Gaps", about | figures | {"people": "Learners"})
     show.note(" ".join(found.notes))
 

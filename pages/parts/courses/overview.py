@@ -14,11 +14,12 @@ from analytics import cohorts, wording
 from analytics.cohorts import FIGURES, RESULTS, Cohort, Selection, report
 from analytics.course import WEEK
 from pages.parts.courses import course
-from pages.widgets import context, show
+from pages.widgets import context, show, tables
 
 T = TypeVar("T")
 LABELS = RESULTS | {"active": "Active in the last week"}  # of the tiles
-STANDING = "Standing"
+LOOK, WEAK, _, FINE, _ = cohorts.STANDINGS
+STANDING = tables.tagged("Standing", {LOOK: "urgent", WEAK: "soon", FINE: "fine"})
 
 
 def pick(label: str, options: Sequence[T], unchosen: str, **look: Any) -> T | None:
