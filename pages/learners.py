@@ -22,7 +22,7 @@ def everyones_pages() -> bytes:
 
 def answers() -> None:
     columns = {"name": "Learner", "about": "About", "time": show.day("Written"), "text": "Answer"}
-    show.table(written_answers(view), "Written answers", columns, row_height=72)
+    show.table(written_answers(view), "Written answers", columns)
 
 
 with st.container(horizontal=True, vertical_alignment="center", key="answer"):

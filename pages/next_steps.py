@@ -101,6 +101,4 @@ if len(choice_effects(view)) or (course.access.teaches and not view.replay and c
     sections["Pins and blocks"] = lambda: choices.draw(course, view)
 show.tabs(sections, "next steps")
 if len(view.events):
-    with st.expander("Details: how good are the picks?", key="picks", on_change="rerun") as details:
-        if details.open:
-            record()
+    show.folded("Details", record)

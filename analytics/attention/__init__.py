@@ -7,6 +7,7 @@ from analytics.attention import followups, reasons, track_record
 from analytics.attention.changes import earlier, last_weeks, tiles
 from analytics.attention.class_news import due_soon, in_words
 from analytics.attention.listing import (
+    A_HANDFUL,
     BETTER,
     CAVEAT,
     NEW,
@@ -23,11 +24,11 @@ from analytics.attention.listing import (
     where_to_start,
     who_needs_you,
 )
-from analytics.attention.reasons import AttentionSettings
+from analytics.attention.reasons import AttentionSettings, briefly
 
 __all__ = [
-    "BETTER", "CAVEAT", "NEW", "RECOVERED", "SAME", "SEVERITIES", "WORSE",
-    "AttentionSettings", "attention", "cautions", "count_sentence", "due_soon", "earlier",
-    "followups", "has_records", "headline", "in_words", "last_weeks", "reasons", "tiles",
+    "A_HANDFUL", "BETTER", "CAVEAT", "NEW", "RECOVERED", "SAME", "SEVERITIES", "WORSE",
+    "AttentionSettings", "attention", "briefly", "cautions", "count_sentence", "due_soon",
+    "earlier", "followups", "has_records", "headline", "in_words", "last_weeks", "reasons", "tiles",
     "track_record", "week_before", "where_to_start", "who_needs_you",
 ]  # fmt: skip

@@ -141,6 +141,7 @@ def _as_uploaded(view: CourseView, day: pd.Timestamp, time: pd.Timestamp) -> Cou
 
 
 def _figures(view: CourseView, end: pd.Timestamp) -> pd.DataFrame:
+    """The table of `snapshot`, for records that stop at `end`."""
     found, book, rows = reasons(view), ledger(view), view.learners.index
     each = [found.get(row, ()) for row in rows]
     state = book.state[:, book.items["owed_from"].notna()]
@@ -167,6 +168,8 @@ def _figures(view: CourseView, end: pd.Timestamp) -> pd.DataFrame:
 def _totals(
     view: CourseView, figures: pd.DataFrame, end: pd.Timestamp, moment: pd.Timestamp | None
 ) -> dict[str, object]:
+    """A row of `tiles`, from a `snapshot` and the follow-ups made before `moment`."""
+
     def share(part: str, whole: pd.Series) -> float:
         return figures[part].sum() / whole.sum() if whole.any() else np.nan
 

@@ -81,9 +81,9 @@ def reasons(view: CourseView) -> dict[int, tuple[Reason, ...]]:
     """The reasons of each enrolled learner who has any, by their row in `view.learners`."""
     found: dict[int, tuple[Reason, ...]] = {}
     staying = set(view.enrolled.index)
-    rules = [_absent, _missing, _zeros, _marks]
-    if view.records.has_log and view.data_through >= view.period.start:
-        rules = [_never_started, _quiet, _absent, _missing, _behind, _zeros, _marks]
+    rules = [_never_started, _quiet, _absent, _missing, _behind, _zeros, _marks]
+    if not (view.records.has_log and view.data_through >= view.period.start):
+        rules = [_absent, _missing, _zeros, _marks]
     for rule in rules if staying else ():
         for reason in rule(view):
             if reason.learner in staying:
@@ -93,6 +93,14 @@ def reasons(view: CourseView) -> dict[int, tuple[Reason, ...]]:
 
 def gravest_first(theirs: Sequence[Reason]) -> list[Reason]:
     return sorted(theirs, key=lambda reason: -min(reason.points, GRAVE))
+
+
+def briefly(view: CourseView, most: int = 2) -> dict[int, str]:
+    """By row of `view.learners`, their gravest reasons on one line."""
+    return {
+        row: " · ".join(reason.brief for reason in gravest_first(theirs)[:most])
+        for row, theirs in reasons(view).items()
+    }
 
 
 @cached
@@ -186,7 +194,7 @@ def _missing(view: CourseView) -> Iterator[Reason]:
     # Follow-ups store these keys, so they must stay as they are.
     keys = [f"{MISSING} {key}" for key in owed[col.ASSESSMENT].fillna(owed[col.RESOURCE])]
     titles, dates = list(owed["title"]), own_dates(view, owed)[1]
-    tallies = [_tally(view, book, item) for item in owed.itertuples()]
+    tallies = {n: _tally(view, book, item) for n, item in enumerate(owed.itertuples()) if news[n]}
     enough = missing[:, counts].sum(axis=1) >= view.setting(AttentionSettings).missing
     for row in np.flatnonzero(missing[:, news].any(axis=1) & enough).tolist():
         theirs, latest = np.flatnonzero(missing[row]), np.flatnonzero(missing[row] & news)[-1]

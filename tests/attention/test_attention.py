@@ -37,6 +37,24 @@ def test_a_class_in_step_has_no_list():
     assert headline(make_view(events=log(), now=on(28))) == "Nobody stands out this week."
 
 
+@pytest.mark.parametrize(("weight", "listed"), [(1, {"ben", "cy", "di"}), (0, set())])
+def test_work_that_counts_for_nothing_raises_no_reason(weight, listed):
+    practice = marks("p1", 2, ben=None, cy=0) + marks("p2", 13, cy=0, di=20)
+    weights = {"essay": 9, "p1": weight, "p2": weight}
+    view = make_view(
+        scores=marks("essay", 1) + practice,
+        assessments=[{"assessment_id": id_, "weight": one} for id_, one in weights.items()],
+    )
+    assert set(flagged(view)) == listed
+
+
+@pytest.mark.parametrize(("opened", "is_quiet"), [(4, False), (2, True)])
+def test_someone_who_has_finished_has_not_gone_quiet(opened, is_quiet):
+    outline = [{"resource_id": f"r{day:02}", "required": True} for day in range(4)]
+    view = make_view(resources=outline, events=log(28, ben_leaves(opened)))
+    assert ("Gone quiet" in flagged(view).get("ben", "")) == is_quiet
+
+
 def test_never_started_is_flagged_in_the_first_days():
     view = make_view(learners=NAMES, events=log(2, ben_leaves(0)))
     assert flagged(view) == {

@@ -11,7 +11,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from analytics import api
 from analytics.attention import AttentionSettings
 from tests.browser import new_tab, serving, settle, visit
-from tests.builders import make_course, page_text, tables
+from tests.builders import make_course, page_text
 from tests.weekly_class import NAMES, ben_leaves, date_of, log, marks, on, register
 
 BEN = "Ben <b>![x](y)</b>"
@@ -86,7 +86,7 @@ def test_the_next_week_says_what_changed_and_who_came_back(workspace, set_clock,
         assert words in text
 
 
-def test_a_long_list_is_narrowed_or_read_as_a_table(workspace, page):
+def test_a_long_list_is_narrowed_and_says_where_to_start(workspace, page):
     scores = [{"learner_id": f"l{n:02}", "assessment_id": "a", "score": n} for n in range(60)]
     make_course(workspace, scores=scores)
     app = page("this_week")
@@ -95,8 +95,6 @@ def test_a_long_list_is_narrowed_or_read_as_a_table(workspace, page):
     assert "Start with l00, l01 and l02." in page_text(app)
     app.pills[0].set_value("soon").run()
     assert "32. l31" in page_text(app)
-    app.toggle[0].set_value(True).run()
-    assert tables(app)[0]["name"].tolist() == [f"l{n}" for n in range(31, 50)]
 
 
 def test_thresholds_are_saved_and_change_the_list(workspace, page):

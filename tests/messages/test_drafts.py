@@ -144,6 +144,29 @@ def test_one_learners_message_and_note_outlast_a_reload(course, page):
     assert [area.value for area in opened().text_area] == ["Ben, ring me.", "Ill?"]
 
 
+def test_a_template_in_another_language_needs_no_english(course, set_clock):
+    api.follow_up(course, ["ben"], "contacted", course.now())
+    set_clock(on(24, 12))
+    template = (
+        "Hola.\nSin verte: {days_away} días.\nTe escribí hace {days_since_contact} días.\n"
+        "Bien: {good_mark}.\nMedia: {low_average}.\nFaltas: {lessons_missed}.\n{not_started}"
+    )
+    assert bodies(course.view(), learner_ids=["ben", "cy"], template=template) == {
+        "ben": "Hola.\nSin verte: 9 días.\nTe escribí hace 3 días.",
+        "cy": "Hola.\nBien: “Quiz” (70%).",
+    }
+
+
+def test_more_messages_than_can_be_copied_are_all_recorded(course, page, monkeypatch):
+    monkeypatch.setattr("pages.parts.this_week.writing.MOST_TO_COPY", 2)
+    app = page("this_week")
+    for _ in range(2):
+        app.session_state["this week tab"] = "Write to them"
+        assert len(labelled(app.run().selectbox, "Preview for").options) == 2
+        [one.click() for one in app.button if one.label == "Record 3 as contacted"]
+    assert len(course.view().entries["followups"]) == 3
+
+
 def test_only_a_teacher_keeps_or_undoes(course):
     api.follow_up(course, ["ben"], "contacted", course.now())
     head = Workspace(viewer=Viewer("head@example.org", "administrator", sees_names=True))

@@ -122,7 +122,7 @@ def test_a_teacher_blocks_and_takes_it_back(page, course):
 def test_the_track_record_is_drawn_once_it_is_opened(page, course):
     app = page("next_steps")
     assert len(tables(app)) == 1
-    app.session_state["picks"] = True
+    app.session_state["Details open"] = True
     assert "opened" in tables(app.run())[1]
 
 

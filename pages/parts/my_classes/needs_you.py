@@ -4,15 +4,14 @@ from html import escape
 
 import streamlit as st
 
-from analytics.attention import CAVEAT
-from analytics.attention.reasons import gravest_first, reasons
+from analytics.attention import CAVEAT, briefly
 from analytics.errors import AnalyticsError
 from analytics.people.concerns import Concern, Flag, as_table
 from analytics.wording import with_id
 from pages.widgets import names, paging, show
 
 AT_FIRST = 6
-MOST_REASONS = 2  # for each class; the learner's screen has them all
+MOST_CLASSES = 3  # for each learner; the download has them all
 
 
 def draw(found: list[Concern]) -> None:
@@ -25,7 +24,9 @@ def draw(found: list[Concern]) -> None:
         name = with_id(name, worst.learner_id) if everyone.count(name) > 1 else name
         head = names.link(worst.learner_id, name, worst.course.name)
         tag = names.severity_tag(worst.standing.severity)
-        lines = "".join(map(_line, one.flags))
+        lines = "".join(map(_line, one.flags[:MOST_CLASSES]))
+        if others := len(one.flags[MOST_CLASSES:]):
+            lines += f"<p><small>And in {others:,} more.</small></p>"
         cards.append(f'<div><h3 class="sp-name">{place}. {head}{tag}</h3>{lines}</div>')
     show.heading("Who needs you most")
     st.html(f'<div class="sp-groups">{"".join(cards)}</div>')
@@ -37,8 +38,7 @@ def draw(found: list[Concern]) -> None:
 def _line(flag: Flag) -> str:
     try:
         view = flag.course.view()
-        theirs = gravest_first(reasons(view).get(view.learner(flag.learner_id).name, ()))
-        said = " · ".join(reason.brief for reason in theirs[:MOST_REASONS])
+        said = briefly(view).get(view.learner(flag.learner_id).name, "")
     except AnalyticsError:  # it is busy, or has changed since it was summed up
         said = flag.standing.reasons
     course = names.link(flag.learner_id, flag.course.name, flag.course.name)

@@ -1,4 +1,4 @@
-"""The list itself: a card for each name or one table, and beside it what changed."""
+"""The list itself: a card for each name, and beside it what changed."""
 
 from html import escape
 
@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from analytics.attention import (
+    A_HANDFUL,
     BETTER,
     CAVEAT,
     NEW,
@@ -20,9 +21,8 @@ from analytics.attention.reasons import gravest_first, reasons
 from analytics.course import CourseView, col
 from analytics.store.course import Course
 from pages.parts.this_week import follow_up, news
-from pages.widgets import context, names, paging, show
+from pages.widgets import names, paging, show
 
-AT_FIRST = 5
 ALL = "all"
 TAGS = {NEW: "New", WORSE: "↓ Worse", BETTER: "↑ Better"}
 
@@ -33,20 +33,16 @@ def draw(course: Course, view: CourseView) -> None:
     flagged = flagged.assign(place=range(1, len(flagged) + 1), memory=memory)
     if earlier(view) is None:  # then everyone is new, which is no news
         flagged = flagged.assign(change=None)
-    if changed := news.as_html(view):
-        listing, beside = st.columns([3.2, 1])
+    changed = news.as_html(view)
+    listing, beside = st.columns([3.2, 1]) if changed else (st.container(), None)
+    if beside:
         beside.html(changed)
-    else:
-        listing = st.container()
     with listing:
-        if len(flagged) > AT_FIRST:
-            with st.container(horizontal=True, horizontal_alignment="distribute"):
-                flagged = _narrowed(flagged, f"part of the list {course.course_id}")
-                as_table = st.toggle("As a table")
-            if as_table:
-                return _table(flagged)
-        if len(flagged):
+        if len(flagged) > A_HANDFUL:
+            _cards(course, view, _narrowed(flagged, f"part of the list {course.course_id}"))
+        elif len(flagged):
             _cards(course, view, flagged)
+    show.offer_csv("Attention list", lambda: flagged)
 
 
 def _narrowed(flagged: pd.DataFrame, key: str) -> pd.DataFrame:
@@ -67,27 +63,9 @@ def _narrowed(flagged: pd.DataFrame, key: str) -> pd.DataFrame:
     return parts[chosen] if chosen in labels else flagged
 
 
-def _table(flagged: pd.DataFrame) -> None:
-    show.note("Tick a row to open that learner.")
-    columns = {
-        "place": st.column_config.NumberColumn("No.", width=45),
-        "name": "Learner",
-        "severity": "How urgent",
-        "change": "Change",
-        "reasons": st.column_config.TextColumn("Why", width="large"),
-        "memory": "Contact",
-    }
-    columns = {name: look for name, look in columns.items() if flagged[name].notna().any()}
-    picked = show.table(
-        flagged, "Attention list", columns, on_select="rerun", selection_mode="single-row"
-    )
-    for row in picked.selection.rows:
-        context.go("learner", learner=flagged[col.LEARNER].iloc[row])
-
-
 def _cards(course: Course, view: CourseView, flagged: pd.DataFrame) -> None:
     rows, key = range(len(flagged)), f"names {course.course_id}"
-    shown, slots = flagged[: len(paging.first(rows, key, AT_FIRST))], {}
+    shown, slots = flagged[: len(paging.first(rows, key, A_HANDFUL))], {}
     with st.container(gap="xsmall", key="cards"):
         for row, learner in shown.iterrows():
             with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -96,7 +74,7 @@ def _cards(course: Course, view: CourseView, flagged: pd.DataFrame) -> None:
                 button = f"follow up {learner[col.LEARNER]}"
                 if follow_up.is_open(course, view) and st.button("Follow up", key=button):
                     follow_up.dialog(course, view, learner[col.LEARNER])
-    paging.more(rows, key, AT_FIRST)
+    paging.more(rows, key, A_HANDFUL)
     if view.replay and course.access.teaches:
         show.note(follow_up.IN_THE_PAST)
     show.note(CAVEAT)

@@ -66,6 +66,8 @@ def to_many(course: Course, view: CourseView) -> None:
         table = messages.filled(theirs[:MOST_TO_COPY], template())
         if len(theirs) <= MOST_TO_COPY:
             _for_all(table, template())
+        else:
+            show.note(f"These are too many to copy. The preview has the first {MOST_TO_COPY}.")
         with st.container(horizontal=True, gap="xsmall"):
             show.download(
                 "E-mail drafts", "Message drafts", "zip", lambda: mail.eml_files(latest())
