@@ -14,7 +14,7 @@ from analytics.compare.verdicts import figure
 from analytics.output.spread import SNUG, spread_chart
 from analytics.output.theme import BLUE, GREEN, GREY, ORANGE, ROW_LABELS, Chart, tooltips
 from analytics.progress.charts import finishing_chart
-from analytics.stats.comparison import PairTest, pooled_sd
+from analytics.stats.comparison import PairTest
 from analytics.stats.estimates import mean_intervals, wilson
 
 MOST_DOTS = 40  # across the axis; nearer values share a dot
@@ -71,13 +71,6 @@ def gap_picture(study: Study, measure: str) -> Picture | None:
     return Picture(_gap_chart(pairs), key)
 
 
-@lru_cache(maxsize=8)
-def measures_picture(study: Study) -> Picture | None:
-    """Two groups on all their measures at once."""
-    pairs = [pair for pair in study.pairs if not pair.problem]
-    return Picture(_gap_chart(pairs), GAP) if len(pairs) > 1 and not study.overall else None
-
-
 def _wrapped(name: str) -> str:
     return fill(name, LINE)
 
@@ -105,16 +98,10 @@ def _dots(values: pd.Series) -> pd.DataFrame:
 
 
 def _gap_chart(tested: Sequence[PairTest]) -> Chart:
-    """Each difference with its interval, over the band of gaps too small to matter.
-
-    Several measures share an axis by being counted in standard deviations.
-    """
-    mixed = len({one.measure for one in tested}) > 1
-    table = pd.DataFrame([_gap(one, mixed) for one in tested])
-    kind = "number" if mixed else tested[0].kind
+    """Each difference on one measure with its interval, over the gaps too small to matter."""
+    table, kind = pd.DataFrame(map(_gap, tested)), tested[0].kind
     pair = {f"{one.a.name} minus {one.b.name}" for one in tested}
-    title = [_short(pair.pop()) if len(pair) == 1 else "Difference"]
-    title += ["in standard deviations"] if mixed else UNITS[kind]
+    title = [_short(pair.pop()) if len(pair) == 1 else "Difference", *UNITS[kind]]
     axis = alt.Axis(format=".0%" if kind == "share" else ",.4~r", tickCount=6)
 
     def x(field: str) -> alt.X:
@@ -142,17 +129,15 @@ def _gap_chart(tested: Sequence[PairTest]) -> Chart:
     return _with_room(chart, table["label"], 40)
 
 
-def _gap(one: PairTest, standardised: bool) -> dict[str, object]:
-    unit = pooled_sd(one.a, one.b) if standardised else 1
+def _gap(one: PairTest) -> dict[str, object]:
     gap, low, high = (figure(n, one.kind, gap=True) for n in (one.difference, one.low, one.high))
-    names = [one.measure] if standardised else [one.a.name, f"minus {one.b.name}"]
     return {
-        "label": "\n".join(map(_wrapped, names)),
-        "gap": one.difference / unit,
-        "low": one.low / unit,
-        "high": one.high / unit,
-        "least": -one.margin / unit,
-        "most": one.margin / unit,
+        "label": "\n".join(map(_wrapped, [one.a.name, f"minus {one.b.name}"])),
+        "gap": one.difference,
+        "low": one.low,
+        "high": one.high,
+        "least": -one.margin,
+        "most": one.margin,
         "zero": 0,
         "verdict": FINDINGS[one.verdict],
         "said": f"{gap} (95% interval {low} to {high})",

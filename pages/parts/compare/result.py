@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from analytics.compare import Study, StudyDesign, TestName, reporting, t_test_table, verdicts
-from analytics.compare.charts import Picture, gap_picture, measures_picture, spread_picture
+from analytics.compare.charts import Picture, gap_picture, spread_picture
 from analytics.compare.headlines import FINDINGS, headline, overview, tile_figures
 from analytics.stats.comparison import MARGIN
 from pages.widgets import copying, show, tables
@@ -146,7 +146,6 @@ def _details(study: Study, measure: str) -> None:
     if len(table := t_test_table(study, measure)):
         show.table(table, "t-test", {name: name for name in table})
     _picture(gap_picture(study, measure), "The difference and its interval")
-    _picture(measures_picture(study), "Every difference and its interval")
     show.table(reporting.results(study), "Every test", EVERY_TEST)
 
 
