@@ -14,7 +14,4 @@ else:
     for name, part in (("Surveys", surveys), ("Trial", trial)):
         if part.offered(course, view):
             sections[name] = partial(part.draw, course, view)
-    if len(sections) > 1:
-        show.tabs(sections, "compare")
-    else:
-        groups.draw(view)
+    show.tabs(sections, "compare")
