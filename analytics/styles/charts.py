@@ -134,7 +134,7 @@ def accuracy_chart(result: Evaluation, paper: Evaluation) -> Chart:
     rows["dimension"] = rows["dimension"].str.capitalize()
     marks = rows.rename(columns=MARKS).melt("dimension", list(MARKS.values()), "mark", "accuracy")
     y, names = alt.Y("dimension:N", sort=None, title=None), list(MARKS.values())
-    legend = alt.Legend(**LEGEND.to_dict(), columns=3)
+    legend = alt.Legend(**LEGEND.to_dict(), columns=alt.ExprRef("containerSize()[0] < 600 ? 1 : 3"))
     shapes = ["triangle-right", "circle", "diamond", "triangle-left", "square"]
     points = (
         alt.Chart(marks)
