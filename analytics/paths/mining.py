@@ -1,4 +1,7 @@
-"""A limit on mining, because patterns multiply on a course that everyone takes in one order."""
+"""What both miners share: a budget of work, finding large itemsets, and keeping maximal patterns.
+
+The budget is there because patterns multiply on a course that everyone takes in one order.
+"""
 
 from collections import deque
 from dataclasses import dataclass
@@ -47,8 +50,9 @@ class Transformed:
 def transform(
     sequences: Sequences, needed: int, budget: Budget, *, closed: bool = True
 ) -> Transformed:
-    """`closed` leaves out an itemset that never occurs without some further resource.
+    """Find the itemsets that `needed` learners opened in one step, and where each occurs.
 
+    `closed` leaves out an itemset that never occurs without some further resource.
     No maximal pattern holds such an itemset, and 20 resources opened together have a million.
     """
     order = np.argsort(sequences.item, kind="stable")

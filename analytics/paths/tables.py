@@ -16,7 +16,7 @@ from analytics.paths.mining import Budget
 from analytics.paths.routes import FEWEST_LEARNERS, MIN_SUPPORT, mine_routes
 from analytics.paths.sequences import Sequences, Steps, sequences, transactions
 from analytics.progress.completion import require_log
-from analytics.styles.groupings import PeerGroup, clustered, grouping
+from analytics.styles.groupings import WHOLE_CLASS, PeerGroup, clustered, grouping
 
 EVERYONE = "all"
 
@@ -45,7 +45,7 @@ def path_groups(view: CourseView, by: str | None) -> list[PathGroup]:
     """The whole class, the clusters, or the groups of any other grouping."""
     if by is None:
         view.audience.require(len(view.learners))
-        return [PathGroup(EVERYONE, "Whole class", np.arange(len(view.learners)))]
+        return [PathGroup(EVERYONE, WHOLE_CLASS, np.arange(len(view.learners)))]
     # Pooled clusters overlap, and the difference between two could be a group that is hidden.
     if by.casefold() in ("style", "cluster") and not view.audience.note:
         return [

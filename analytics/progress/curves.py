@@ -16,8 +16,8 @@ from analytics.course.calendar import data_end, dated_marks, days_gone, gaps
 from analytics.errors import NotEnoughData
 from analytics.progress.completion import learner_completion, lesson_completion, require_log
 from analytics.stats.survival import LogRank, kaplan_meier, log_rank, median_time
+from analytics.styles.groupings import WHOLE_CLASS
 
-WHOLE_CLASS = "Whole class"
 MOST_CHECKPOINTS = 20
 
 

@@ -14,7 +14,7 @@ from analytics.progress.absence import collapse
 from analytics.progress.completion import learner_completion, lessons, require_core, require_log
 from analytics.progress.core import course_core
 from analytics.progress.stalls import who_stalled
-from analytics.styles.groupings import grouping
+from analytics.styles.groupings import WHOLE_CLASS, grouping
 
 PLAN, PREVIOUS, UNKNOWN = "Plan", "Last term", "Unknown"
 STOPPED_TOO = "What is expected goes by the class and stopped with it, so pace says little here."
@@ -107,7 +107,7 @@ def pace_sentence(view: CourseView) -> str:
 def known_weeks(view: CourseView) -> pd.DataFrame:
     """The whole class's full weeks that a log covers, or failing those the days so far."""
     weeks = activity_lines(view).dropna(subset="active")
-    weeks = weeks[weeks["group"] == curves.WHOLE_CLASS]
+    weeks = weeks[weeks["group"] == WHOLE_CLASS]
     full = weeks[weeks["days"] == WEEK]
     return full if len(full) else weeks
 

@@ -107,7 +107,7 @@ def shows_promise(examples: pd.DataFrame, seed: int) -> bool:
     """Whether a linear model leads the answers by a standard error, on held-out learners.
 
     Most screens need profiles, and this spares them the seconds that trying the ensembles takes
-    where there is plainly nothing to find. It asks for far less than `winner` does.
+    where there is plainly nothing to find. It asks for far less than `winning_ensemble` does.
     """
     labels, answers = examples["label"].to_numpy(), examples["answers"].to_numpy()
     numbers, tests = features(examples, examples).numbers, folds(labels, seed)

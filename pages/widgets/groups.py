@@ -27,7 +27,7 @@ def split_by(view: CourseView, width: int = 220) -> str | None:
 
 def _words(by: str | None) -> str:
     if by is None:
-        return "Whole class"
+        return groupings.WHOLE_CLASS
     return "By " + (" or ".join(POLES[by]) if by in POLES else by.replace("_", " "))
 
 

@@ -44,7 +44,7 @@ def test_progress_names_who_stalled_and_calls_the_estimate_one(course, page):
     assert "estimate" not in page_text(app)
     app.segmented_control[0].set_value("Time to finish").run()
     assert "This is an estimate" in page_text(app)
-    for curve in ("Lessons done", "Active each week", "Time per lesson"):
+    for curve in ("Lessons so far", "Active each week", "Time per lesson"):
         assert app.segmented_control[0].set_value(curve).run().get("vega_lite_chart")
     app.session_state["Who has done what open"] = app.session_state["Details open"] = True
     assert f"{BEN}807✓✓✓✓✓✓✓✓" in page_text(app.run()) and "Finishing means" in page_text(app)

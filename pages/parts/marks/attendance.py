@@ -3,7 +3,7 @@
 from analytics.attendance import by_lesson, charts, headline, learner_sentence, register
 from analytics.course import CourseView
 from analytics.wording import counted
-from pages.widgets import show
+from pages.widgets import show, tables
 
 
 def draw(view: CourseView) -> None:
@@ -11,17 +11,23 @@ def draw(view: CourseView) -> None:
     if doubt := register.unlisted(view):
         show.caution(doubt)
     show.chart(charts.class_chart(view), "Attendance at each lesson")
+    rows = register.standing(view)
+    runs = rows["in_a_row"]
+    now = ("Missed the last " + runs.astype("str")).mask(runs == 1, "Missed the last one")
+    now = now.where(runs > 0, "")
+    colours: dict = dict.fromkeys(now[runs == 1], "soon") | dict.fromkeys(now[runs > 1], "urgent")
     columns = {
         "name": "Learner",
         "rate": show.percent("Attendance"),
         "latest": "Latest lessons",
-        "in_a_row": "Missed in a row",
+        "now": tables.tagged("Now", colours),
         "absent": "Absent",
         "late": "Late",
         "excused": "Excused",
         "sessions": "Lessons",
     }
-    show.table(register.standing(view), "Attendance by learner", columns)
+    rows = rows.assign(now=now, latest=rows["latest"].str.replace(" ", "\N{NO-BREAK SPACE}"))
+    show.table(rows, "Attendance by learner", columns)
     show.offer_csv("Attendance by lesson", lambda: by_lesson(view))
     key = " · ".join(f"{sign} {status}" for status, sign in register.SIGNS.items())
     gone = len(view.learners) - len(view.enrolled)

@@ -6,7 +6,7 @@ import streamlit as st
 from analytics.course import CourseView, cached
 from analytics.marks import questions
 from analytics.marks.questions.charts import facility_chart
-from pages.widgets import show
+from pages.widgets import show, tables
 
 ATTEMPTS = {"first": "First", "last": "Last", "highest": "Best", "all": "All of them"}
 SHORT = 8  # characters: a question such as Q3 is its own number
@@ -64,7 +64,7 @@ def _table(table: pd.DataFrame) -> None:
     columns = {
         **({"number": "No."} if table["question"].str.len().max() > SHORT else {}),
         "question": "Question",
-        "todo": "To do",
+        "todo": tables.tagged("To do", {"Check the key": "urgent", "Reteach": "soon"}),
         "right": "Right",
         "marked": "Of",
         "facility": show.percent("Marks got"),

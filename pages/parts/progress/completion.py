@@ -22,11 +22,11 @@ class Curve(NamedTuple):
 
 
 FINISHED, LESSONS, ESTIMATE, ACTIVE, TIME = (
-    "Finished", "Lessons done", "Time to finish", "Active each week", "Time per lesson",
+    "Finished", "Lessons so far", "Time to finish", "Active each week", "Time per lesson",
 )  # fmt: skip
 CURVES = {
     FINISHED: Curve("Share who have finished, by day", outlook.finished_lines, ""),
-    LESSONS: Curve("Lessons done, by day", outlook.pace_lines, ""),
+    LESSONS: Curve("Lessons so far, by day", outlook.pace_lines, ""),
     ESTIMATE: Curve(
         "Estimated share finished, by days from each learner's start",
         outlook.estimate_lines,
@@ -71,7 +71,8 @@ def draw(view: CourseView) -> None:
 def _tiles(view: CourseView) -> list[show.Tile]:
     said, [whole] = outlook.outlook(view), outlook.summary(view).itertuples()
     due = f"{counted(said.lessons_due, 'was', 'were')} due by now" * bool(said.lessons_due)
-    tiles = [show.Tile("Lessons done, on average", f"{whole.lessons:.1f} of {said.lessons:,}", due)]
+    lessons = f"{whole.lessons:.1f} of {said.lessons:,}"
+    tiles = [show.Tile(f"Lessons {said.verb}, on average", lessons, due)]
     if said.can_finish:
         needed = f"{said.needed:,} of {counted(said.items, 'item')}"
         half = whole.half_finished_on
