@@ -238,7 +238,16 @@ def test_the_material_table(both):
         assert row.repeats == len(days[item]) - len(openers)
         assert row.came_back == sum(count > 1 for count in visits.values())
         if item in raw.titles and raw.done[item]:
-            assert row.not_handed_in == len(openers - raw.done[item])
+            lab = re.match(r"Lab (\d)", row.title)
+            boxes = [
+                box
+                for box, title in raw.titles.items()
+                if (span := re.search(r"Late Labs (\d) - (\d)", title))
+                and lab
+                and span[1] <= lab[1] <= span[2]
+            ]
+            sent = set().union(*(raw.done[one] for one in (item, *boxes)))
+            assert row.not_handed_in == len(openers - sent)
         else:
             assert pd.isna(row.not_handed_in)
 
@@ -281,7 +290,7 @@ def test_routes_were_taken_as_said_and_the_first_is_the_commonest(both):
         (a, b) for path in paths for one, next_ in pairwise(path) for a in one for b in next_
     )
     most = max(pairs.values())
-    assert (f": {most} of the {len(paths)} learners" if most > 2 else "No route") in summary.answer
+    assert (f"{most} of {len(paths)} learners took" if most > 2 else "No path") in summary.answer
     for move in moves(view, summary.sequences, ids.index).head(200).itertuples():
         assert move.learners == pairs[ids[move.source], ids[move.target]]
 
