@@ -80,7 +80,14 @@ def items(view: CourseView) -> pd.DataFrame:
 @aggregate
 @cached
 def has_tasks(view: CourseView) -> bool:
-    return bool((items(view)["role"] == TASK).any())
+    """Whether there is a mark column, or a task that anyone did more than look at. It is cheap."""
+    if len(view.assessments):
+        return True
+    table, events = items(view), view.events
+    worked = events[col.RESOURCE][
+        events["action"].isin(["upload", "submit", "complete", "attempt"])
+    ]
+    return bool(table[col.RESOURCE][table["role"] == TASK].isin(worked.unique()).any())
 
 
 def marks_its_resource(view: CourseView, columns: pd.DataFrame) -> pd.Series:

@@ -10,7 +10,7 @@ import pytest
 
 from analytics import api
 from analytics.course import CourseSettings
-from analytics.course.items import items
+from analytics.course.items import has_tasks, items
 from analytics.errors import AnalyticsError
 from analytics.marks import averages, by_item, findings, headline, heat_map
 from analytics.marks.columns import change_columns, mark_columns
@@ -157,6 +157,13 @@ def test_the_heat_map_opens_on_work_that_has_something_in_it(workspace, page):
     assert "Resit" not in page_text(app)
     app.session_state["marks tab"] = "Work"
     assert "“W0” has the lowest average: 50%." in page_text(app.run())
+
+
+def test_marks_is_offered_once_someone_does_more_than_look_at_a_task():
+    quiz = [{"resource_id": "q", "kind": "test"}]
+    look = {"learner_id": "a", "resource_id": "q", "time": "2025-03-03"}
+    assert not has_tasks(make_view(resources=quiz, events=[look]))
+    assert has_tasks(make_view(resources=quiz, events=[look | {"action": "submit"}]))
 
 
 def test_the_real_classroom_file(workspace):
