@@ -25,7 +25,7 @@ SCRIPT = """export default function ({ setTriggerValue }) {
 def listen() -> None:
     """Once, near the top of any page that shows a `link`."""
     component = st.components.v2.component("names", js=SCRIPT)
-    if opened := component(key="names", on_opened_change=lambda: None).opened:
+    if opened := component(key="names", data={}, on_opened_change=lambda: None).opened:
         course, learner = (unquote(opened[name]) for name in ("course", "learner"))
         if course:
             context.hold(course=course, date=None)
