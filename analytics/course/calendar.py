@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from analytics.course import columns as col
 from analytics.course.activity import codes, learner_rows
 from analytics.course.cache import cached
-from analytics.course.period import DAY, WEEK
+from analytics.course.period import DAY, WEEK, active_within
 from analytics.course.view import CourseView
 from analytics.course.vocabulary import LATE, PRESENT, UNFINISHED
 
@@ -69,12 +69,12 @@ def days_gone(view: CourseView) -> int:
 def class_calendar(view: CourseView) -> Calendar:
     start, days = view.period.start, days_gone(view)
     day = (view.events["time"].to_numpy() - start.to_datetime64()) // DAY.to_timedelta64()
+    events = np.zeros((len(view.learners), days), dtype="float32")
     cells = codes(view.events)[0] * days + day.clip(min=0)
-    events = np.bincount(cells, view.events["count"], len(view.learners) * days)
-    events = events.reshape(-1, days).astype("float32")
+    np.add.at(events.reshape(-1), cells, view.events["count"].to_numpy("float32"))
     in_term = ~on_holiday(view, pd.date_range(start, periods=days))
-    present = (events > 0).sum(axis=0) * in_term
     seen, other = events > 0, signs(view)
+    present = seen.sum(axis=0) * in_term
     other = other[other["time"] < data_end(view)]
     seen[learner_rows(view, other), (other["time"] - start).dt.days.clip(0, days - 1)] = True
     weeks = np.convolve(present, np.ones(min(WEEK, days)) / min(WEEK, days), "valid")
@@ -89,12 +89,12 @@ def class_calendar(view: CourseView) -> Calendar:
 def still_coming(view: CourseView, times: np.ndarray) -> np.ndarray:
     """On the day of each time, how many are enrolled, less those long absent from the log."""
     calendar = class_calendar(view)
-    visits = (calendar.events[view.enrolled.index] > 0).cumsum(axis=1, dtype="int32")
-    before = visits[:, :-LONG_ABSENCE]
-    gone = np.zeros(calendar.days, dtype="int64")
-    gone[LONG_ABSENCE:] = ((before > 0) & (before == visits[:, LONG_ABSENCE:])).sum(axis=0)
+    learner, day = np.nonzero((calendar.events > 0)[view.enrolled.index])
+    ever, lately = (
+        active_within(span, day, learner, calendar.days) for span in (calendar.days, LONG_ABSENCE)
+    )
     days = calendar.day_of(pd.Series(times.ravel())).clip(max=calendar.days - 1)
-    return len(view.enrolled) - gone[days].reshape(times.shape)
+    return len(view.enrolled) - (ever - lately)[days].reshape(times.shape)
 
 
 def on_holiday(view: CourseView, times: ArrayLike) -> np.ndarray:

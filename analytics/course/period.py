@@ -107,11 +107,22 @@ def new_term(events: pd.DataFrame, settings: CourseSettings) -> pd.Timestamp | N
         if is_intake and gone > stayed and arrival - began >= INTAKE_DAYS:
             day, learner = visits()
             theirs = (day >= began) & (day < arrival)
-            if _learners_each_week(day[theirs], learner[theirs]).max() > before.sum() / 2:
+            if active_within(WEEK, day[theirs], learner[theirs], arrival).max() > before.sum() / 2:
                 began = int(arrival)
     found = origin + began * DAY
     one_class = pd.Timestamp(settings.teaching_start) < found - SILENT_DAYS * DAY
     return None if not began or one_class or pd.Timestamp(settings.teaching_end) < found else found
+
+
+def active_within(span: int, day: np.ndarray, learner: np.ndarray, days: int) -> np.ndarray:
+    """For each of `days`, how many different learners were active in the `span` days up to it.
+
+    `day` and `learner` list the visits, each learner's in order.
+    """
+    # A visit counts until the learner's next, and for the span at most.
+    following = pd.Series(day).groupby(learner).shift(-1).to_numpy()
+    until = np.fmin(following, day + span).astype("int64")
+    return (np.bincount(day, minlength=days) - np.bincount(until, minlength=days)[:days]).cumsum()
 
 
 def _busy_span(events: pd.DataFrame) -> tuple[pd.Timestamp, pd.Timestamp]:
@@ -128,7 +139,7 @@ def _busy_span(events: pd.DataFrame) -> tuple[pd.Timestamp, pd.Timestamp]:
     busy = QUIET * typical(visits)
     opens = (active >= busy / WEEK) & (visits[WEEK - 1 :] >= busy) | (share_gone > STRAY_SHARE)
     # The end goes by how many came, not how often, so a class that looks in once has come back.
-    people = _learners_each_week(day, learner)
+    people = active_within(WEEK, day, learner, len(active))
     enough = max(QUIET * typical(people), min(2, people.max()))
     taught = (active > 0) & (people >= enough)
     last = max(np.flatnonzero(taught).max(initial=0), np.argmax(share_gone >= 1 - STRAY_SHARE))
@@ -153,12 +164,3 @@ def _visits(events: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     ids = events[col.LEARNER].cat
     cells = (days - days[0]).astype("int64") * len(ids.categories) + ids.codes.to_numpy()
     return np.divmod(pd.unique(cells), len(ids.categories))
-
-
-def _learners_each_week(day: np.ndarray, learner: np.ndarray) -> np.ndarray:
-    """For each day, how many different learners were active in the week up to it."""
-    # A visit counts until the learner's next, and for a week at most.
-    following = pd.Series(day).groupby(learner).shift(-1).to_numpy()
-    until = np.fmin(following, day + WEEK).astype("int64")
-    size = day[-1] + 1
-    return (np.bincount(day) - np.bincount(until, minlength=size)[:size]).cumsum()
