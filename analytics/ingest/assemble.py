@@ -1,16 +1,17 @@
 """From a source's columns, each indexed by line, to the batch that the store takes."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from analytics.ingest.columns.identity import nobody, with_test_students_as_staff
+from analytics.ingest.columns.identity import lowered, nobody, with_test_students_as_staff
 from analytics.ingest.reading.table import Table
 from analytics.store.batch import OF_PEOPLE, Batch
 
 NOBODY = "It names nobody"
-NAMING = ["source_id", "other_ids", "name", "email", "twin"]
+OF_A_KEY = ("source_id", "id_space", "other_ids", "name", "email", "twin")
 
 
 def assemble(
@@ -47,17 +48,21 @@ def assemble(
 
 def _numbered(rows: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
     """Each row's person, and a row for each person with the last that was said of them."""
-    # A log says the same few things on a million rows.
-    saying = rows.groupby(list(rows.columns), dropna=False, sort=False).ngroup().to_numpy()
+    saying = np.arange(len(rows))
+    if "line" not in rows or rows["line"].hasnans:  # a log says the same few things on each row
+        saying = rows.groupby(list(rows.columns), dropna=False, sort=False).ngroup().to_numpy()
     said = rows[~pd.Index(saying).duplicated()]
-    known = said.reindex(columns=NAMING).astype("str").apply(lambda cells: cells.str.lower())
-    name = (known["name"] + known["twin"]).fillna(known["name"])
-    # On a list, brothers and sisters may share a parent's address; elsewhere a name is retyped.
-    address = known["email"] + name.fillna("") if "listed" in said else known["email"]
-    rest = known["other_ids"].fillna("") + "\n" + address.fillna(name).fillna("")
-    space = said["id_space"].fillna("") if "id_space" in said else ""
-    person, _ = pd.factorize((known["source_id"] + "\t" + space).fillna("\n" + rest))
-    people = said.groupby(person).last()
+    keys = map(partial(_key, "listed" in said), *(lowered(said, column) for column in OF_A_KEY))
+    person, persons = pd.factorize(np.fromiter(keys, "object"))
+    people = said.groupby(person).last() if len(persons) < len(said) else said
     if "acts_as_staff" in said:
-        people["acts_as_staff"] = said.groupby(person)["acts_as_staff"].any()
-    return person[saying], people.assign(person=people.index)
+        people["acts_as_staff"] = said.groupby(person)["acts_as_staff"].any().array
+    return person[saying], people.reset_index(drop=True).assign(person=range(len(people)))
+
+
+def _key(listed: bool, id_: str, space: str, others: str, name: str, email: str, twin: str) -> str:
+    """The same for the rows of one file that are about one person."""
+    if id_:
+        return f"{id_}\t{space}"
+    # On a list, brothers and sisters may share a parent's address; elsewhere a name is retyped.
+    return f"\n{others}\n{email}{name + twin if listed or not email else ''}"

@@ -134,7 +134,7 @@ def screens(held: CourseSummary) -> tuple[list[str], list[str]]:
         "Progress": (held.events, "a log"),
         "Learning styles": (held.styles, "questionnaire results"),
         "Marks": (held.marks or held.register, "a gradebook or mark sheet"),
-        "Compare": (held.groups > 1 or held.traits or held.answers, "a class list with groups"),
+        "Compare": (held.groups > 1 or held.traits or held.answers, "groups, or a survey"),
     }
     ready = [name for name, (has, _) in offers.items() if has]
     wanting = [f"{name}: add {file}." for name, (has, file) in offers.items() if not has]

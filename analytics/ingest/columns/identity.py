@@ -21,6 +21,8 @@ SUMMARIES = {
     "mittelwert", "summe", "gesamt",
 }  # fmt: skip
 ROW_NUMBERS = "It numbers the rows"
+NAMESAKES = "Some rows have the same name and nothing else. Check them under Data › Class list."
+NAMING = ("name", "source_id", "other_ids", "email")  # the columns that `who` gives
 ALSO_NAMES = {"max", "min", "mean", "sum", "mode", "sd"}
 
 _TRIAL = "(?:teste?|d[eé]mo|preview|dummy|prueba|prova|тестовый|テスト|测试|測試)"
@@ -71,8 +73,7 @@ def who(table: Table, **instead: pd.Series | None) -> pd.DataFrame:
 
 def nobody(people: pd.DataFrame) -> pd.Series:
     """For each row, whether it has no id, name or address."""
-    naming = people.columns.intersection(["source_id", "other_ids", "name", "email"])
-    return people[naming].isna().all(axis=1)
+    return people[[column for column in NAMING if column in people]].isna().all(axis=1)
 
 
 def with_test_students_as_staff(table: Table, people: pd.DataFrame) -> pd.DataFrame:
@@ -92,33 +93,37 @@ def with_test_students_as_staff(table: Table, people: pd.DataFrame) -> pd.DataFr
 def listed(table: Table, people: pd.DataFrame) -> pd.DataFrame:
     """`people` as a class list: each row is someone else, even under a name or id that repeats."""
     people = people.assign(listed=True, line=people.index)
-    live = people[table.live].reindex(columns=["source_id", "other_ids", "name", "email"])
-    live = live.astype("str")
-    if len(shared := _shared_ids(table, live)):
+    if len(shared := _shared_ids(table, people[table.live])):
         people["source_id"] = people["source_id"].mask(table.at(shared))
-        live.loc[shared, "source_id"] = None
-    names = live["name"][live.drop(columns="name").isna().all(axis=1)].dropna().str.lower()
-    if names.duplicated().any():
+    live = people[table.live]
+    rows = zip(live.index, *(lowered(live, column) for column in NAMING), strict=True)
+    names = pd.Series({line: name for line, name, *rest in rows if name and not any(rest)})
+    if not names.is_unique:
         twins = names[names.duplicated(keep=False)]
         people["twin"] = f"{table.digest[:8]}-" + twins.groupby(twins).cumcount().astype("str")
-        table.note(
-            "Some rows have the same name and nothing else. Check them under Data › Class list."
-        )
+        table.note(NAMESAKES)
     return people
+
+
+def lowered(people: pd.DataFrame, column: str) -> list[str]:
+    """A column in lower case, with "" for a blank, or throughout if there is no such column."""
+    cells = people[column].tolist() if column in people else [None] * len(people)
+    return [cell.lower() if isinstance(cell, str) else "" for cell in cells]
 
 
 def _shared_ids(table: Table, people: pd.DataFrame) -> pd.Index:
     """The lines whose id is given to several people. It is nobody's, or it would join them."""
-    id_ = people["source_id"].str.lower()
-    first = people.groupby(id_)["name"].transform("first")
-    both = people["name"][people["name"].notna() & (first != people["name"]) & first.notna()]
-    shared = id_.isin(id_[[line for line, name in both.items() if not alike(name, first[line])]])
+    ids, first, doubtful = lowered(people, "source_id"), dict[str, str](), set()
+    for id_, name in zip(ids, lowered(people, "name"), strict=True):
+        if id_ and name and first.setdefault(id_, name) != name and not alike(name, first[id_]):
+            doubtful.add(id_)
+    shared = people.index[[id_ in doubtful for id_ in ids]]
     column = table.column(col.LEARNER if table.gives(col.LEARNER) else "who")
-    if shared.mean() > 0.5:  # as when roll numbers start again in each class
+    if len(shared) > len(people) / 2:  # as when roll numbers start again in each class
         table.skip(column, "Different people have the same number in it")
         return people.index
-    table.reject_cells(table.at(people.index[shared]), "Several people have this id", column)
-    return people.index[shared]
+    table.reject_cells(table.at(shared), "Several people have this id", column)
+    return shared
 
 
 def joined(parts: list[pd.Series], separator: str) -> pd.Series | None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analytics.ingest.columns.figure_rows import FEWEST, MOST_FIGURES, figures_among
-from analytics.ingest.columns.identity import ALSO_NAMES, SUMMARIES, identity_columns
+from analytics.ingest.columns.identity import ALSO_NAMES, NAMING, SUMMARIES, identity_columns
 from analytics.ingest.columns.sheet_items import MAXIMUM
 from analytics.ingest.options import Question
 from analytics.ingest.reading.numbers import number_in
@@ -149,7 +149,7 @@ def exclude_figures(table: Table, people: pd.DataFrame, columns: set[int]) -> No
 
 def _labels(people: pd.DataFrame) -> pd.Series:
     label = pd.Series(index=people.index, dtype="str")
-    for part in ("name", "source_id", "other_ids", "email"):
+    for part in NAMING:
         label = label.fillna(people[part]) if part in people else label
     return label
 
