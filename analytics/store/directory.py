@@ -5,7 +5,6 @@ Each course's part lies in its own cache, so an undo, an erasure or its deletion
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from threading import Lock
 
 import cachetools
@@ -30,8 +29,7 @@ PEOPLE = """
     FROM people p LEFT JOIN entered_people e USING (learner_id) ORDER BY learner_id"""
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(msgspec.Struct, frozen=True, gc=False):
     """Someone as one course has them."""
 
     learner_id: str
@@ -107,7 +105,7 @@ def _unreal(clues: Clues) -> Clues:
         tuple((f"simulated {space}", id_) for space, id_ in some)
         for some in (clues.ids, clues.counted)
     )
-    return replace(clues, ids=ids, counted=counted, addresses=(), numbers=())
+    return msgspec.structs.replace(clues, ids=ids, counted=counted, addresses=(), numbers=())
 
 
 def _joined(courses: Sequence[Course]) -> tuple[People, dict[str, dict[str, int]]]:

@@ -8,10 +8,11 @@ apart. docs/across-courses.md has the rules in words.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
 from functools import cache, partial
 from itertools import combinations, product
 from typing import Any
+
+import msgspec
 
 from analytics.names import alike, bare_id, is_whole_name, name_key, words
 from analytics.people.identity.records import Record
@@ -31,8 +32,7 @@ Id = tuple[str, str]  # whose numbering it is, and the id without case or leadin
 Entry = tuple[str, str]  # a plain number, and the key of a whole name beside it
 
 
-@dataclass(frozen=True)
-class Clues:
+class Clues(msgspec.Struct, frozen=True, gc=False):
     """What one course knows of someone that another course could know too."""
 
     key: str  # the terms of a split course share it
