@@ -26,6 +26,7 @@ TYPES = {
     "contacts": "Int64", "last_contact": "datetime64[us]", "severity": "str",
     "latest": "datetime64[us]",
 }  # fmt: skip
+NO_FLAG = {"flagged": False, "severity": None, "reasons": ""}  # nobody can act on a past course
 MOST_NAMESAKES = 10
 MOST_AT_ONCE = 30  # people; each may need a dozen courses summed up
 
@@ -149,7 +150,8 @@ def courses_of(person: Person) -> pd.DataFrame:
             rows.append(row | {"status": EARLIER})
         else:
             status = WITHDRAWN if theirs.withdrawn else FINISHED if whole.over else RUNNING
-            rows.append(row | asdict(theirs) | {"status": status, "latest": whole.latest})
+            row |= asdict(theirs) | {"status": status, "latest": whole.latest}
+            rows.append(row if status == RUNNING else row | NO_FLAG)
     table = pd.DataFrame(rows).assign(name=person.name).reindex(columns=COLUMNS).astype(TYPES)
     order = in_order(table["course"])
     return table.iloc[

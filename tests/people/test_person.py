@@ -2,7 +2,7 @@
 
 import io
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import pypdf
 import pytest
@@ -10,6 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 from analytics import api
 from analytics.errors import NotAllowed
+from analytics.outline.course_settings import change_settings
 from analytics.people import concerns, standing
 from analytics.people.parents_evening import parents_page
 from analytics.people.person import search
@@ -94,6 +95,14 @@ def test_flags_in_several_subjects_stay_listed_after_a_contact(school, cli):
     assert (row["year"], row["learner_id"], row["subjects"]) == ("Year 9", "S1042", 2)
     found = api.person(school, "S1042")
     assert rows(found, "flagged", "contacts") == [(True, 0), (False, 1)]
+
+
+def test_a_finished_course_has_no_flag(school):
+    maths = school.course("Maths")
+    change_settings(maths, teaching_end=maths.now().date() - timedelta(days=1))
+    found = api.person(school, "S1042").set_index("course")
+    assert found.loc["Maths", ["status", "flagged", "reasons"]].tolist() == ["finished", False, ""]
+    assert found.at["History", "flagged"]
 
 
 @pytest.mark.parametrize(
