@@ -4,7 +4,6 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from analytics import sign_in
-from analytics.errors import AnalyticsError, NotEnoughData
 from analytics.locations import default_workspace
 from pages.shell import guard, startup
 
@@ -19,14 +18,10 @@ def main() -> None:
     from pages.widgets import show
 
     st.set_page_config(page_title="StudyPath", page_icon=show.MARK, layout="wide")
-    try:
+    with show.problem_in_place():
         page = navigation.chosen_page(gate.admit(SIGN_IN))
         show.begin()
         page.run()
-    except NotEnoughData as error:
-        show.notice(str(error))
-    except AnalyticsError as error:
-        show.problem(str(error))
 
 
 # With a callable, Streamlit never runs a file in pages/ without coming through `main` first.

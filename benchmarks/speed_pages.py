@@ -23,13 +23,18 @@ from benchmarks.speed_courses import LARGEST, SMALL, add, forget_results
 from pages.shell.navigation import SECTIONS
 from tests.browser import chromium, free_port, new_tab, running, serving, visit
 
-EVERY_PAGE = [screen.title for screens in SECTIONS.values() for screen in screens]
+EVERY_PAGE = [
+    screen.title
+    for screens in SECTIONS.values()
+    for screen in screens
+    if screen.needs != "a server"
+]
 A_CLASS = ["This week", "Learners", "Next steps", "Marks", "Progress", "Learning styles"]
 # The pages to open in each course. To keep the run short, lists are tried only in the first, and
 # buttons in the first two.
 TOURS = {
     SMALL: EVERY_PAGE,
-    LARGEST: [*A_CLASS, "Class list", "Course outline"],
+    LARGEST: [*A_CLASS, "Data"],
     "7 learners": A_CLASS[:4],
     "30,000 learners": A_CLASS[:4],
     "600 mark columns": A_CLASS[:4],
@@ -39,8 +44,8 @@ DISTRICT, DISTINCT = 1500, 5
 # settings outdates results, and the second round would be cold.
 BUTTONS = {
     ("Marks", "Work"): ["Save"],
-    ("Class list", None): ["Save changes"],
-    ("Course settings", None): ["Save"],
+    ("Data", "Class list"): ["Save changes"],
+    ("Data", "Settings"): ["Save"],
     ("This week", "Who is listed"): ["Save"],
     ("This week", "The list"): ["Follow up", "Only save the note", "Week before", "Back to now"],
     ("This week", "Write to them"): ["as contacted", "Undo"],

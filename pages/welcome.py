@@ -5,6 +5,7 @@ import streamlit as st
 from analytics.course import clock
 from analytics.locations import APP
 from pages.parts.data import platforms
+from pages.parts.outline.new_courses import BY_HAND
 from pages.widgets import context, show
 
 HOMES = {"administrator": "courses", "researcher": "benchmark"}
@@ -35,8 +36,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     demo = workspace.viewer.role == "owner" and st.button(
         "Look around a simulated school", icon=":material/school:"
     )
-    if st.button("No platform? Write a course here", type="tertiary", icon=":material/edit:"):
-        context.go("outline")
+    if st.button(BY_HAND, type="tertiary", icon=":material/edit:"):
+        context.go("data", fold=BY_HAND)
 if demo:
     from analytics.demo.school import load_demo
 

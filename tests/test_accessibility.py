@@ -48,13 +48,18 @@ def test_no_page_has_a_grave_fault_or_calls_another_host(workspace, browser, mon
 
     with serving(workspace.path) as url:
         visit(tab, f"{url}/privacy?course={course.name}")
+        found += faults(tab)
         for screens in SECTIONS.values():
-            for screen in screens:
+            for screen in (one for one in screens if one.needs != "a server"):
                 menu = tab.get_by_test_id("stSidebarNav")
                 menu.get_by_role("link", name=screen.title, exact=True).click()
                 tab.get_by_role("heading", name=screen.title, level=1).wait_for()
                 settle(tab)
                 found += faults(tab)
+        for name in ("Class list", "Outline", "Settings"):  # of Data, the last in the menu
+            tab.get_by_role("tab", name=name).click()
+            settle(tab)
+            found += faults(tab)
         visit(tab, f"{url}/learner?course={course.name}")
         found += faults(tab)
         tab.emulate_media(color_scheme="dark")

@@ -145,15 +145,22 @@ def named_in(course):
 @pytest.mark.parametrize(
     ("role", "courses", "sees_names", "never"),
     [
-        ("teacher", [OURS], False, {"access", "benchmark"}),
-        ("researcher", [OURS], False, {"access", "this_week", "data", "people", "links"}),
+        ("teacher", [OURS], False, {"privacy: Audit log", "benchmark"}),
+        ("researcher", [OURS], False, {"privacy: Audit log", "this_week", "data"}),
         (
             "administrator",
             [],
             False,
-            {"this_week", "learner", "learners", "next_steps", "people", "links"},
+            {
+                "this_week",
+                "learner",
+                "learners",
+                "next_steps",
+                "data",
+                "privacy: One learner's data",
+            },
         ),
-        ("administrator", [], True, {"people", "links", "settings"}),
+        ("administrator", [], True, {"data"}),
     ],
 )
 def test_each_role_gets_only_what_it_may_see(
@@ -168,7 +175,7 @@ def test_each_role_gets_only_what_it_may_see(
     tour = Tour(monkeypatch, THEIRS)  # as if by its address
     sent = tour.sent
     assert "progress" in tour.offered
-    assert not never & set(tour.offered)
+    assert not never & set(tour.said)
     assert any(word in sent for word in named_in(OURS)) == (role == "teacher")
     assert any(word in sent for word in named_in(THEIRS)) == sees_names
     assert (THEIRS.encode() in sent) == (role == "administrator")

@@ -70,7 +70,7 @@ def _check_period(view: CourseView, settings: CourseSettings, changes: dict[str,
     if start > last and not view.now.normalize() <= start <= first + EARLY_VISITS:
         raise AnalyticsError(
             f"Teaching would begin after all the activity, which ends on {wording.day(last)}.",
-            "Check the year. For a new class, copy the course under Data › Outline.",
+            "Check the year. For a new class, copy the course under Data › Settings.",
         )
     if changes.get("teaching_end") and pd.Timestamp(settings.teaching_end) < first:
         raise AnalyticsError(

@@ -42,7 +42,8 @@ def draft(view: CourseView) -> pd.DataFrame:
     """The resources in order, with gaps filled from the log. `drafted` rows are not saved yet.
 
     The order and the lessons are the ledger's. Where titles give no units, a lesson is the week in
-    which the class got there. What half the class opened is required.
+    which the class got there. What counts for finishing is required, so that
+    the outline and Progress agree.
     """
     about, core = ledger(view).items.iloc[: len(view.resources)], course_core(view)
     rows = course_order(view).assign(order=about["order"])
@@ -50,13 +51,9 @@ def draft(view: CourseView) -> pd.DataFrame:
     rows = rows.assign(placed=announced(view) | (rows["opened_by"] > 0)).sort_values("order")
     drafted = rows["position"].isna() & rows["placed"]
     lessons = _drafted_lessons(view, rows[drafted & rows["lesson"].isna() & is_material(rows)])
-    is_work = (about["role"][rows.index] != PLACE) & ~rows["deleted"]
-    popular = is_work & (rows["opened_by"] >= max(len(view.learners) / 2, 1))
-    required = {
-        "required": rows["required"] | rows.index.isin(core.resources.index),
-        "outline": is_work & rows["listed"],
-        "class": popular & ~about["unseen"][rows.index],
-    }[core.basis]
+    required = rows["required"] | rows.index.isin(core.resources.index)
+    if core.basis == "outline":  # also work of which there is no record yet
+        required |= (about["role"][rows.index] != PLACE) & ~rows["deleted"] & rows["listed"]
     rows = rows.assign(
         position=rows["placed"].cumsum().where(rows["placed"]).astype("float64"),
         title=own_titles(rows),
@@ -95,7 +92,7 @@ def summary(outline: pd.DataFrame) -> str:
     live = outline[is_material(outline)]
     lessons = len(live[["module", "lesson"]].dropna(subset="lesson").drop_duplicates())
     where = f" in {counted(lessons, 'lesson')}" if lessons else ""
-    return f"{counted(len(live), 'resource')}{where}, {live['required'].sum():,} required."
+    return f"{counted(len(live), 'item')}{where}, {live['required'].sum():,} required."
 
 
 def as_catalogue(outline: pd.DataFrame) -> pd.DataFrame:
@@ -212,7 +209,7 @@ def is_web_address(url: object) -> bool:
 def _check(outline: pd.DataFrame, changed: pd.DataFrame) -> None:
     for row in outline[changed.any(axis=1)].itertuples():
         if pd.isna(row.title):
-            raise AnalyticsError("A resource has no title.", "Give it one.")
+            raise AnalyticsError("An item has no title.", "Give it one.")
         if changed.at[row.Index, "url"] and pd.notna(row.url) and not is_web_address(row.url):
             raise AnalyticsError(
                 f"The link of “{row.title}” is not a web address.",

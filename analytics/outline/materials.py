@@ -54,9 +54,9 @@ def add_resource(course: Course, new: NewResource) -> str:
     """
     view, material = course.view(), new.material
     if not new.title.strip():
-        raise AnalyticsError("The resource has no title.", "Give it one.")
+        raise AnalyticsError("The item has no title.", "Give it one.")
     if not (new.url + material.body + material.quiz).strip():
-        raise AnalyticsError("The resource is empty.", "Give it a link, a text or questions.")
+        raise AnalyticsError("The item is empty.", "Give it a link, a text or questions.")
     rows, resource_id = grid.draft(view), f"own-{secrets.token_hex(4)}"
     kind = new.kind or ("test" if material.questions else "link" if new.url else "content")
     row = {name: getattr(new, name).strip() or None for name in grid.TEXTS} | {

@@ -21,10 +21,6 @@ ROLES = ("learner", "staff")
 CORRECTABLE = ("role", "group", "withdrawn")
 
 
-def summary(course: Course) -> stored.CourseSummary:
-    return stored.summary(course)
-
-
 def everyone(course: Course) -> pd.DataFrame:
     """`Course.people`, staff first, with names fit to show and `why` each has their role."""
     people = course.people()

@@ -1,6 +1,7 @@
 """All that is held on one learner, as a page that a parent can read and the same tables as CSV."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from html import escape
 
@@ -10,6 +11,7 @@ import pandas as pd
 from analytics import wording
 from analytics.attention import attention
 from analytics.course import col
+from analytics.course.pseudonyms import name_replacer
 from analytics.output.exports import csv_file, file_name, zipped
 from analytics.people.erasure import held_on
 from analytics.plan import plan
@@ -56,6 +58,7 @@ HEADINGS = {
     "platform_roles": "The platform's number for their role",
     "file": "From",
 }
+FREE_TEXT = {"followups": "note", "responses": "text", "answers": "answer"}  # may name others
 # These say how a file was read, and nothing of the person.
 OF_THE_FILE = ["only_mentioned", "tells_withdrawals", "twin", "label"]
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>{name}</title><style>
@@ -102,12 +105,22 @@ def _files(course: Course, learner_id: str) -> list[tuple[str, bytes]]:
         col.RESOURCE: whole.resources.set_index(col.RESOURCE)["title"].to_dict(),
         col.ASSESSMENT: marks.set_index(col.ASSESSMENT)["title"].to_dict(),
     }
+    name = called(course, learner_id)
+    people = course.people()
+    namesakes = people[col.LEARNER][people["name"] == name]  # a note's name may be their own
+    without = name_replacer(
+        whole, defaultdict(lambda: "[a classmate]", dict.fromkeys(namesakes, ""))
+    )
+    for table, column in FREE_TEXT.items():
+        parts[table] = [
+            rows.assign(**{column: rows[column].map(without, na_action="ignore")})
+            for rows in parts[table]
+        ]
     tables = {
         SECTIONS.get(table, table): _readable(table, pd.concat(filled, ignore_index=True), titles)
         for table, pieces in parts.items()
         if (filled := [rows for rows in pieces if len(rows)])
     }
-    name = called(course, learner_id)
     page = PAGE.format(
         name=escape(name),
         course=escape(course.name),

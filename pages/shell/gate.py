@@ -32,7 +32,7 @@ def admit(sign_in: SignIn | None) -> Workspace:
     elif before and before.rights_withdrawn():
         # Receipts and results from when they could see more go. Their place and typing stay.
         for key in map(str, list(st.session_state)):
-            if not (key.endswith(" tab") or drafts.is_part_of_one(key)):
+            if not (key.endswith((" tab", " open")) or drafts.is_part_of_one(key)):
                 del st.session_state[key]
     st.session_state["workspace"] = workspace
     st.session_state["public_url"] = sign_in.public_url if sign_in else None

@@ -50,13 +50,8 @@ SECTIONS = {
         Screen("papers", "The papers", "article", "researches"),
     ),
     "Set up": (
-        Screen("data", "Add data", "upload", "teaches"),
-        Screen("people", "Class list", "group", "teaches", "a course"),
-        Screen("outline", "Course outline", "list_alt", "teaches", "a course"),
-        Screen("links", "Learners' links", "qr_code", "teaches", "a course"),
-        Screen("settings", "Course settings", "settings", "teaches", "a course"),
-        Screen("privacy", "Privacy", "shield", "anyone", "a course"),
-        Screen("access", "Staff access", "key", "manages", "a course"),
+        Screen("data", "Data", "upload", "teaches"),
+        Screen("privacy", "People and privacy", "shield", "anyone", "a server"),
     ),
 }
 # Opened from other screens, and not from the menu.
@@ -70,6 +65,7 @@ def chosen_page(workspace: Workspace) -> st.Page:
     """
     courses = workspace.courses()
     standing, at_hand = _standing(workspace, courses), _at_hand(courses)
+    at_hand = at_hand | {"a server"} if context.public_url() else at_hand - {"a server"}
 
     def pages(screens: Sequence[Screen], *, listed: bool = True) -> list[st.Page]:
         return [

@@ -14,10 +14,10 @@ first edit on it is drawn from the values that it had then, and only edited fiel
 
 import dataclasses
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -32,23 +32,23 @@ class _Kept:
     """What a draft remembers from run to run."""
 
     opened_with: Mapping[str, Any]
-    round: int  # part of its widgets' keys, since only a new key empties a widget
-    edited: bool = False
     pressed: bool = False
+    edited: set[str] = dataclasses.field(default_factory=set)  # the keys of those widgets
     keys: dict[str, str] = dataclasses.field(default_factory=dict)  # of widgets, by label
     grids: dict[str, tuple[pd.DataFrame, dict]] = dataclasses.field(default_factory=dict)
     told_of: dict[str, Any] = dataclasses.field(default_factory=dict)  # clashes, by label
 
 
 class Draft:
-    def __init__(self, key: str, saved: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, key: str, saved: Mapping[str, Any] | None = None, added: int = 0) -> None:
         """`key` says what the form is about, such as which course. `saved` is all that it is
-        drawn from, as stored now; a form that only adds something needs none."""
-        self.key, self.button_key, self._saved = key, f"save {key}", saved or {}
+        drawn from, as stored now; a form that only adds something needs none. If such a form
+        says how many are `added` so far, its next entry outlasts a restart of the server too."""
+        self.key, self._saved, self._added = key, saved or {}, added
         kept = _drafts().get(key)
-        self._just_opened, self._in_form = kept is None, False
+        self._just_opened = kept is None
         if kept is None or not (kept.edited or kept.pressed):
-            kept = _drafts()[key] = _Kept(dict(self._saved), _rounds(_viewer())[key])
+            kept = _drafts()[key] = _Kept(dict(self._saved))
         self._kept, kept.pressed = kept, False
 
     def __getitem__(self, field: str) -> Any:
@@ -58,7 +58,6 @@ class Draft:
     @contextmanager
     def form(self, **look: Any) -> Iterator[None]:
         """A container for the fields, which says so while they hold something unsaved."""
-        self._in_form = True
         with st.container(**look):
             yield
             if self._kept.edited:
@@ -71,11 +70,14 @@ class Draft:
         """Any of Streamlit's inputs, with its usual arguments but no key. Returns its value."""
         default = [look.get(name) for name in ("value", "index", "default")]
         key = self._key(label, repr((given, default)))
-        return widget(label, *given, key=key, on_change=self._edit, persist_state="session", **look)
+        edit = partial(self._kept.edited.add, key)
+        return widget(label, *given, key=key, on_change=edit, persist_state="session", **look)
 
     def day(self, label: str, saved: date | None = None, **look: Any) -> date | None:
         """A date that can be cleared, which Streamlit allows only if its default is empty."""
-        st.session_state.setdefault(self._key(label, repr(saved)), saved)
+        key = self._key(label, repr(saved))
+        if saved:
+            st.session_state.setdefault(key, saved)
         first, last = date(1990, 1, 1), date(2099, 12, 31)
         return self.field(st.date_input, label, None, first, last, format="YYYY-MM-DD", **look)
 
@@ -89,7 +91,7 @@ class Draft:
         grids[key] = (rows, cells)
 
         def edit() -> None:
-            self._edit()
+            self._kept.edited.add(key)
             grids[key] = (rows, st.session_state[key]["edited_rows"])
 
         look = {"hide_index": True, "placeholder": "", **look}
@@ -97,19 +99,19 @@ class Draft:
 
     def button(self, label: str, **look: Any) -> bool:
         """A button that saves. A draft may have several."""
-        button = st.button if self._in_form else st.form_submit_button
-        key = f"{self.button_key} {label}"
-        if pressed := button(label, key=key, on_click=self._press, **look):
+        if pressed := st.button(
+            label, key=f"save {self.key} {label}", on_click=self._press, **look
+        ):
             st.session_state["draft in hand"] = self.key
         return pressed
 
     def _key(self, label: str, default: str) -> str:
-        """Until the first edit, a new default makes a new widget."""
-        key = f"typed {self.key} {self._kept.round} {label} {zlib.crc32(default.encode())}"
+        """Until the first edit, a new default makes a new widget. Only a new key empties one, but
+        a counter would not outlast a restart, after which the browser still has the typing."""
+        key = f"typed {self.key} {self._added} {label} {zlib.crc32(default.encode())}"
+        while key in st.session_state.get("typed and closed", ()):
+            key += "+"
         return self._kept.keys.setdefault(label, key)
-
-    def _edit(self) -> None:
-        self._kept.edited = True
 
     def _press(self) -> None:
         self._kept.pressed = True
@@ -191,23 +193,13 @@ def begin() -> None:
 
 def _close(key: str) -> None:
     if kept := _drafts().pop(key, None):
-        _rounds(_viewer())[key] += 1
-        for widget in kept.keys.values():
+        st.session_state.setdefault("typed and closed", set()).update(kept.edited)
+        for widget in kept.edited:
             st.session_state.pop(widget, None)
 
 
 def _drafts() -> dict[str, _Kept]:
     return st.session_state.setdefault("open drafts", {})
-
-
-@st.cache_resource(show_spinner=False)
-def _rounds(email: str) -> Counter[str]:
-    """Outlasts the session, so that a browser that wakes from sleep finds its widgets again."""
-    return Counter()
-
-
-def _viewer() -> str:
-    return st.session_state["workspace"].viewer.email
 
 
 def _with_cells(rows: pd.DataFrame, cells: Mapping[int, Mapping[str, Any]]) -> pd.DataFrame:
@@ -228,7 +220,7 @@ def typed() -> dict[str, str]:
 
 def unsent() -> dict[str, str]:
     """Like `typed`, but the viewer's own: it outlasts a reload, and is never written to disk."""
-    return _of_viewer(_viewer())
+    return _of_viewer(st.session_state["workspace"].viewer.email)
 
 
 @st.cache_resource(show_spinner=False)

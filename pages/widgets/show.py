@@ -6,7 +6,8 @@ image. Users' text goes only through these functions, table cells and select box
 
 import math
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,6 +16,7 @@ from urllib.parse import quote
 import pandas as pd
 import streamlit as st
 
+from analytics.errors import AnalyticsError, NotEnoughData
 from analytics.output import exports
 from pages.widgets import tables
 
@@ -36,6 +38,8 @@ def begin() -> None:
     message = st.session_state["shown_message"] = st.session_state.pop("saved_message", None)
     if message:
         done(message)
+    else:  # if all below it moved up a place, a field would lose what is being typed into it
+        st.empty()
 
 
 def again() -> None:
@@ -101,7 +105,6 @@ def done(words: str) -> None:
 def saved(message: str) -> None:
     """After a change: draw the page again, with this confirmation on top."""
     st.session_state["saved_message"] = message
-    st.session_state.pop("drafts", None)
     st.rerun()
 
 
@@ -136,24 +139,40 @@ def bars(values: Sequence[float], top: float | None = None) -> str:
     return f'<span class="sp-bars" aria-hidden="true">{"".join(heights)}</span>'
 
 
-def tabs(sections: Mapping[str, Callable[[], object]], key: str) -> None:
-    """Draw only the open tab's section, so that the others cost nothing. One needs no tab."""
+def tabs(sections: Mapping[str, Callable[[], object]], key: str, kept: str = "") -> None:
+    """Draw only the open tab, and the `kept` one, so that others cost nothing. One needs no tab."""
     if len(sections) == 1:
         next(iter(sections.values()))()
     elif sections:
         drawn = st.tabs(list(sections), key=f"{key} tab", on_change="rerun")
-        for tab, section in zip(drawn, sections.values(), strict=True):
-            if tab.open:
+        for tab, (name, section) in zip(drawn, sections.items(), strict=True):
+            if tab.open or name == kept:
                 with tab:
                     section()
 
 
-def folded(label: str, section: Callable[[], object]) -> None:
-    """A section that is drawn only once it is opened. `label` is never users' text."""
-    panel = st.expander(label, key=f"{label} open", on_change="rerun")
+def folded(label: str, section: Callable[[], object], *, expanded: bool = False) -> None:
+    """A section that is drawn only while it is open. `label` is never users' text."""
+    # The widget's own state ends with its tab, so whether it is open is held beside it.
+    state, key, held = st.session_state, f"{label} fold", f"{label} open"
+    if held in state or expanded:
+        state[key] = state.get(held, expanded)
+    panel = st.expander(label, key=key, on_change=lambda: state.update({held: state[key]}))
     if panel.open:
-        with panel:
+        state[held] = True
+        with panel, problem_in_place():
             section()
+
+
+@contextmanager
+def problem_in_place() -> Iterator[None]:
+    """Show an error here, so that the rest of the screen stays within reach."""
+    try:
+        yield
+    except NotEnoughData as error:
+        notice(str(error))
+    except AnalyticsError as error:
+        problem(str(error))
 
 
 def percent(label: str, decimals: int = 0) -> Any:

@@ -80,9 +80,12 @@ def test_an_end_that_is_only_assumed_is_said_once(workspace, set_clock, page):
         text = page_text(page(name))
         assert text.count("ended with its log, and “finished” rests on that") == 1
         assert text.count("newer log") == 1
-    assert not page("outline").checkbox[0].value
+    assert not page("data", tab="Outline").checkbox[0].value
     change_settings(course, teaching_end=date_of(25))
-    assert "rests on" not in page_text(page("progress")) and page("outline").checkbox[0].value
+    assert (
+        "rests on" not in page_text(page("progress"))
+        and page("data", tab="Outline").checkbox[0].value
+    )
 
 
 def test_a_replay_after_the_end_shows_the_course_as_it_ended(workspace, set_clock):

@@ -2,16 +2,11 @@ from analytics.recommend.lists import recommend
 from tests.browser import new_tab, serving, settle, visit
 from tests.builders import page_text, real
 from tests.ingest.uploads import add, rows
+from tests.screens import open_tab
 
 
 def control(widgets, label):
     return next(widget for widget in widgets if widget.label == label)
-
-
-def on_tab(app, key, label):
-    """A test's app forgets the open tab at every run."""
-    app.session_state[f"{key} tab"] = label
-    return app.run()
 
 
 def test_dublin_goes_in_unedited_in_a_real_browser(browser, workspace):
@@ -29,7 +24,7 @@ def test_dublin_goes_in_unedited_in_a_real_browser(browser, workspace):
         tab.get_by_text("has 113 learners").wait_for()
         tab.get_by_role("button", name="See who needs you").click()
         tab.get_by_role("heading", name="This week").wait_for()
-        tab.get_by_text("· 113 learners").wait_for()
+        tab.get_by_text("113 learners · ").wait_for()
         visit(tab, f"{url}/progress")
         tab.get_by_test_id("stVegaLiteChart").first.wait_for()
         visit(tab, f"{url}/next_steps")
@@ -62,26 +57,24 @@ def test_an_unknown_file_is_mapped_on_the_page_and_can_be_undone(page, workspace
 
 
 def test_the_sample_class_is_labelled_as_simulated(page, workspace):
-    app = on_tab(page("data"), "data", "Templates and sample")
-    control(app.button, "Add the sample class").click()
-    assert "has 28 learners and 2 staff" in page_text(on_tab(app, "data", "Templates and sample"))
+    app = page("data", fold="A sample class, and blank templates")
+    control(app.button, "Add the sample class").click().run()
+    assert "has 28 learners and 2 staff" in page_text(app)
     assert workspace.courses()[0].view().settings.simulated
 
 
 def test_the_class_list_matches_and_withdraws(page, workspace):
     add(workspace, "id,name\ns1,Robert Jones\ns2,Ada Lee\n", "name,Quiz /10\nRob Jones,7\n")
     add(workspace, "id,name\ns1,Robert Jones\n")
-    app = page("people", course="Class")
+    app = open_tab(page, "Class list")
     assert (
         "1 learner could not be matched between the files. 1 learner may have left."
         in page_text(app)
     )
-    on_tab(app, "people", "Match people").radio[0].set_value("s1")
-    control(app.button, "Save answers").click()
-    on_tab(app, "people", "Match people")
-    control(on_tab(app, "people", "Withdrawals").button, "Withdraw them").click()
-    on_tab(app, "people", "Withdrawals")
-    assert "There is nothing to check" in page_text(app)
+    app.radio[0].set_value("s1")
+    control(app.button, "Save answers").click().run()
+    control(app.button, "Withdraw them").click().run()
+    assert "Who is who?" not in page_text(app) and "Have they left?" not in page_text(app)
     assert rows(workspace.course("Class").people(), "learner_id", "status") == [
         ("s1", "enrolled"),
         ("s2", "withdrawn"),

@@ -17,6 +17,7 @@ from analytics.store.entries import WrittenAnswer
 from analytics.store.imports import undo
 from tests.ingest.test_who_is_who import log, written
 from tests.ingest.uploads import add, file, rows, snapshot
+from tests.screens import open_tab
 
 pytestmark = pytest.mark.slow
 
@@ -58,13 +59,10 @@ def test_a_resit_and_a_numbered_sheet_add_nobody(class_of_21, workspace):
 def test_each_suggestion_is_answered_by_itself_and_a_refusal_lasts(class_of_21, workspace, page):
     course, people = class_of_21, len(class_of_21.people())
     course.save(WrittenAnswer("116", "r", datetime(2021, 1, 1), "Daniel's"))
-    app = page("people", course="Class")
-    app.session_state["people tab"] = "Match people"
-    app.run()
+    app = open_tab(page, "Class list")
     at = list(asked(course)).index
     app.radio[at("116")].set_value("")  # Daniel Ryan is not Danielle Ryan
     app.radio[at("104")].set_value("S2004")  # Jon Murphy is John Murphy
-    app.session_state["people tab"] = "Match people"
     next(button for button in app.button if button.label == "Save answers").click().run()
     assert len(course.people()) == people - 1
     undo(course, 1)

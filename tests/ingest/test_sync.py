@@ -355,7 +355,7 @@ def test_the_data_screen_takes_the_answer_and_later_files_reuse_it(sync, workspa
     control(app.button, "Add more files").click().run()
     assert control(app.selectbox, "Which is it?").value is None
     control(app.button, "Leave it out").click().run()
-    assert app.tabs[0].label == "Add files"
+    assert "your answer" not in page_text(app)
     rows = sync({"9A/week 2.csv": UNSURE.replace("03/", "10/")})
     assert [status for *_, status in rows] == ["unchanged", "added", "skipped"]
     assert workspace.course("9A").whole().events["time"].dt.month.tolist() == [4, 4]

@@ -9,6 +9,7 @@ from tests.browser import settle, visit
 from tests.school import school
 
 expect.set_options(timeout=30_000)
+LINKS = "data?tab=Class list&fold=Give learners a link to their own page"
 TRAP = "<img src=/trap> ![x](/trap)"
 
 
@@ -59,16 +60,15 @@ def server(workspace, browser):
 
 def test_a_course_goes_from_nothing_to_two_learners_marks(server, workspace, browser):
     teacher = server.sign_in(browser, "teacher@example.org")
-    visit(teacher, f"{server.url}/outline")
+    visit(teacher, f"{server.url}/data?fold=No platform? Write a course here")
     teacher.get_by_label("Name of the course").fill("Science")
     teacher.get_by_role("textbox", name="Its learners").fill("Ada Wren\nBo Finch")
     press(teacher, "Start the course")
-    open_tab(teacher, "Add a resource")
     add(teacher, "A text", "Leaves in words", "Text", f"Leaves catch light. {TRAP}", "verbal")
     add(teacher, "A link", "Leaves in pictures", "Web address", f"{server.url}/leaf", "visual")
     add(teacher, "A quiz", "Leaf quiz", "Questions", f"Green?\n* Yes\nNo\n\nAlive?\n* Yes\n{TRAP}")
 
-    visit(teacher, f"{server.url}/links")
+    visit(teacher, f"{server.url}/{LINKS}")
     press(teacher, "Make 2 links")
     with teacher.expect_download() as download:
         press(teacher, "List for a mail merge")
@@ -110,13 +110,11 @@ def test_a_course_goes_from_nothing_to_two_learners_marks(server, workspace, bro
     assert view.scores.set_index("learner_id")["percent"][ids].tolist() == [100, 50]
     visit(teacher, f"{server.url}/learner?learner={ids['Bo Finch']}")
     expect(teacher.locator("body")).to_contain_text("Leaf quiz")
-    visit(teacher, f"{server.url}/links")
-    open_tab(teacher, "Written answers")
     expect(teacher.locator("body")).to_contain_text("Light matters most.")
 
     # A preview saves nothing.
     revision = course.files.revision
-    open_tab(teacher, "Preview")
+    open_tab(teacher, "Their own page")
     press(teacher, "Leaves in pictures")
     press(teacher, "I have finished")
     expect(teacher.get_by_text("Nothing is saved in a preview")).to_be_visible()
@@ -127,13 +125,16 @@ def test_a_course_goes_from_nothing_to_two_learners_marks(server, workspace, bro
     expect(ada.locator(".frame")).to_contain_text("Ada Wren")
     assert not any(text in words(ada) + ada.content() for text in ("Bo Finch", "Light matters"))
     assert ada.evaluate("url => fetch(url).then(reply => reply.status)", download.value.url) == 403
-    ada.goto(f"{server.url}/links")
+    ada.goto(f"{server.url}/{LINKS}")
     expect(ada.get_by_role("button", name="Sign in")).to_be_visible()
 
     # Revoking and erasing both end a link, even one that is open at the time.
     ada.goto(ada_link)
-    open_tab(teacher, "Links")
-    teacher.get_by_role("combobox", name="Learners").fill("Ada")
+    visit(teacher, f"{server.url}/{LINKS}")
+    box = teacher.get_by_role("combobox", name="Learners", exact=True)
+    box.scroll_into_view_if_needed()  # scrolling closes the list
+    settle(teacher)
+    box.fill("Ada")
     teacher.get_by_role("option", name="Ada Wren").click()
     teacher.keyboard.press("Escape")
     settle(teacher)

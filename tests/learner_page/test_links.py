@@ -9,6 +9,7 @@ from analytics.store import links, members
 from analytics.store.entries import PersonCorrection
 from analytics.store.workspace import Workspace
 from tests.builders import make_course, page_text
+from tests.screens import open_tab
 
 SIGN_IN = f"""
 redirect_uri = "https://school.example/oauth2callback"
@@ -99,6 +100,6 @@ def test_the_command_needs_a_server_then_prints_links_and_slips(course, workspac
 
 
 def test_a_laptop_offers_a_preview_and_no_links(course, page):
-    app = page("links")
-    assert "school server" in page_text(app) and "This is a preview" in page_text(app)
-    assert not app.button
+    assert "preview" in page_text(open_tab(page, "Their own page", name="learner"))
+    app = open_tab(page, "Class list", "Give learners a link to their own page")
+    assert not [button for button in app.button if "link" in button.label]

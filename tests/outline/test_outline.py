@@ -16,6 +16,7 @@ from analytics.recommend.offers import available
 from analytics.recommend.ratings import lesson_ratings
 from analytics.store import imports
 from tests.builders import batch, make_course, page_text, real
+from tests.screens import open_tab
 
 pytestmark = pytest.mark.slow
 
@@ -242,14 +243,23 @@ def test_a_copied_outline_finds_next_terms_resources_under_their_new_ids(logged)
 
 
 def test_the_page_says_what_it_drafted_and_saves_it(logged, page):
-    app = page("outline")
-    assert "3 resources in 3 lessons, 2 required" in page_text(app)
-    assert "drafted from the log" in page_text(app)
+    app = open_tab(page, "Outline")
+    assert "3 items in 3 lessons, 2 required" in page_text(app)
+    assert "We guessed the place of 3 items" in page_text(app)
     app.button[0].click().run()
-    assert "no change to save" in page_text(app) and "drafted" in page_text(app)
+    assert "no change to save" in page_text(app) and "We guessed" in page_text(app)
     app.checkbox[0].check()
     app.button[0].click().run()
-    assert "Saved the outline" in page_text(app) and "drafted" not in page_text(app)
+    assert "Saved the outline" in page_text(app) and "We guessed" not in page_text(app)
+
+
+def test_the_draft_requires_what_finishing_counts(logged):
+    """All three opened the task, but only one handed it in."""
+    task = {"resource_id": "t", "kind": "assignment", "listed": False}
+    opens = [{"learner_id": who, "resource_id": "t", "time": "2025-03-12"} for who in "pqr"]
+    add_import(logged, resources=[task], events=[*opens, opens[0] | {"action": "submit"}])
+    required = outline.draft(logged.view()).query("required")["resource_id"].tolist()
+    assert required == course_core(logged.view()).resources["resource_id"].tolist() == ["z", "m"]
 
 
 def test_the_commands_print_and_copy_an_outline(logged, cli):

@@ -1,15 +1,19 @@
 """Export and erasure across courses, and the index that serves them."""
 
+import io
 import zipfile
 
 from analytics.people import erasure
+from analytics.people.family_copy import family_copy
 from analytics.store import members
 from analytics.store.directory import Directory, person_numbers
 from analytics.store.imports import undo
 from tests import stored
 from tests.builders import make_course, page_text
 from tests.ingest.uploads import add
+from tests.kills import note
 from tests.people.school import as_member
+from tests.screens import open_tab
 
 HERS = ("--course", "Maths", "--learner", "S1042")
 
@@ -84,7 +88,7 @@ def test_totals_can_count_each_person_once_without_their_ids(school):
 
 
 def test_the_privacy_page_shows_the_courses_before_it_erases(school, page):
-    app = page("privacy", course="Maths", learner="S1042")
+    app = open_tab(page, "One learner's data", name="privacy", course="Maths", learner="S1042")
     app.checkbox[1].check().run()
     assert "They go from “Maths”." in page_text(app) and "stay in “History”" in page_text(app)
     app.checkbox[0].check().run()
@@ -95,4 +99,16 @@ def test_the_privacy_page_shows_the_courses_before_it_erases(school, page):
 
 def test_a_name_that_is_the_id_shows_once(workspace, page):
     make_course(workspace, learners=[{"learner_id": "1T9XHHRd", "name": "1T9XHHRd"}])
-    assert page("privacy").selectbox("learner").options == ["1T9XHHRd"]
+    app = open_tab(page, "One learner's data", name="privacy")
+    assert app.selectbox("learner").options == ["1T9XHHRd"]
+
+
+def test_a_familys_copy_names_no_classmate(workspace):
+    names = {"a": "Ada Fenn", "b": "Bo Gale", "c": "Ada Fenn"}
+    course = make_course(
+        workspace, learners=[{"learner_id": i, "name": n} for i, n in names.items()]
+    )
+    note(course, "a", "Ada Fenn copied from Bo Gale")
+    with zipfile.ZipFile(io.BytesIO(family_copy(course, "a"))) as archive:
+        held = b"".join(map(archive.read, archive.namelist())).decode()
+    assert "Ada Fenn copied from [a classmate]" in held and "Gale" not in held

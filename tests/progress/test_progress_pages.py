@@ -9,6 +9,7 @@ from analytics.store.access import Viewer
 from analytics.store.workspace import Workspace
 from tests.builders import make_course, page_text, tables
 from tests.ingest.uploads import add
+from tests.screens import open_tab
 from tests.weekly_class import NAMES, ben_leaves, date_of, log, marks, on
 
 BEN = "Ben <b>![x](y)</b>"
@@ -62,7 +63,7 @@ def test_a_course_with_no_pace_still_has_its_weeks_and_material(workspace, page)
 
 
 def test_settings_are_saved_and_the_course_renamed(course, page, workspace):
-    app = page("settings")
+    app = open_tab(page, "Settings")
     labelled(app.date_input, "Last day").set_value(date_of(11))
     labelled(app.selectbox, "Time zone").set_value("Europe/Dublin")
     labelled(app.text_input, "Name").set_value("7B")

@@ -22,6 +22,7 @@ from tests.builders import make_course, page_text, tables
 from tests.course.test_time import two_years
 from tests.ingest.uploads import add, file
 from tests.kills import note
+from tests.screens import open_tab
 from tests.weekly_class import on
 
 NOON = pd.Timestamp("2025-03-06 12:00")
@@ -178,9 +179,9 @@ def test_the_page_shows_what_would_be_blanked(rose_and_mark, page):
     note(rose_and_mark, "s3", "Sits with Di Quinn")
     note(rose_and_mark, "s3", f"{PLANT} Asked about Quinn's theorem")
     note(rose_and_mark, "s4", "Di Quinn was away")
-    app = page("privacy", learner="s4")
+    app = open_tab(page, "Class list", "Download or erase one learner's data", learner="s4")
     app.checkbox[0].check().run()
-    assert tables(app)[0][["Blank", "Would become"]].values.tolist() == [
+    assert tables(app)[-1][["Blank", "Would become"]].values.tolist() == [
         [True, "Sits with [erased 1]"],
         [False, "… the stem. I got a good mark. Asked about [erased 1]'s theorem"],
     ]

@@ -86,9 +86,9 @@ def open_form(page, monkeypatch):
 
 def test_settings_keep_both_peoples_changes_through_a_rename(course, workspace, open_form):
     earlier = make_course(workspace, "Last year", learners=["x"])
-    form = open_form("settings")
+    form = open_form("data", data="Settings")
     form["Subject"].set_value("Biology")
-    form["Earlier run, to compare with and learn from"].select(earlier.course_id)
+    form["The same course in an earlier term"].select(earlier.course_id)
     change_settings(course, term="Spring", teaching_start=date(2025, 1, 6))
     workspace.rename_course("Class", "Year 9")
     make_course(workspace, "Art", learners=["x"])
@@ -101,7 +101,7 @@ def test_settings_keep_both_peoples_changes_through_a_rename(course, workspace, 
 
 def test_a_click_meant_for_a_deleted_course_reaches_no_other(course, workspace, open_form):
     other = make_course(workspace, "Other", learners=["ada", "bo"])
-    form = open_form("outline", outline="New course or term")
+    form = open_form("data", "Copy this course to the next term", data="Settings")
     form["Name of the copy"].set_value("Copy")
     form["Its first day"].set_value(date(2030, 1, 7))
     workspace.delete_course("Class")
@@ -111,7 +111,7 @@ def test_a_click_meant_for_a_deleted_course_reaches_no_other(course, workspace, 
 
 def test_a_text_written_twice_is_kept_on_screen_until_its_writer_decides(course, open_form):
     lesson = add_resource(course, NewResource("Leaves", material=Material("First.")))
-    form = open_form("outline", outline="Texts and quizzes")
+    form = open_form("data", "Change a text, a quiz or the pre-test", data="Outline")
     form["Write or change"].select(lesson)
     form.press()
     form["Text"].set_value("Mine.")
@@ -123,7 +123,7 @@ def test_a_text_written_twice_is_kept_on_screen_until_its_writer_decides(course,
 
 
 def test_the_outline_keeps_both_peoples_cells(course, open_form):
-    form = open_form("outline")
+    form = open_form("data", data="Outline")
     form.cells = {("r1", "lesson"): "Mine", ("r2", "title"): "Second"}
     theirs = grid.draft(course.view())
     grid.save_outline(course, theirs.assign(title=["First", "2nd"]), theirs)
@@ -149,7 +149,7 @@ def test_a_negative_weight_is_refused_aloud(course, open_form):
 
 
 def test_the_class_list_keeps_both_peoples_cells(course, open_form):
-    form = open_form("people")
+    form = open_form("data", data="Class list")
     form.cells = {("bo", "group"): "Red"}
     class_list.correct(course, {"ada": {"group": "Blue"}})
     class_list.add_learners(course, ["Abe"])
@@ -159,19 +159,19 @@ def test_the_class_list_keeps_both_peoples_cells(course, open_form):
 
 
 def test_set_group_saves_the_edits_in_the_table_too(course, open_form):
-    form = open_form("people")
+    form = open_form("data", data="Class list")
     form.cells = {("ada", "role"): "staff"}
     form["Put these learners"].select("bo")
-    assert "Nothing was saved yet" in form.press("Set group")
+    assert "Nothing was saved yet" in form.press("Save changes")
     form["into the group"].set_value("Red")
-    form.press("Set group")
+    form.press("Save changes")
     people = course.people().set_index("learner_id")
     assert (people.at["ada", "role"], people.at["bo", "group"]) == ("staff", "Red")
     assert form["Put these learners"].value == []
 
 
 def test_names_stay_in_the_box_until_they_are_added(course, open_form):
-    form = open_form("people", people="Add by name")
+    form = open_form("data", "Add learners by name", data="Class list")
     form.app.text_area[0].set_value("Cy\nAda")
     assert "called Ada already" in form.press("Add to the class")
     assert (form.app.text_area[0].value, len(course.people())) == ("Cy\nAda", 2)
@@ -191,7 +191,7 @@ def test_names_stay_in_the_box_until_they_are_added(course, open_form):
 def test_settings_are_saved_whole_or_not_at_all(
     course, workspace, open_form, name, last_day, problem
 ):
-    form = open_form("settings")
+    form = open_form("data", data="Settings")
     make_course(workspace, "Art", learners=["x"])
     form["Name"].set_value(name)
     form["First day"].set_value(date(2025, 1, 6))
@@ -202,7 +202,7 @@ def test_settings_are_saved_whole_or_not_at_all(
 
 
 def test_the_privacy_rules_keep_both_peoples_changes(course, workspace, open_form):
-    form = open_form("privacy", privacy="All courses")
+    form = open_form("privacy", privacy="Keeping and deleting")
     form["Outside a teacher's own class, hide groups smaller than"].set_value(15)
     workspace.save(WorkspaceSettings(12, 24))
     assert "min group is now “12”" in form.press("Save")
@@ -211,7 +211,7 @@ def test_the_privacy_rules_keep_both_peoples_changes(course, workspace, open_for
 
 
 def test_a_form_that_the_server_has_forgotten_is_not_called_saved(course, workspace, open_form):
-    form = open_form("settings")
+    form = open_form("data", data="Settings")
     form["Subject"].set_value("Biology")
     form["Term"].set_value("Mine")
     del form.app.session_state["open drafts"]

@@ -80,8 +80,9 @@ def sign_in_again(server, tab, email):
 
 
 def start_a_lesson(server, browser, course, email, title="Leaves"):
-    tab = server.sign_in(browser, email, at=f"/outline?course={course.name}")
-    tab.get_by_role("tab", name="Add a resource").click()
+    tab = server.sign_in(browser, email, at=f"/data?course={course.name}&tab=Outline")
+    if len(course.view().resources):  # else it is open already
+        tab.get_by_text("Add a text, a link or a quiz").click()
     settle(tab)
     write_lesson(tab, title)
     return tab
@@ -97,7 +98,10 @@ def lessons(course):
 
 
 def choose(tab, name):
-    tab.get_by_role("combobox", name="Learners").fill(name)
+    box = tab.get_by_role("combobox", name="Learners", exact=True)
+    box.scroll_into_view_if_needed()  # scrolling closes the list
+    settle(tab)
+    box.fill(name)
     tab.get_by_role("option", name=name).click()
     tab.keyboard.press("Escape")
     settle(tab)
@@ -108,7 +112,7 @@ def test_signing_in_leads_to_the_page_asked_for_and_no_other_course(
     server, browser, course, email, claims
 ):
     tab = server.sign_in(browser, email.title(), claims, at="/privacy?course=Theirs&learner=b")
-    expect(tab.get_by_role("heading", level=1)).to_have_text("Privacy")
+    expect(tab.get_by_role("heading", level=1)).to_have_text("People and privacy")
     assert "Zephyrine" in tab.content() or "Yan" in tab.content()
     assert "Barnabus" not in tab.content()
     [cookie] = [c for c in tab.context.cookies() if c["name"] == "__Host-studypath"]
@@ -187,13 +191,13 @@ def test_a_withdrawn_course_and_then_a_removal_clear_an_idle_tab(server, browser
 
 def test_a_click_meant_for_a_withdrawn_course_reaches_no_other(server, browser, course, email):
     members.change_member(server.workspace, email, give=["Theirs"])
-    tab = server.sign_in(browser, email, at=f"/people?course={course.name}")
-    tab.get_by_role("tab", name="Add").click()
-    tab.get_by_role("textbox").fill("Private Person")
+    tab = server.sign_in(browser, email, at=f"/data?course={course.name}&tab=Class list")
+    tab.get_by_text("Add learners by name").click()
+    tab.get_by_label("one name a line").fill("Private Person")
     blind(tab)
     members.change_member(server.workspace, email, take=[course.name])
     press(tab, "Add to the class")
-    expect(tab.get_by_text("Theirs · ")).to_be_visible()
+    expect(tab.get_by_role("combobox", name="Course", exact=True)).to_have_value("Theirs")
     assert len(server.workspace.course("Theirs").view().learners) == 1
 
 
@@ -221,7 +225,9 @@ def test_a_lesson_outlasts_a_rename_and_the_loss_of_another_course(server, brows
     tab = start_a_lesson(server, browser, course, email)
     server.workspace.rename_course(course.name, f"Was {course.name}")
     members.change_member(server.workspace, email, take=["Theirs"])
-    expect(tab.get_by_text(f"Was {course.name} · ")).to_be_visible()
+    expect(tab.get_by_role("combobox", name="Course", exact=True)).to_have_value(
+        f"Was {course.name}"
+    )
     settle(tab)
     press(tab, "Add to the course")
     expect(tab.get_by_text("Added “Leaves”")).to_be_visible()
@@ -232,12 +238,13 @@ def test_whoever_signs_in_next_gets_nothing_from_an_expired_tab(server, browser,
     tab = start_a_lesson(server, browser, course, email)
     expire(server, email)
     sign_in_again(server, tab, "next@school.example")
-    expect(tab.get_by_text("Theirs · ")).to_be_visible()
+    expect(tab.get_by_role("combobox", name="Course", exact=True)).to_have_value("Theirs")
     assert not any(word in tab.content() for word in (LESSON, course.name))
 
 
 def test_a_tab_hands_out_only_links_that_still_work(server, browser, course, email):
-    tab = server.sign_in(browser, email, at=f"/links?course={course.name}")
+    tab = server.sign_in(browser, email, at=f"/data?course={course.name}&tab=Class list")
+    tab.get_by_text("Give learners a link").click()
     press(tab, "Make 2 links")
     choose(tab, "Yan")
     press(tab, "Replace their links")
@@ -278,6 +285,8 @@ def test_a_restart_loses_neither_a_learners_answer_nor_a_lesson(server, browser,
     press(teacher, "Add to the course")
     expect(teacher.get_by_text("Added “First”")).to_be_visible()
     write_lesson(teacher, "Second")
+    settle(teacher)
+    expect(teacher.get_by_label("Text", exact=True)).to_have_value(LESSON)
     learner = server.new_tab(browser, width=360)
     key = links.issue(course, ["z"])["z"]
     learner.goto(f"{server.url}/me#key={key}&screen=resource&about={task}")

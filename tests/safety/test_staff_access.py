@@ -1,4 +1,4 @@
-"""The Staff access page, while other people change things too."""
+"""The list of staff, while other people change things too."""
 
 import pytest
 
@@ -13,7 +13,7 @@ def form(workspace, page):
     for name in ("Art", "Biology"):
         make_course(workspace, name, learners=["x"])
     members.add_member(workspace, ANN, "teacher", ["Art", "Biology"])
-    return page("access")
+    return page("privacy")
 
 
 def listed(workspace):
@@ -31,7 +31,7 @@ def choose(form, workspace, *courses):
 
 
 def test_a_course_is_taken_away_though_another_was_made_meanwhile(form, workspace):
-    form.selectbox[0].select(ANN).run()
+    form.selectbox("member").select(ANN).run()
     choose(form, workspace, "Art")
     make_course(workspace, "Chemistry", learners=["x"])
     assert "Saved" in press(form, "Save")
@@ -39,7 +39,7 @@ def test_a_course_is_taken_away_though_another_was_made_meanwhile(form, workspac
 
 
 def test_saving_keeps_what_others_changed_meanwhile(form, workspace):
-    form.selectbox[0].select(ANN).run()
+    form.selectbox("member").select(ANN).run()
     choose(form, workspace, "Art")
     make_course(workspace, "Chemistry", learners=["x"])
     workspace.rename_course("Biology", "Botany")
@@ -50,7 +50,7 @@ def test_saving_keeps_what_others_changed_meanwhile(form, workspace):
 
 
 def test_two_changes_to_one_field_need_a_second_save(form, workspace):
-    form.selectbox[0].select(ANN).run()
+    form.selectbox("member").select(ANN).run()
     form.radio[0].set_value("administrator")
     members.change_member(workspace, ANN, role="researcher")
     assert "Role is now “researcher”" in press(form, "Save")
@@ -60,7 +60,7 @@ def test_two_changes_to_one_field_need_a_second_save(form, workspace):
 
 
 def test_saving_does_not_bring_back_someone_removed_meanwhile(form, workspace):
-    form.selectbox[0].select(ANN).run()
+    form.selectbox("member").select(ANN).run()
     members.remove_member(workspace, ANN)
     assert "was removed while" in press(form, "Save")
     assert listed(workspace) == {}

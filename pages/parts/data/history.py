@@ -5,33 +5,21 @@ import streamlit as st
 from analytics import wording
 from analytics.ingest.importing import undo
 from analytics.store import imports
-from analytics.store.workspace import Workspace
+from analytics.store.course import Course
 from pages.parts.data.receipt import COUNTS, taken_back
-from pages.widgets import context, show
+from pages.widgets import show
 
 
-def draw(workspace: Workspace) -> None:
-    names = [course.name for course in workspace.courses() if course.access.teaches]
-    if not names:
-        show.notice("Nothing has been added yet.")
-        return
-    held = context.held("course")
-    name = st.selectbox("Course", names, names.index(held) if held in names else 0, width=360)
-    if name != held:
-        context.hold(course=name, date=None, learner=None)
-    course = workspace.course(name)
+def draw(course: Course) -> None:
     past = imports.past_imports(course)[::-1]
     if past.empty:
-        show.notice("No file has been added to this course.")
         return
-    show.answer(
-        f"{wording.counted(len(past), 'file')} added, the last on "
-        f"{wording.day(past['imported_at'].iloc[0])}."
-    )
-    span = {"first_event": show.day("Activity from"), "last_event": show.day("To")}
-    show.table(
-        past, "Past imports", {"imported_at": show.day("Added"), "file": "File"} | COUNTS | span
-    )
+    show.heading(f"{wording.counted(len(past), 'file')} added to this course")
+    columns = {"file": "File", "imported_at": show.day("Added")}
+    columns |= {name: look for name, look in COUNTS.items() if past[name].any()}
+    if past["first_event"].notna().any():
+        columns |= {"first_event": show.day("Activity from"), "last_event": show.day("To")}
+    show.table(past, "Past imports", columns)
 
     labels = {
         row.id: f"{row.file}, added {wording.day(row.imported_at)} at {row.imported_at:%H:%M}"
@@ -39,7 +27,7 @@ def draw(workspace: Workspace) -> None:
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.multiselect(
-            "Take back",
+            "Take a file back. Later files, your notes and your corrections stay.",
             list(labels),
             format_func=labels.__getitem__,
             placeholder="Choose files",
@@ -48,8 +36,4 @@ def draw(workspace: Workspace) -> None:
         )
         if st.button("Undo", icon=":material/undo:", disabled=not chosen):
             undone = undo(course, *chosen)
-            taken_back(workspace, name, f"Took back {', '.join(undone['file'])}.")
-    show.note(
-        "The course becomes what it would have been without that file, whatever was added since. "
-        "Your notes, corrections and matches stay."
-    )
+            taken_back(course.workspace, course.name, f"Took back {', '.join(undone['file'])}.")

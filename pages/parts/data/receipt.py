@@ -73,16 +73,21 @@ def _buttons(
             context.go("my_classes" if len(courses) > 1 else "this_week", course=receipts[0].course)
         has_outline = any(r.kind in (batch.MOODLE_BACKUP, batch.CARTRIDGE) for r in receipts)
         if has_outline and st.button("Check the outline", icon=":material/list_alt:"):
-            context.go("outline", course=receipts[0].course)
+            _leave_for("Outline", receipts[0].course)
         if st.button("Check the class list", icon=":material/group:"):
-            context.go("people", course=unchecked)
+            _leave_for("Class list", unchecked)
         if st.button("Add more files", icon=":material/upload:", key="add more"):
-            del st.session_state["receipts"]
-            st.rerun()
+            _leave_for("Add files", receipts[0].course)
         if st.button("Undo", type="tertiary", icon=":material/undo:"):
             del st.session_state["receipts"]
             take_back(workspace, receipts)
             taken_back(workspace, receipts[0].course, "The files were taken back.")
+
+
+def _leave_for(tab: str, course: str) -> None:
+    del st.session_state["receipts"]
+    context.hold(tab=tab, course=course)
+    st.rerun()
 
 
 def taken_back(workspace: Workspace, course: str, message: str) -> None:

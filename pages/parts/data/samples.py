@@ -11,7 +11,6 @@ from pages.widgets import show
 
 
 def draw(workspace: Workspace) -> None:
-    show.heading("A class to try")
     show.text("One term of a simulated biology class of 28. Nobody in it is real.")
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Add the sample class", icon=":material/school:", key="add sample"):
@@ -21,8 +20,8 @@ def draw(workspace: Workspace) -> None:
         show.download("Download its files", "Sample class", "zip", samples.sample_zip)
 
     show.heading("Blank templates")
-    show.note("For when you have no export. Columns that you do not need can stay empty.")
-    for name, about in samples.TEMPLATES.items():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            show.download("Download", f"{name} template", "csv", partial(samples.template, name))
-            show.text(about)
+    about = samples.TEMPLATES
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Template", list(about), format_func=lambda n: about[n].split(":")[0])
+        show.download("Download", f"{name} template", "csv", partial(samples.template, name))
+    show.note(about[name])

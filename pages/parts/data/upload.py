@@ -23,24 +23,10 @@ from pages.widgets import show
 
 T = TypeVar("T")
 Answers = dict[str, dict[str, Any]]  # options, by file
-WHERE_FROM = (
-    "Moodle: Reports › Logs › Get these logs › Download. Also participants and grades.\n"
-    "Canvas, Google Classroom, Blackboard, Brightspace: the gradebook's export.\n"
-    "Attendance: your own register, Moodle's export, Roll Call, or a Teams or Zoom report.\n"
-    "Quizzes: Moodle's report, Canvas's student analysis, or a form's responses.\n"
-    "Also Google and Microsoft Forms, ILS results, OneRoster, xAPI, and your own spreadsheets."
-)
-OUTLINE_FROM = (
-    "Moodle: More › Course reuse › Backup, then download the .mbz. It needs no user data.\n"
-    "Canvas: Settings › Export Course Content › Course › Create Export.\n"
-    "Brightspace: Course Admin › Import/Export/Copy Components › Export as Common Cartridge.\n"
-    "Blackboard Original: Packages and Utilities › Export/Archive Course › Export Common "
-    "Cartridge Package."
-)
 
 
 @dataclass
-class Draft:
+class Chosen:
     """The chosen files, opened once, and how each set of answers has fared with them."""
 
     ids: list[str]
@@ -66,49 +52,40 @@ class Draft:
         return outcome
 
 
-def draw(workspace: Workspace) -> None:
-    show.answer("Add files just as you exported them. A gradebook, a register or a log is enough.")
+def draw(workspace: Workspace) -> bool:
+    """Returns whether any file is chosen."""
+    show.answer("Add files just as you exported them. Marks, attendance or a log is enough.")
     uploaded = st.file_uploader(
-        "CSV, spreadsheets, JSON, zip, .mbz or .imscc: several at once, in any order",
+        "Several at once is fine, and nothing is counted twice if you add a file again.",
         accept_multiple_files=True,
         key="files",
     )
     if not uploaded:
-        st.session_state.pop("draft", None)
-        show.text(WHERE_FROM)
-        show.note(
-            "Adding a file again is safe: rows that a course has already are not counted twice."
-        )
-        show.heading("For the true outline, add the course itself")
-        show.text(OUTLINE_FROM)
-        show.note(
-            "It gives lessons and their order, and from Moodle and Canvas also due dates and what "
-            "is required or hidden. No course content is stored."
-        )
-        return
-    draft, ids = st.session_state.get("draft"), [file.file_id for file in uploaded]
-    if draft is None or draft.ids != ids:
+        return False
+    chosen, ids = st.session_state.get("chosen files"), [file.file_id for file in uploaded]
+    if chosen is None or chosen.ids != ids:
         files = gather(File.of(file.name, file.getvalue()) for file in uploaded)
-        draft = st.session_state["draft"] = Draft(ids, files)
-    work_on(workspace, draft)
+        chosen = st.session_state["chosen files"] = Chosen(ids, files)
+    work_on(workspace, chosen)
+    return True
 
 
-def work_on(workspace: Workspace, draft: Draft) -> None:
+def work_on(workspace: Workspace, chosen: Chosen) -> None:
     """Its course and its questions, what it would add, and the button that adds it."""
     asking, showing, adding = st.container(), st.container(), st.container()
-    options, mapped = _overrides(draft)
-    answers: Answers = {file: dict(changes) for file, changes in draft.changes.items()}
+    options, mapped = _overrides(chosen)
+    answers: Answers = {file: dict(changes) for file, changes in chosen.changes.items()}
     course, receipts, aside = None, list[Receipt](), list[str]()
     with asking, _problem_in_place():
-        course, receipts = _settle(workspace, draft, options, mapped, answers, aside)
+        course, receipts = _settle(workspace, chosen, options, mapped, answers, aside)
     with showing:
-        data_preview.draw(receipts, draft.seen, draft.changes)
+        data_preview.draw(receipts, chosen.seen, chosen.changes)
     with adding, _problem_in_place():
         if aside and receipts:
             show.note(f"First see to {', '.join(aside)}, above.")
         waiting = bool(aside) or not receipts
         if st.button("Add", type="primary", icon=":material/add:", disabled=waiting):
-            _add(workspace, draft, course, answers, options)
+            _add(workspace, chosen, course, answers, options)
 
 
 @contextmanager
@@ -120,9 +97,9 @@ def _problem_in_place() -> Iterator[None]:
         show.problem(f"{error.problem} {questions.remedy_on_page(error)}")
 
 
-def _overrides(draft: Draft) -> tuple[dict[str, Any], list[str]]:
+def _overrides(chosen: Chosen) -> tuple[dict[str, Any], list[str]]:
     with st.expander("Read the files differently"):
-        tables = [file.label for file in draft.files if not file.is_archive]
+        tables = [file.label for file in chosen.files if not file.is_archive]
         mapped = st.multiselect("Choose the columns yourself for", tables)
         options = {
             "date_format": st.selectbox(
@@ -142,14 +119,14 @@ def _overrides(draft: Draft) -> tuple[dict[str, Any], list[str]]:
 
 def _settle(
     workspace: Workspace,
-    draft: Draft,
+    chosen: Chosen,
     options: dict[str, Any],
     mapped: list[str],
     answers: Answers,
     aside: list[str],
 ) -> tuple[Destination, list[Receipt]]:
     """The course, and what adding would give. A file with a problem or a question goes `aside`."""
-    for file in draft.files:
+    for file in chosen.files:
         if file.label in mapped:
             given = answers.get(file.label, {})
             if (mapping := data_mapping.ask(_decoded(file, given))) is None:
@@ -159,34 +136,34 @@ def _settle(
 
     def look() -> Upload:
         remembered = workspace.setting(RememberedMappings)
-        files = [file for file in draft.files if file.label not in aside]
-        upload = draft.attempt(
+        files = [file for file in chosen.files if file.label not in aside]
+        upload = chosen.attempt(
             (options, answers, aside),
             lambda: look_at(files, Options(**options), answers, remembered),
         )
-        draft.seen |= data_preview.layouts(upload)
+        chosen.seen |= data_preview.layouts(upload)
         return upload
 
-    upload = _asking(look, draft, answers, aside)
+    upload = _asking(look, chosen, answers, aside)
     if upload is None:
         return None, []
     if upload.skipped:
         show.caution(" ".join(upload.skipped))
-    course = destination.choose(workspace, upload, draft.course)
+    course = destination.choose(workspace, upload, chosen.course)
 
     def check() -> list[Receipt]:
         with _bar("Checking") as progress:
             return preview(workspace, look().by_course(course), progress)
 
     def try_out() -> list[Receipt]:
-        return draft.attempt((options, answers, aside, course), check)
+        return chosen.attempt((options, answers, aside, course), check)
 
-    return course, [] if course == "" else _asking(try_out, draft, answers, aside) or []
+    return course, [] if course == "" else _asking(try_out, chosen, answers, aside) or []
 
 
 def _add(
     workspace: Workspace,
-    draft: Draft,
+    chosen: Chosen,
     course: Destination,
     answers: Answers,
     options: dict[str, Any],
@@ -194,12 +171,12 @@ def _add(
     try:
         with _bar("Adding") as progress:
             receipts = import_files(
-                workspace, draft.files, course, for_file=answers, progress=progress, **options
+                workspace, chosen.files, course, for_file=answers, progress=progress, **options
             )
     finally:
-        draft.outcomes.clear()
-    draft.then(receipts)
-    del st.session_state["draft"]
+        chosen.outcomes.clear()
+    chosen.then(receipts)
+    del st.session_state["chosen files"]
     receipt.present(receipts)
 
 
@@ -212,10 +189,12 @@ def _bar(doing: str) -> Iterator[Callable[[float, str], object]]:
         bar.empty()
 
 
-def _asking(attempt: Callable[[], T], draft: Draft, answers: Answers, aside: list[str]) -> T | None:
+def _asking(
+    attempt: Callable[[], T], chosen: Chosen, answers: Answers, aside: list[str]
+) -> T | None:
     """Put each question that comes up, until the attempt succeeds with the files that are left."""
     asked = set()
-    while left := {file.label: file for file in draft.files if file.label not in aside}:
+    while left := {file.label: file for file in chosen.files if file.label not in aside}:
         try:
             return attempt()
         except Question as question:
@@ -235,7 +214,7 @@ def _asking(attempt: Callable[[], T], draft: Draft, answers: Answers, aside: lis
                 if aside:  # those that are left may be of no use without it
                     return None
                 raise
-            show.problem(_problem(error, left[error.file], among_others=len(draft.files) > 1))
+            show.problem(_problem(error, left[error.file], among_others=len(chosen.files) > 1))
             aside.append(error.file)
     return None
 

@@ -1,38 +1,50 @@
-"""The outline's grid of resources."""
+"""The course's outline: its items in a grid, and under it the ways to write more."""
+
+from functools import partial
 
 import streamlit as st
 from streamlit import column_config as column
 
 from analytics.course import CourseView, col
 from analytics.course.vocabulary import KINDS
-from analytics.errors import NotEnoughData
 from analytics.outline import grid as outline
 from analytics.store.course import Course
 from analytics.wording import counted
+from pages.parts.outline import writing
 from pages.widgets import show
 from pages.widgets.drafts import Draft
 
-LABELS = {"medium": "Visual or verbal", "approach": "Facts or ideas", "company": "Group or solo"}
 
-
-def resources(course: Course, view: CourseView) -> None:
+def draw(course: Course) -> None:
+    view = course.view()
     if view.resources.empty:
-        raise NotEnoughData(
-            "This course has no resources yet.",
-            "Write the first under Add a resource, or add a log and they are drafted from it.",
+        show.answer(
+            "This course has no items yet.",
+            "Write the first below. Or add a log or the course's backup, under Add files.",
         )
+    else:
+        with show.problem_in_place():
+            _grid(course, view)
+    add = partial(writing.add, course, view)
+    show.folded("Add a text, a link or a quiz", add, expanded=view.resources.empty)
+    show.folded("Change a text, a quiz or the pre-test", partial(writing.edit, course, view))
+
+
+def _grid(course: Course, view: CourseView) -> None:
     saved = outline.draft(view)
     cells = outline.as_grid(saved).set_index(col.RESOURCE, drop=False)
     held = {"rows": saved, "cells": cells, "whole": not outline.more_to_come(view)}
     draft = Draft(f"outline {course.course_id}", held)
     shown = draft["rows"]
-    show.answer(outline.summary(shown))
-    if drafted := int(shown["drafted"].sum()):
-        show.notice(
-            f"{counted(drafted, 'resource')} drafted from the log. Lessons and order go by "
-            "the titles and by when the class got there, and what half the class opened is "
-            "required. Correct any cell, then save: plans follow this outline."
-        )
+    show.offer_csv("Outline", lambda: outline.as_catalogue(shown))
+    drafted = int(shown["drafted"].sum())
+    show.answer(
+        outline.summary(shown),
+        f"We guessed the place of {counted(drafted, 'item')} from the log. Correct any cell and "
+        "save: Next steps follow this outline."
+        if drafted
+        else None,
+    )
     columns = {
         "position": column.NumberColumn(
             "Order", format="%d", help="Type another to move it.", pinned=True
@@ -40,17 +52,19 @@ def resources(course: Course, view: CourseView) -> None:
         "title": column.TextColumn("Title", required=True, width=260, pinned=True),
         "module": "Module",
         "lesson": column.TextColumn(
-            "Lesson", width=170, help="Rows with the same lesson are one unit."
+            "Lesson", width=170, help="Rows with the same lesson belong together."
         ),
         "kind": column.SelectboxColumn("Kind", options=sorted({*KINDS, *shown["kind"].dropna()})),
-        "required": column.CheckboxColumn("Required"),
+        "required": column.CheckboxColumn(
+            "Required", help="Our guess is what half the class has done."
+        ),
         "deleted": column.CheckboxColumn(
             "Hidden", help="Hidden or removed: never owed or offered. Its past stays."
         ),
         "opens": show.day("Opens") | {"width": 105},
         "due": show.day("Due") | {"width": 105},
         **{
-            name: column.SelectboxColumn(LABELS[name], options=pair)
+            name: column.SelectboxColumn(writing.LABELS[name], options=pair)
             for name, pair in outline.FORMAT_PAIRS.items()
         },
         "url": column.TextColumn("Link"),
@@ -62,7 +76,6 @@ def resources(course: Course, view: CourseView) -> None:
             "The course outline",
             column_order=list(columns),
             column_config=columns,
-            height=min(38 + 35 * len(shown), 460),
         )
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             save = draft.button("Save the outline", type="primary")
@@ -78,5 +91,3 @@ def resources(course: Course, view: CourseView) -> None:
             said = draft.edits({"whole": whole}).get("whole")
             changed = outline.save_outline(course, edited, shown, whole=said)
             show.saved("Saved the outline." if changed else "There is no change to save.")
-    table = outline.as_catalogue(shown)
-    show.offer_csv("Outline", lambda: table)

@@ -7,16 +7,17 @@ from analytics.course.vocabulary import KINDS
 from analytics.outline import grid, materials, quiz
 from analytics.outline.materials import PRE_TEST, Material, NewResource
 from analytics.store.course import Course
-from pages.parts.outline.grid import LABELS
 from pages.widgets import show
 from pages.widgets.drafts import Draft
 
+LABELS = {"medium": "Visual or verbal", "approach": "Facts or ideas", "company": "Group or solo"}
 QUIZ_HELP = "One answer a line, a star before the right one, and a blank line between questions."
 
 
 def add(course: Course, view: CourseView) -> None:
     rows = grid.draft(view)
-    draft, last = Draft(f"new resource {course.course_id}"), f"last added {course.course_id}"
+    key, last = f"new resource {course.course_id}", f"last added {course.course_id}"
+    draft = Draft(key, added=rows[col.RESOURCE].str.startswith("own-").sum())
     before = st.session_state.get(last, NewResource(""))
     with draft.form():
         sort = draft.field(st.radio, "What is it?", ["A text", "A link", "A quiz"], horizontal=True)
@@ -46,7 +47,7 @@ def add(course: Course, view: CourseView) -> None:
             required = draft.field(st.checkbox, "Required to finish the course", True)
         submitted = draft.button("Add to the course", type="primary")
     if rows["drafted"].any():
-        show.note("Adding a resource also saves the drafted outline.")
+        show.note("Adding an item also saves the outline above, with our guesses.")
     if submitted:
         format = " ".join(filter(None, formats))
         material = Material(body, typed)
@@ -63,7 +64,12 @@ def edit(course: Course, view: CourseView) -> None:
     titles = view.resources.set_index(col.RESOURCE)["title"][rows[col.RESOURCE]].to_dict()
     titles = {PRE_TEST: "The pre-test"} | titles
     chosen = st.selectbox(
-        "Write or change", list(titles), format_func=titles.__getitem__, key="written", width=520
+        "Write or change",
+        list(titles),
+        format_func=titles.__getitem__,
+        key=f"written {course.course_id}",
+        persist_state="session",
+        width=520,
     )
     material = materials.material_of(view, chosen)
     saved = {"the text": material.body, "the quiz": material.quiz}
@@ -71,8 +77,8 @@ def edit(course: Course, view: CourseView) -> None:
     with draft.form(width=760):
         if chosen == PRE_TEST:
             show.text(
-                "Learners with no prior score are offered this on their first visit, and its "
-                "result becomes their prior score. Leave it empty for no pre-test."
+                "Learners with no earlier mark are offered this on their first visit. It shows "
+                "where they start from. Leave it empty for no pre-test."
             )
         body = (
             ""

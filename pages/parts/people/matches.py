@@ -1,45 +1,38 @@
 """People whom the files could not be joined on, and joins that were wrong."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from analytics.course import col
 from analytics.errors import NotEnoughData
-from analytics.people import class_list, matches
+from analytics.people import matches
 from analytics.store.course import Course
 from analytics.wording import counted
 from pages.widgets import show
+from pages.widgets.drafts import Draft
 
 MOST_QUESTIONS = 30
 SOMEONE_ELSE = ""  # no learner has this id
 
 
-def draw(course: Course) -> None:
-    people = class_list.everyone(course)
-    names = dict(zip(people[col.LEARNER], people["name"], strict=True))
-    strays, suggestions = matches.unmatched(course), matches.suggestions(course)
-    if suggestions:
-        _ask(course, suggestions, names)
-    rest = strays[~strays[col.LEARNER].isin([one.learner_id for one in suggestions])]
-    if len(rest):
-        _unmatched(rest, names)
-    elif not suggestions:
-        show.done("Nobody is waiting to be matched.")
-    _join(course, names, first=strays[col.LEARNER].tolist())
-    _separate(course, names)
-
-
-def _ask(course: Course, suggestions: list[matches.Suggestion], names: dict[str, str]) -> None:
-    show.heading("Who is who?")
-    show.note("Answer those that you are sure of. A match that you turn down is not offered again.")
+def ask(course: Course, names: dict[str, str]) -> None:
+    """The matches that wait for the teacher's word, if there are any."""
+    if not (waiting := matches.suggestions(course)):
+        return
+    draft = Draft(f"suggestions {course.course_id}", {"asked": waiting[:MOST_QUESTIONS]})
     answers = {}
-    with st.form(f"suggestions {course.course_id}", border=False):
-        for number, one in enumerate(suggestions[:MOST_QUESTIONS], 1):
-            if (chosen := _question(course, one, f"Answer {number}", names)) is not None:
+    with draft.form(border=True):
+        show.heading("Who is who?")
+        show.note("Answer those that you are sure of. We will not ask those again.")
+        # An answer belongs to its question's number, so one that is settled since leaves a gap.
+        for number, one in enumerate(draft["asked"], 1):
+            if one in waiting and (chosen := _question(draft, one, number, names)) is not None:
                 answers[one] = chosen or None
-        if later := len(suggestions[MOST_QUESTIONS:]):
+        if later := len(set(waiting) - set(draft["asked"])):
             show.note(f"{counted(later, 'more question')} will follow these.")
-        if st.form_submit_button("Save answers", type="primary"):
+        if draft.button("Save answers", type="primary"):
             if not answers:
                 raise NotEnoughData("No question has been answered.")
             matches.answer(course, answers)
@@ -47,38 +40,37 @@ def _ask(course: Course, suggestions: list[matches.Suggestion], names: dict[str,
 
 
 def _question(
-    course: Course, asked: matches.Suggestion, label: str, names: dict[str, str]
+    draft: Draft, asked: matches.Suggestion, number: int, names: dict[str, str]
 ) -> str | None:
     words, control = st.columns([5, 2], vertical_alignment="center")
-    choices, labels = [*asked.candidates, SOMEONE_ELSE], names | {SOMEONE_ELSE: "Someone else"}
     with words:
         show.text(f"{asked.about} may be {' or '.join(names[id_] for id_ in asked.candidates)}.")
-    # With this key, an answer counts only for the question that was on the screen.
-    key = f"{course.course_id} {asked}"
-    if len(asked.candidates) > 1:
-        return control.selectbox(
-            label, choices, None, labels.__getitem__, key, label_visibility="collapsed"
-        )
-    return control.radio(
-        label,
-        choices,
+    several = len(asked.candidates) > 1
+    labels = names if several else {asked.candidates[0]: "Same person"}
+    return draft.field(
+        control.selectbox if several else partial(control.radio, horizontal=True),
+        f"Answer {number}",
+        [*asked.candidates, SOMEONE_ELSE],
         None,
-        lambda id_: "Same person" if id_ else "Someone else",
-        key,
-        horizontal=True,
+        format_func=lambda id_: labels.get(id_, "Someone else"),
         label_visibility="collapsed",
     )
 
 
+def by_hand(course: Course, names: dict[str, str]) -> None:
+    strays = matches.unmatched(course)
+    if len(strays):
+        _unmatched(strays, names)
+    _join(course, names, first=strays[col.LEARNER].tolist())
+    _separate(course, names)
+
+
 def _unmatched(strays: pd.DataFrame, names: dict[str, str]) -> None:
-    where = {"roster": "on the roster", "log": "in the log"}.get(
+    where = {"roster": "on the class list", "log": "in the log"}.get(
         strays["missing_from"].iloc[0], "in the other files"
     )
     show.heading(f"Not found {where}")
-    show.note(
-        "Each may be there under quite another name, or may simply not be there. "
-        "They count as learners either way."
-    )
+    show.note("They may be there under another name. They count as learners either way.")
     rows = strays.assign(name=strays[col.LEARNER].map(names))
     show.table(rows, "Unmatched people", {"name": "Name", "files": "Found in"})
 

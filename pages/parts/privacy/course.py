@@ -29,7 +29,8 @@ def one_learner(course: Course) -> None:
     show.heading("Give them a copy")
     show.text(
         f"A page that a parent can read, of all that {'each' if also else 'this'} course holds on "
-        "them, notes included. Before you hand it over, check whether a note names another child."
+        "them, notes included. Classmates' full names are taken out of notes and answers. Check "
+        "for first names before you hand it over."
     )
     show.download(
         "Download all that is held",
@@ -40,7 +41,7 @@ def one_learner(course: Course) -> None:
     )
     show.heading("Erase them")
     show.text(
-        "Their rows go from every import, note and result, and do not come back if an old file is "
+        "They go from every file, note and result, and do not come back if an old file is "
         f"added again. This cannot be undone. {OLDER_COPIES}"
     )
     if st.checkbox("I want to erase this person", key=f"erase {whom}"):
@@ -105,11 +106,11 @@ def whole_course(course: Course) -> None:
     if course.access.individuals:
         show.heading("A copy for research")
         show.text(
-            "Plain tables with pseudonyms, and without names, e-mail addresses or notes. "
+            "Tables with a code for each learner, and no names, e-mail addresses or notes. "
             "Someone who knows the class could still recognise a child, so share it with care."
         )
         show.download(
-            "Download a pseudonymous copy",
+            "Download a copy without names",
             "Research copy",
             "zip",
             lambda: research_copy(course),

@@ -14,26 +14,28 @@ from pages.widgets import show
 from pages.widgets.drafts import Draft
 
 
-def all_courses(workspace: Workspace) -> None:
+def rules(workspace: Workspace) -> None:
     now = workspace.setting(WorkspaceSettings)
     draft = Draft("rules", asdict(now))
-    with st.form(draft.key):
-        smallest = st.number_input(
-            "Outside a teacher's own class, hide groups smaller than", 3, 100, draft["min_group"]
+    with draft.form(border=True):
+        smallest = draft.field(
+            st.number_input,
+            "Outside a teacher's own class, hide groups smaller than",
+            3,
+            100,
+            draft["min_group"],
         )
-        months = st.number_input(
-            "Keep a course for this many months after its last event, mark or entry",
-            1,
-            600,
-            draft["retention_months"],
-            placeholder="No limit",
-        )
+        label = "Months to keep a course after its last activity, mark or note (0 for no limit)"
+        months = draft.field(st.number_input, label, 0, 600, draft["retention_months"] or 0) or None
         if draft.button("Save"):
             edits = draft.edits({"min_group": smallest, "retention_months": months})
             workspace.save(replace(now, **edits))
             show.saved("Saved. Nothing is deleted until you confirm it below.")
     if now.retention_months:
         _expired(workspace)
+
+
+def backup(workspace: Workspace) -> None:
     show.heading("Backup")
     if workspace.viewer.role == "owner":
         show.text("One file with every course, names included. “studypath restore” puts it back.")

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from analytics.course import CourseView, col
+from analytics.course import col
 from analytics.errors import AnalyticsError
 from analytics.learner_page import addresses, fingerprint, link_table, slips_pdf
 from analytics.store import links
@@ -12,7 +12,8 @@ from analytics.wording import counted
 from pages.widgets import copying, printing, show
 
 
-def draw(course: Course, view: CourseView, server: str) -> None:
+def draw(course: Course, server: str) -> None:
+    view = course.view()
     table = link_table(view)
     without = table[col.LEARNER][~table["linked"]].tolist()
     # Only hashes are stored, so new tokens live here until the teacher leaves.
@@ -22,7 +23,7 @@ def draw(course: Course, view: CourseView, server: str) -> None:
         made.update(links.issue(course, learner_ids))
         show.saved(f"Made {counted(len(learner_ids), 'link')}.")
 
-    show.answer(f"{table['linked'].sum():,} of {counted(len(table), 'learner')} have a link.")
+    show.text(f"{table['linked'].sum():,} of {counted(len(table), 'learner')} have a link.")
     label, key = f"Make {counted(len(without), 'link')}", f"make links {course.course_id}"
     if without and st.button(label, key=key, type="primary"):
         issue(without)
