@@ -119,7 +119,9 @@ def _presence(calendar: Calendar, joined: np.ndarray) -> np.ndarray:
     active = calendar.seen
     before = (np.arange(calendar.days) < joined[:, None]) & ~active
     average = active.sum(axis=0) / max(len(active), 1)
-    return np.where(before, average, active) @ 0.5 ** (_age(calendar) / HALF_LIFE)
+    weight = 0.5 ** (_age(calendar) / HALF_LIFE)
+    # Unlike `@`, this makes no copy of learners × days in floats.
+    return np.einsum("ld,d", active, weight) + np.einsum("ld,d", before, average * weight)
 
 
 def _coverage(view: CourseView, calendar: Calendar, joined: np.ndarray) -> np.ndarray:

@@ -68,7 +68,7 @@ def weekly_activity(view: CourseView, learner_id: str) -> pd.DataFrame:
     the quartiles among those who were in the class that week."""
     calendar, learners = class_calendar(view), view.learners
     first_days = np.arange(0, calendar.days, WEEK)
-    days = np.add.reduceat(calendar.seen, first_days, axis=1, dtype="int64")
+    days = np.add.reduceat(calendar.seen, first_days, axis=1, dtype="int8").astype("int64")
     joined = calendar.day_of(learners["joined"])[:, None]
     left = calendar.day_of(learners["withdrawn"].fillna(view.as_of))[:, None]
     in_class = pd.DataFrame(days).where((joined < first_days + WEEK) & (left > first_days))

@@ -34,17 +34,19 @@ class Recorded(NamedTuple):
 def to_many(course: Course, view: CourseView) -> None:
     key = f"recorded {course.course_id}"
     recorded: Recorded | None = st.session_state.get(key)
+    editing, sending = st.columns(2, gap="medium")
+    # The message is read first, and the ways to send it come under it.
+    previewing, ways_out = sending.container(gap="xsmall"), sending.container(gap="xsmall")
     if recorded and recorded.data == view.fingerprint:
         group, values = recorded.group, recorded.values
-        _after_recording(course, recorded, key)
+        with sending:
+            _after_recording(course, recorded, key)
     else:
-        recorded, group = None, _choose(course, view)
+        with editing:
+            recorded, group = None, _choose(course, view)
         if not group.learner_ids:
-            show.notice("Choose a group, or tick some names.")
-            return
+            return show.notice("Choose a group, or tick some names.")
         values = messages.fields(view, group)
-    ways_out = st.container(gap="xsmall")
-    editing, previewing = st.columns(2, gap="medium")
     with editing:
         template = template_editor.draw(course, view, messages.usual_template(group))
     try:
@@ -115,8 +117,7 @@ def to_one(course: Course, view: CourseView, learner_id: str) -> None:
 def _choose(course: Course, view: CourseView) -> Group:
     groups = recipients.groups(view)
     labels = {key: f"{one.title} ({len(one.learner_ids):,})" for key, one in groups.items()}
-    choosing, ticking = st.columns(2, gap="medium")
-    chosen = choosing.selectbox(
+    chosen = st.selectbox(
         "Write to",
         list(groups),
         format_func=labels.__getitem__,
@@ -126,8 +127,7 @@ def _choose(course: Course, view: CourseView) -> Group:
     group = groups[chosen]
     # Streamlit forgets ticks when their table leaves the screen, so the ids are kept beside it.
     key = f"ticked {course.course_id} {view.fingerprint} {hash(group)}"
-    ticking.space(11)  # level with the box beside it
-    with ticking.expander("Tick or untick names", key="ticking", on_change="rerun") as box:
+    with st.expander("Tick or untick names", key="ticking", on_change="rerun") as box:
         if box.open:
             st.session_state[key] = _tick(_in_order(view, group), st.session_state.get(key, group))
     return st.session_state.get(key, group)
