@@ -21,8 +21,8 @@ with summing.standings(taught) as standings:
             standings, lambda: concerns.concerns(Directory(workspace, ready), standings)
         )
         show.answer(*concerns.headline(found, len(running)))
-        classes.running(running, standings)
-        needs_you.draw(found)
+        shown = classes.running(running, standings)
+        needs_you.draw(found, shown)
     elif len(ready) == len(taught):
         show.answer(
             "None of your classes is running.", "Add this term's files under Set up › Data."

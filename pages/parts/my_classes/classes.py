@@ -18,18 +18,20 @@ AT_FIRST = 6
 STALE_DAYS = 7
 
 
-def running(courses: Sequence[Course], standings: Standings) -> None:
-    """By name, or if not all fit, those with the most learners flagged first."""
+def running(courses: Sequence[Course], standings: Standings) -> set[str]:
+    """By name, or if not all fit, those with the most flagged first. Returns the ids shown."""
     by_name = {course.name: course for course in courses}
     courses = [by_name[name] for name in wording.in_order(by_name)]
     if len(courses) > AT_FIRST:
         _choose("Open a class", courses, standings)
         courses.sort(key=lambda course: -standings[course.course_id].flagged)
         show.note("The classes with the most learners who need you come first.")
+    shown = paging.first(courses, "classes", AT_FIRST)
     with st.container(key="classes", gap="xsmall"):
-        for course in paging.first(courses, "classes", AT_FIRST):
+        for course in shown:
             _row(course, standings[course.course_id])
     paging.more(courses, "classes", AT_FIRST)
+    return {course.course_id for course in shown}
 
 
 def finished(courses: Sequence[Course], standings: Standings) -> None:

@@ -1,10 +1,12 @@
 """One list across the classes, with each learner once."""
 
+from contextlib import suppress
 from html import escape
 
 import streamlit as st
 
 from analytics.attention import CAVEAT, briefly
+from analytics.attention.reasons import KINDS
 from analytics.errors import AnalyticsError
 from analytics.people.concerns import Concern, Flag, as_table
 from analytics.wording import with_id
@@ -14,7 +16,8 @@ AT_FIRST = 6
 MOST_CLASSES = 3  # for each learner; the download has them all
 
 
-def draw(found: list[Concern]) -> None:
+def draw(found: list[Concern], opened: set[str]) -> None:
+    """`opened` are the ids of the classes that the page has read. It reads no other."""
     if not found:
         return
     shown, cards = paging.first(found, "names", AT_FIRST), []
@@ -24,7 +27,7 @@ def draw(found: list[Concern]) -> None:
         name = with_id(name, worst.learner_id) if everyone.count(name) > 1 else name
         head = names.link(worst.learner_id, name, worst.course.name)
         tag = names.severity_tag(worst.standing.severity)
-        lines = "".join(map(_line, one.flags[:MOST_CLASSES]))
+        lines = "".join(_line(flag, opened) for flag in one.flags[:MOST_CLASSES])
         if others := len(one.flags[MOST_CLASSES:]):
             lines += f"<p><small>And in {others:,} more.</small></p>"
         cards.append(f'<div><h3 class="sp-name">{place}. {head}{tag}</h3>{lines}</div>')
@@ -35,11 +38,11 @@ def draw(found: list[Concern]) -> None:
     show.note(CAVEAT)
 
 
-def _line(flag: Flag) -> str:
-    try:
-        view = flag.course.view()
-        said = briefly(view).get(view.learner(flag.learner_id).name, "")
-    except AnalyticsError:  # it is busy, or has changed since it was summed up
-        said = flag.standing.reasons
+def _line(flag: Flag, opened: set[str]) -> str:
+    said = " · ".join(kind for kind in KINDS if f"{kind}: " in flag.standing.reasons)
+    if flag.course.course_id in opened:
+        with suppress(AnalyticsError):  # it is busy, or has changed since it was summed up
+            view = flag.course.view()
+            said = briefly(view).get(view.learner(flag.learner_id).name, said)
     course = names.link(flag.learner_id, flag.course.name, flag.course.name)
     return f"<p><small>{course}</small> {escape(said)}</p>"
