@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from math import floor, log10
 
+ONE_LINE = 95  # characters: the longest headline that a laptop shows on one line
 NEAR_DAYS = 150  # a date this close to today can only be meant in one year
 
 

@@ -5,9 +5,8 @@ import pandas as pd
 from analytics.compare.study import Study
 from analytics.compare.verdicts import UNTESTED, figure, is_ahead
 from analytics.stats.comparison import ALPHA, PairTest
-from analytics.wording import counted
+from analytics.wording import ONE_LINE, counted
 
-ONE_LINE = 95  # characters
 FINDINGS = {
     "different": "A clear gap",
     "equivalent": "About the same",

@@ -12,9 +12,7 @@ from analytics.paths.routes import Routes
 from analytics.paths.sequences import Sequences, sequences
 from analytics.paths.tables import PathGroup, in_part, require_opens
 from analytics.progress import pace
-from analytics.wording import counted
-
-ONE_LINE = 95  # characters
+from analytics.wording import ONE_LINE, counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,10 @@ import streamlit as st
 from analytics.course import CourseView
 from analytics.marks import charts, findings, heat_map
 from analytics.marks.gradebook import tasks
-from analytics.wording import counted, in_order
+from analytics.wording import ONE_LINE, counted, in_order
 from pages.widgets import heat_map as grid
 from pages.widgets import show
 
-ONE_LINE = 95  # characters of a headline
 MIDDLE = 55  # per cent: lower marks are shaded orange, and higher ones blue
 LEVEL = 5  # points: a smaller trend gets no arrow
 
