@@ -16,7 +16,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import filelock
-import httpx
+import httpx2
 import pytest
 
 from tests.browser import ROOT, SCHOOL_HOST, free_port, new_tab, running, serving, settle
@@ -61,7 +61,7 @@ class School:
         command = [provider_command(), "-p", str(port), "--token-max-age", "1"]
         self.provider = servers.enter_context(running(command, port, **quiet))
         discovery = f"{self.provider}/.well-known/openid-configuration"
-        self.metadata = httpx.get(discovery, trust_env=False).json()
+        self.metadata = httpx2.get(discovery, trust_env=False).json()
         # A copy of its metadata is served apart, to let it go by Google's or Entra's issuer.
         port = free_port()
         command = [sys.executable, "-m", "http.server", str(port), "-b", "127.0.0.1"]
@@ -106,7 +106,7 @@ class School:
         claims = {name: value for name, value in claims.items() if value is not None}
         self.discovery.write_text(json.dumps(self.metadata | {"issuer": claims["iss"]}))
         subject = claims.pop("sub")
-        httpx.put(f"{self.provider}/users/{subject}", json=claims, trust_env=False)
+        httpx2.put(f"{self.provider}/users/{subject}", json=claims, trust_env=False)
         return subject
 
     def authorise(self, tab, subject):

@@ -47,9 +47,9 @@ class LeftOut:
         if self.late_events:
             late = wording.counted(self.late_events, "action")
             said.append(
-                f"The course ended on {wording.day(period.end)}. Left out: {late} after that."
+                f"The course ended on {wording.day(period.end)}, so we leave out {late} after that."
                 if period.over
-                else f"Left out: {late} dated in the future."
+                else f"We leave out {late} dated in the future."
             )
         return said
 

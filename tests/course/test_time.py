@@ -44,7 +44,7 @@ def test_a_course_past_its_last_day_asks_for_no_newer_log():
     view = make_view(events=log(42), settings=[chosen], now=on(60))
     assert cautions(view) == []
     assert view.left_out.sentences(view.period) == [
-        "The course ended on 2 February 2024. Left out: 100 actions after that."
+        "The course ended on 2 February 2024, so we leave out 100 actions after that."
     ]
 
 
@@ -95,7 +95,7 @@ def test_a_replay_after_the_end_shows_the_course_as_it_ended(workspace, set_cloc
     view = course.view(date_of(300))
     assert "nothing for 14 days" in attention(view).set_index("learner_id")["reasons"]["ben"]
     assert view.left_out.sentences(view.period) == [
-        "The course ended on 2 February 2024. Left out: 1 action after that."
+        "The course ended on 2 February 2024, so we leave out 1 action after that."
     ]
 
 

@@ -6,7 +6,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
-import httpx
+import httpx2
 import pytest
 
 from analytics.store import links, members, overviews
@@ -25,7 +25,7 @@ def listed(cli, column="course"):
 
 def opened(key):
     """What the learner's page gets for this link. In a thread, as Playwright may own the loop."""
-    client = httpx.AsyncClient(transport=httpx.ASGITransport(learner_route.app))
+    client = httpx2.AsyncClient(transport=httpx2.ASGITransport(learner_route.app))
     with ThreadPoolExecutor(1) as pool:
         asking = client.post("http://localhost/me", json={"key": key})
         return pool.submit(asyncio.run, asking).result()
