@@ -32,6 +32,6 @@ def _other_pupils(members: Path, copy: int) -> None:
     """So that nobody counts as being in hundreds of courses."""
     if members.exists():
         text, year = members.read_text("utf-8"), copy // SUBJECTS
-        for clue in ('"key":"', '"simulated '):
+        for clue in (r'"key\":\"', '"simulated '):
             text = text.replace(clue, f"{clue}{year}")
         members.write_text(text, "utf-8")

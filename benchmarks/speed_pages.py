@@ -42,7 +42,6 @@ DISTRICT, DISTINCT = 1500, 5
 # On a page and tab, the buttons to press in turn. Forms come first, since the first saving of
 # settings outdates results, and the second round would be cold.
 BUTTONS = {
-    ("Marks", "Work"): ["Save"],
     ("Data", "Class list"): ["Save changes"],
     ("Data", "Settings"): ["Save"],
     ("This week", "Who is listed"): ["Save"],

@@ -93,7 +93,9 @@ def _summarise(course: Course) -> Summary:
         Member(id_, name, email, group, staff, simulated, clues[id_])
         for id_, name, email, group, staff in rows
     ]
-    return list(msgspec.to_builtins(members))
+    # As text, to be read straight into members. A school's worth of lists and dictionaries would
+    # stay in memory, and hold up the server at every sweep for garbage.
+    return [{"members": msgspec.json.encode(members).decode()}]
 
 
 MEMBERS = Overview("members", _summarise)
@@ -120,7 +122,7 @@ def _joined(courses: Sequence[Course]) -> tuple[People, dict[str, dict[str, int]
 
 @cachetools.cached(cachetools.LRUCache(4096), key=lambda version, _: version, lock=Lock())
 def _members(version: Version, course: Course) -> list[Member]:
-    return msgspec.convert(MEMBERS.of(course), list[Member])
+    return msgspec.json.decode(MEMBERS.of(course)[0]["members"], type=list[Member])
 
 
 @cachetools.cached(cachetools.LRUCache(8), key=tuple, lock=Lock())
