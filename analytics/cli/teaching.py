@@ -63,7 +63,7 @@ def links(
     if server is None:
         raise AnalyticsError(
             "Links need StudyPath on a school server with sign-in.",
-            "See docs/school.md, or preview the pages under Set up › Learners' links.",
+            "See docs/school.md, or preview a learner's page under Class › Learners.",
         )
     chosen = [view.learner(id_)["learner_id"] for id_ in learner or ()]
     tokens = issue(opened, chosen or link_table(view).query("not linked")["learner_id"])

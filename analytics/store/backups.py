@@ -122,7 +122,7 @@ def opened(workspace: Workspace, source: Path, only: str | None = None) -> Itera
 
 def _has_had(root: Path, course_ids: Collection[str]) -> bool:
     """Whether a workspace has, or once had, any of these courses."""
-    with suppress(OSError):
+    with suppress(OSError, ValueError):
         had = {files.course_id for files in layout.courses_on_disk(root)}
         return not had.union(one.course_id for one in removals.read(root)).isdisjoint(course_ids)
     return False
