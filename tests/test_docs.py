@@ -17,6 +17,7 @@ import typer
 
 from analytics import api, sign_in
 from analytics.cli.main import app
+from pages.shell.navigation import SECTIONS
 from tests.builders import ROOT
 
 pytestmark = pytest.mark.slow
@@ -139,6 +140,22 @@ def test_commands_named_in_prose_exist(path):
         check_other_program(command.split())
 
 
+@pytest.mark.parametrize("path", PAGES[1:], ids=short_name)
+def test_what_is_in_bold_is_on_a_screen(path):
+    """Bold is for a label, a menu's "Set up › Data", or a screen's tab: "Data › Class list"."""
+    screens = {screen.title: screen for section in SECTIONS.values() for screen in section}
+    labels = "".join(map(text_of, (ROOT / "pages").rglob("*.py")))
+    prose = " ".join(prose_of(path).split())
+    for bold in re.findall(r"\*\*([A-Z][^*]*)\*\*", prose):
+        first, _, second = bold.partition(" › ")
+        if not second:
+            assert labels.count(f'"{first}"'), bold
+        elif first in SECTIONS:
+            assert screens[second] in SECTIONS[first], bold
+        else:
+            assert f'"{second}"' in text_of(ROOT / "pages" / f"{screens[first].file}.py"), bold
+
+
 @pytest.mark.parametrize("path", [*PAGES, ROOT / "CHANGELOG.md"], ids=short_name)
 def test_links_resolve(path):
     for target in re.findall(r"\]\((?!https?:)([^)]+)\)", prose_of(path)):
@@ -148,6 +165,11 @@ def test_links_resolve(path):
         if anchor:
             headings = re.findall(r"^#+ (.+)$", prose_of(linked).lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
+
+
+def test_every_picture_is_shown_and_described():
+    shown = re.findall(r"!\[[^]]+\]\([\w/]*pictures/([^)]+)\)", "".join(map(text_of, PAGES)))
+    assert set(shown) == {picture.name for picture in (DOCS / "pictures").iterdir()}
 
 
 def test_the_readme_leads_to_every_page_and_the_source_names_only_real_ones():
