@@ -21,9 +21,8 @@ from analytics.course import CourseView, col
 from analytics.course.audience import Audience
 from analytics.course.cache import code_version
 from analytics.errors import AnalyticsError, NotEnoughData
+from analytics.store.layout import RUNS
 from analytics.store.workspace import Workspace
-
-FOLDER = "runs"
 
 LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn")
 READ = ("learners", "traits", "resources", "events", "assessments", "submissions", "styles")
@@ -36,7 +35,7 @@ def to_json(run: Run) -> bytes:
 
 
 def save(workspace: Workspace, run: Run) -> Path:
-    path = workspace.path / FOLDER / f"{run.run_id}.json"
+    path = workspace.path / RUNS / f"{run.run_id}.json"
     path.parent.mkdir(mode=0o700, exist_ok=True)
     # Renamed into place, so that a page never reads half of it.
     unfinished = path.with_suffix(".part")
@@ -48,7 +47,7 @@ def saved_runs(workspace: Workspace) -> list[Run]:
     """Newest first, each with only the courses that the viewer may open, under today's names."""
     courses = {course.course_id: course for course in workspace.courses()}
     runs = []
-    for path in (workspace.path / FOLDER).glob("*.json"):
+    for path in (workspace.path / RUNS).glob("*.json"):
         with suppress(AnalyticsError):  # a damaged record must not hide the others
             run, results = read(path), []
             for result in run.results:

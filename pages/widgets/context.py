@@ -1,5 +1,6 @@
-"""The workspace, course, date and learner in hand. They hold across pages and in the URL."""
+"""The workspace, course, date and learner in hand. They hold across pages and reloads."""
 
+import hashlib
 from collections.abc import Sequence
 from datetime import date
 
@@ -74,8 +75,11 @@ def choose_learner(learners: pd.DataFrame) -> str:
     if learners.empty:
         raise NotEnoughData("This course has no learners yet.", "Add a roster or a log.")
     names = learners.set_index(col.LEARNER)["name"].sort_values().to_dict()
-    if held("learner") not in (None, *names):
-        st.session_state["learner gone"] = True  # `_choose` is about to draw the page again
+    if (asked := held("learner")) and asked not in names:
+        if found := next((id_ for id_ in names if _code(id_) == asked), None):
+            hold(learner=found)
+        else:
+            st.session_state["learner gone"] = True  # `_choose` is about to draw the page again
     chosen = _choose("Learner", "learner", list(names), format_func=names.get, width=360)
     if st.session_state.pop("learner gone", False):
         show.caution(f"The learner you had open is not on this list, so this is {names[chosen]}.")
@@ -105,7 +109,13 @@ def go(page: str, **chosen: str | None) -> None:
 
 
 def _in_hand() -> dict[str, str]:
-    return {name: value for name in ("course", "date", "learner") if (value := held(name))}
+    return {name: value for name in ("course", "date") if (value := held(name))}
+
+
+def _code(learner_id: str) -> str:
+    """What stands for a learner in an address. That reaches logs, and an id may be their name."""
+    course_id, _ = st.session_state["last course"]
+    return hashlib.sha256(f"{course_id} {learner_id}".encode()).hexdigest()[:12]
 
 
 def _choose(label: str, name: str, options: Sequence[str], **look: object) -> str:
@@ -156,8 +166,10 @@ def _settle(name: str, value: str | None) -> None:
     hold(**{name: value})
     if value is None:
         st.query_params.pop(name, None)
-    elif st.query_params.get(name) != value:
-        st.query_params[name] = value
+        return
+    written = _code(value) if name == "learner" else value
+    if st.query_params.get(name) != written:
+        st.query_params[name] = written
 
 
 def _log_names_seen(course: Course) -> None:

@@ -1,4 +1,4 @@
-"""The menu offers what can work, and short tables say what their rows hold."""
+"""What all screens share: the menu, the address and short tables."""
 
 import pandas as pd
 import pytest
@@ -76,3 +76,11 @@ def test_a_short_table_writes_each_kind_of_value():
     cells = [cell.partition(">")[2].partition("</td>")[0] for cell in html.split("<td")[1:]]
     assert cells[:6] == ["&lt;b&gt;&amp;", "12,345", "48%", "2.0", "4 March 2025", "Yes"]
     assert cells[6:] == ["–", "0", "–", "0.3", "–", "No"]
+
+
+def test_an_address_opens_the_same_learner_and_does_not_name_them(workspace, page):
+    make_course(workspace, learners=["Ann Oak", "Bo Elm"])
+    address = dict(page("learner", learner="Bo Elm").query_params)
+    assert "Elm" not in str(address)
+    [code] = pd.Series(address["learner"])
+    assert page("learner", learner=code).selectbox("learner").value == "Bo Elm"
