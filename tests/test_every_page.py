@@ -260,7 +260,7 @@ def test_users_text_is_never_read_as_markup(workspace, monkeypatch):
         elif node.type == "html":
             assert "<b>'" not in node.proto.body, where
         elif node.type == "bidi_component":  # the learner's page, which is HTML too
-            assert "<b>'" not in json.loads(node.proto.json).get("html", ""), where
+            assert "<b>'" not in json.loads(node.proto.json or "{}").get("html", ""), where
         elif node.type not in LITERAL:
             fields = node.proto.ListFields()
             shown = [value for field, value in fields if field.name not in NEVER_SHOWN]

@@ -19,8 +19,8 @@ def draw(course: Course) -> None:
     view = course.view()
     if view.resources.empty:
         show.answer(
-            "This course has no items yet.",
-            "Write the first below. Or add a log or the course's backup, under Add files.",
+            "This course has no outline yet.",
+            "Write its first item below. Or add a log or the course's backup, under Add files.",
         )
     else:
         with show.problem_in_place():
@@ -46,10 +46,8 @@ def _grid(course: Course, view: CourseView) -> None:
         else None,
     )
     columns = {
-        "position": column.NumberColumn(
-            "Order", format="%d", help="Type another to move it.", pinned=True
-        ),
-        "title": column.TextColumn("Title", required=True, width=260, pinned=True),
+        "title": column.TextColumn("Title", required=True, width=210, pinned=True),
+        "position": column.NumberColumn("Order", format="%d", help="Type another to move it."),
         "module": "Module",
         "lesson": column.TextColumn(
             "Lesson", width=170, help="Rows with the same lesson belong together."
