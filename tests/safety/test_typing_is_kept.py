@@ -2,9 +2,11 @@
 
 from datetime import date
 
+import pandas as pd
 from playwright.sync_api import expect
 
 from analytics.outline import grid
+from pages.widgets.drafts import _with_cells
 from tests.browser import new_tab, serving, settle, visit
 from tests.builders import make_course
 
@@ -69,3 +71,17 @@ def test_typing_outlasts_tabs_kinds_courses_pages_errors_and_other_saves(workspa
     saved = grid.draft(course.view())
     assert list(saved["title"]) == ["First", "Second", "Leaves"]
     assert (saved["kind"].iloc[-1], saved["due"].iloc[-1].date()) == ("video", date(2030, 1, 7))
+
+
+def test_a_grid_gets_back_cells_of_every_type():
+    def table(time, day, number, text, tick):
+        cells = {"time": [time], "day": [day], "number": [number], "text": [text], "tick": [tick]}
+        return pd.DataFrame(cells, ["ada"]).astype({"time": "datetime64[us]", "text": "str"})
+
+    empty = table(None, date(2030, 1, 1), float("nan"), None, False)
+    sent = {"time": "2030-01-07", "day": "2030-01-08", "number": 2.5, "text": "Red", "tick": True}
+    filled = _with_cells(empty, {0: sent})
+    assert filled.equals(table(pd.Timestamp(2030, 1, 7), date(2030, 1, 8), 2.5, "Red", True))
+    assert (
+        _with_cells(filled, {0: dict.fromkeys(["time", "number", "text"])}).isna().sum().sum() == 3
+    )
