@@ -69,7 +69,7 @@ def open_file(name, content):
 
 
 class Tour:
-    """Opens every page that is offered, each of its tabs, and each download of the kinds given."""
+    """Opens every page that is offered, its tabs and folded parts, and downloads of these kinds."""
 
     def __init__(self, monkeypatch, course=None, make=("csv",)):
         self.said, self.elements, self.downloads, self.offered = {}, [], [], []
@@ -85,6 +85,7 @@ class Tour:
             return draw_button(label, data, file_name, *more, **options)
 
         monkeypatch.setattr(show, "tabs", record_tabs)
+        monkeypatch.setattr(show, "folded", lambda label, section, **look: section())
         monkeypatch.setattr(st, "download_button", record_button)
         app = AppTest.from_file(str(ROOT / "tests" / "entry.py"), default_timeout=120)
         app.session_state["held_course"] = course

@@ -30,9 +30,15 @@ def test_typing_outlasts_tabs_kinds_courses_pages_errors_and_other_saves(workspa
             box.click()
             click("option", option)
 
+        def retitle(row, title):
+            cells, at = tab.locator(".dvn-scroller"), {"x": 150, "y": 16 + 33 * row}
+            cells.hover(position=at)  # a grid heeds no click until it has seen the pointer
+            settle(tab)
+            cells.dblclick(position=at)
+            tab.locator(".gdg-input").fill(title)
+
         visit(tab, f"{url}/data?course=Art&tab=Outline")
-        tab.locator(".dvn-scroller").dblclick(position={"x": 150, "y": 52})
-        tab.locator(".gdg-input").fill("First")
+        retitle(1, "First")
         click("tab", "Settings")
         click("tab", "Outline")
         tab.get_by_text("Add a text, a link or a quiz").click()
@@ -55,8 +61,7 @@ def test_typing_outlasts_tabs_kinds_courses_pages_errors_and_other_saves(workspa
         expect(tab.get_by_role("textbox", name="Text")).to_have_value("Leaves are green.")
         click("button", "Add to the course")
         expect(tab.get_by_role("textbox", name="Text")).to_have_value("")
-        tab.locator(".dvn-scroller").dblclick(position={"x": 150, "y": 87})
-        tab.locator(".gdg-input").fill("Second")
+        retitle(2, "Second")
         click("button", "Save the outline")
         expect(tab.get_by_role("status")).to_contain_text("Saved")
 
