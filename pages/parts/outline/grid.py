@@ -40,7 +40,7 @@ def _grid(course: Course, view: CourseView) -> None:
     drafted = int(shown["drafted"].sum())
     show.answer(
         outline.summary(shown),
-        f"We guessed the place of {counted(drafted, 'item')} from the log. Correct any cell and "
+        f"We guessed the place of {counted(drafted, 'item')} from the files. Correct any cell and "
         "save: Next steps follow this outline."
         if drafted
         else None,
