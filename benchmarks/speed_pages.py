@@ -35,6 +35,7 @@ A_CLASS = ["This week", "Learners", "Next steps", "Marks", "Progress", "Learning
 TOURS = {
     SMALL: EVERY_PAGE,
     LARGEST: [*A_CLASS, "Data"],
+    "7 learners": A_CLASS[:4],
     "30,000 learners": A_CLASS[:4],
     "600 mark columns": A_CLASS[:4],
 }
