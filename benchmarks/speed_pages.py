@@ -43,6 +43,7 @@ DISTRICT, DISTINCT = 1500, 5
 # On a page and tab, the buttons to press in turn. Forms come first, since the first saving of
 # settings outdates results, and the second round would be cold.
 BUTTONS = {
+    ("Marks", "Work"): ["Save"],
     ("Data", "Class list"): ["Save changes"],
     ("Data", "Settings"): ["Save"],
     ("This week", "Who is listed"): ["Save"],
@@ -210,7 +211,7 @@ def _doing(tab: Page, pages: list[str]) -> Iterator[Press]:
             open_page(tab, title)
         if section and (found := _tabs(tab).filter(has_text=section)).count():
             press(tab, found)
-        if (title, section) == ("Marks", "Work"):
+        if title == "Marks" and not tab.get_by_role("button", name="Save").count():
             press(tab, tab.get_by_text("Set weights and dates"))
         for label in labels:
             button = tab.get_by_role("button", name=re.compile(f"{label}$"), disabled=False).first
