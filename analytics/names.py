@@ -7,6 +7,10 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import combinations, pairwise
 from string import digits
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Letters that are not a plain letter plus an accent, and apostrophes, which join their word.
 _PLAIN = str.maketrans(
@@ -41,6 +45,11 @@ def words(text: str) -> tuple[str, ...]:
 def fold(text: str) -> str:
     """Its `words` in their order, as one text."""
     return " ".join(words(text))
+
+
+def by_name(people: "pd.DataFrame") -> "pd.DataFrame":
+    """The rows in the order of their column `name`, whatever its case and accents."""
+    return people.sort_values("name", key=lambda names: names.map(fold), kind="stable")
 
 
 def name_key(name: str) -> str:

@@ -84,7 +84,7 @@ def held_out(
 def _flags(view: CourseView, scores: pd.Series, bad: pd.Series) -> pd.DataFrame:
     traits = view.traits.pivot(index="learner_id", columns="trait", values="value")
     table = view.enrolled[["learner_id", "gender"]].join(traits, "learner_id")
-    points = snapshot(view)["points"][scores.sort_values(ascending=False).index]
+    points = snapshot(view)["points"]
     severity = severities(points[points > 0])
     return table.assign(bad=bad, risk=scores.rank(pct=True), flagged=points > 0, severity=severity)
 

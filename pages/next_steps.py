@@ -44,7 +44,7 @@ def cells(rows: pd.DataFrame) -> dict[str, list[object]]:
 
 def each_learner() -> None:
     columns = {"name": "Learner", "section": "To do", "title": "Next step", "then": "After that"}
-    names.table(overview.class_table(view), "Next steps", columns, cells)
+    names.table(names.found(overview.class_table(view)), "Next steps", columns, cells)
     show.offer_csv("Plans", lambda: overview.named_plans(view))
 
 

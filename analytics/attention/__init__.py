@@ -20,6 +20,7 @@ from analytics.attention.listing import (
     count_sentence,
     has_records,
     headline,
+    the_list,
     week_before,
     where_to_start,
     who_needs_you,
@@ -29,6 +30,6 @@ from analytics.attention.reasons import AttentionSettings, briefly
 __all__ = [
     "A_HANDFUL", "BETTER", "CAVEAT", "NEW", "RECOVERED", "SAME", "SEVERITIES", "WORSE",
     "AttentionSettings", "attention", "briefly", "cautions", "count_sentence", "due_soon",
-    "earlier", "followups", "has_records", "headline", "in_words", "last_weeks", "reasons", "tiles",
-    "track_record", "week_before", "where_to_start", "who_needs_you",
+    "earlier", "followups", "has_records", "headline", "in_words", "last_weeks", "reasons",
+    "the_list", "tiles", "track_record", "week_before", "where_to_start", "who_needs_you",
 ]  # fmt: skip

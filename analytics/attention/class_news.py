@@ -8,7 +8,7 @@ import pandas as pd
 from analytics import wording
 from analytics.attendance import lessons
 from analytics.attention.changes import A_WEEK, tiles
-from analytics.attention.reasons import AttentionSettings
+from analytics.attention.reasons import AttentionSettings, reasons
 from analytics.course import DAY, WEEK, CourseView, cached
 from analytics.course.calendar import data_end, on_holiday
 from analytics.course.items import TASK
@@ -46,6 +46,9 @@ def in_words(
             size = wording.counted(abs(int(step)), "point") if in_percent else f"{abs(step):,.0f}"
             change = f"{'Up' if step > 0 else 'Down'} {size}{since}"
             better = bool(step > 0) == more_is_better
+        # Writing to someone takes them off the list, but is not yet a change in the class.
+        if name == "need_you" and step < 0 and (aside := len(reasons(view)) - int(now)):
+            change, better = f"{change}; {aside:,} followed up", None
         yield label, value, change, better, list(weeks[name])
 
 

@@ -103,7 +103,8 @@ def after_contact(view: CourseView) -> pd.DataFrame:
         for row, keys in rows["reasons"].items()
     ]
     times = pd.Series(stands, rows.index, dtype="int64").groupby(level=0).sum()
-    contacted = rows["time"][~rows.index.duplicated(keep="last")][::-1]
+    contacted = rows["time"][~rows.index.duplicated(keep="last")]
+    contacted = contacted.sort_values(ascending=False, kind="stable")
     seen = _times_seen(view)
     reach = seen.max()
     # Newer records that stop short of the contact still show who has come back meanwhile.

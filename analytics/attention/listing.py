@@ -70,16 +70,16 @@ def attention(view: CourseView) -> pd.DataFrame:
     )
 
 
-def severities(points: pd.Series) -> pd.Series:
-    """Cuts a list that is worst first in three, where that best fits each learner's points.
+def the_list(view: CourseView) -> pd.DataFrame:
+    """The flagged rows of `attention` as a teacher reads them: by severity, and then by rank."""
+    flagged = attention(view).query("flagged")
+    return flagged.iloc[flagged["severity"].map(SEVERITIES.index).argsort(kind="stable")]
 
-    So a severity never contradicts the order. The cuts are those of an isotonic regression.
-    """
+
+def severities(points: pd.Series) -> pd.Series:
+    """By each learner's own reasons, so that the same reasons always get the same word."""
     found = pd.Series(WATCH, points.index, dtype="str")
-    for severity, least in POINTS.items():
-        above = points.clip(upper=POINTS[URGENT] + 1) - least + 0.5
-        found.iloc[: np.append(0, above.cumsum()).argmax()] = severity
-    return found
+    return found.case_when([(points >= POINTS[name], name) for name in (URGENT, SOON)])
 
 
 def headline(view: CourseView) -> str:
@@ -88,8 +88,7 @@ def headline(view: CourseView) -> str:
 
 
 def count_sentence(view: CourseView) -> str:
-    table, last_day = attention(view), data_end(view) - DAY
-    flagged = table[table["flagged"]]
+    flagged, last_day = the_list(view), data_end(view) - DAY
     is_past = view.period.over or view.now - data_end(view) >= A_WEEK
     when = f"as of {view.day(last_day)}" if is_past else "this week"
     if not has_records(view):
@@ -114,7 +113,7 @@ def who_needs_you(flagged: int, urgent: int, where: str) -> str:
 @cached
 def where_to_start(view: CourseView) -> str:
     """For a long list: its first names, and the work that most of it owes. Else nothing."""
-    flagged, book = attention(view).query("flagged"), ledger(view)
+    flagged, book = the_list(view), ledger(view)
     if len(flagged) <= A_HANDFUL or view.period.over:
         return ""
     said = f"Start with {wording.listed(flagged['name'][:3])}."

@@ -33,7 +33,7 @@ def class_report(view: CourseView) -> bytes:
         about += f" · {view.records.dateline()}"
     blocks = [pdf.title(view.course, about), pdf.answer(listing.headline(view))]
     blocks += map(pdf.note, [*view.left_out.sentences(view.period), *listing.cautions(view)])
-    blocks += _changes(view, table) + _list(view, table[table["flagged"]]) + _contacts(view)
+    blocks += _changes(view, table) + _list(view, listing.the_list(view)) + _contacts(view)
     if view.events.empty:
         blocks += _marks_and_lessons(view)
     else:
@@ -74,7 +74,7 @@ def _list(view: CourseView, flagged: pd.DataFrame) -> list[pdf.Block]:
         reasons=["\n".join(map(str, reasons(view)[row])) for row in rows.index],
     )
     blocks = [
-        pdf.table(rows, {"name": "Learner", "reasons": "Why", "title": "Next step"}, [2, 6, 2.4])
+        pdf.table(rows, {"name": "Learner", "reasons": "Why", "title": "Next step"}, [2, 8, 2.2])
     ]
     if len(flagged) > len(rows):
         blocks.append(pdf.note(f"And {len(flagged) - len(rows):,} more, listed under This week."))

@@ -57,7 +57,7 @@ def attention(
         say(caution)
     if not everyone and (recovered := (table["change"] == listing.RECOVERED).sum()):
         say(f"{recovered:,} recovered: --all has them.")
-    table = table if everyone else table[table["flagged"]]
+    table = table if everyone else listing.the_list(view)
     table = table.assign(next_step=next_steps(view, table))
     if format is Format.table:
         shown = ["learner_id", "name", "risk", "flagged", "severity", "change", "follow_up"]

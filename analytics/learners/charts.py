@@ -67,4 +67,4 @@ def marks_chart(view: CourseView, learner_id: str, most: int) -> Chart:
         base.mark_point(filled=True, size=70, opacity=1).encode(
             alt.X("middle:Q"), alt.Color("others:N", scale=scale, legend=LEGEND)
         ),
-    ).properties(height=100 + 24 * len(rows))
+    ).properties(height=130 + 24 * len(rows))

@@ -9,7 +9,7 @@ from analytics.course import WEEK, CourseView, cached, col
 from analytics.course.calendar import class_calendar, seen
 from analytics.course.ledger import work
 from analytics.marks import averages, gradebook
-from analytics.names import fold
+from analytics.names import by_name, fold
 from analytics.plan import next_steps
 
 NO_RECORD = "Missing"
@@ -42,8 +42,8 @@ def class_table(view: CourseView) -> pd.DataFrame:
         missing=pd.Series(marks["missing"] if has_work else None, learners.index, dtype="Int64"),
         next_step=next_steps(view, view.enrolled).reindex(learners.index, fill_value="Withdrew"),
     )
-    order = pd.DataFrame({"gone": learners["withdrawn"].notna(), "name": table["name"].map(fold)})
-    return table.loc[order.sort_values(["gone", "name"]).index]
+    gone = by_name(learners)["withdrawn"].notna()
+    return table.loc[gone.sort_values(kind="stable").index]
 
 
 def headline(view: CourseView) -> str:
@@ -55,7 +55,7 @@ def headline(view: CourseView) -> str:
 
 
 def search(table: pd.DataFrame, typed: str) -> pd.DataFrame:
-    """The rows of `class_table` with every typed word in their name, id or group."""
+    """The rows with every typed word in their name, id or group."""
     if not (words := fold(typed).split()):
         return table
     texts = (table["name"] + " " + table[col.LEARNER] + " " + table["group"].fillna("")).map(fold)

@@ -17,6 +17,7 @@ from analytics.course.ledger import UPLOADED, ledger
 from analytics.errors import AnalyticsError
 from analytics.learners import good_marks, went_well
 from analytics.marks import averages
+from analytics.marks.gradebook import in_order
 from analytics.messages import mail, recipients, templates
 from analytics.messages.recipients import Group
 from analytics.messages.templates import Template
@@ -30,12 +31,12 @@ if TYPE_CHECKING:
 # A learner reads these, so they hold no rank and no comparison with classmates.
 OPENINGS = {
     why.NEVER_STARTED: "I haven't seen you in {course} yet. Have you been able to get in?",
-    why.QUIET: "I haven't seen you in {course} for a little while, and I wanted to check in.",
+    why.QUIET: "I haven't seen you in {course} for a while, and I wanted to check in.",
     why.MISSING: "I don't have all of your work for {course} yet, and I wanted to check in.",
     why.BEHIND: "There is some of {course} to catch up on, and I'd like to help you plan it.",
     why.FALLING: "Your marks in {course} have dipped lately. Shall we look at them together?",
     why.LOW_MARKS: "Some of the work in {course} looks hard going. Shall we look at it together?",
-    why.ZEROS: "I have a zero for some of your work in {course}. Shall we look at it together?",
+    why.ZEROS: "I wanted to check in about your marks in {course}. Shall we look at them together?",
     why.ABSENT: "I have missed you in some lessons of {course}, and I wanted to check in.",
 }
 NO_REASON = "I wanted to see how you are getting on in {course}."
@@ -102,6 +103,8 @@ def fields(view: CourseView, group: Group) -> pd.DataFrame:
     praise, good = went_well(view).to_dict(), good_marks(view.released).to_dict("index")
     away, missed = why.days_away(view).to_numpy(), rates(view)["absent"].to_numpy()
     average = averages(view.released)["average"].to_numpy()
+    zeros = in_order(view.released).query("score == 0")[["learner", "title"]]
+    zeros = zeros.groupby("learner")["title"].unique().to_dict()
 
     def theirs(row: int, learner_id: str, name: str, email: str) -> dict[str, object]:
         step, contact = steps.get(learner_id, {}), contacts.get(row, {"times": 0})
@@ -122,6 +125,7 @@ def fields(view: CourseView, group: Group) -> pd.DataFrame:
             "missing": _quoted(list(dict.fromkeys([*owed.get(learner_id, []), *work]))),
             "work": _quoted(work),
             "unsubmitted": _quoted(unsubmitted),
+            "zeros": _quoted(zeros[row] if why.ZEROS in kinds else []),
             "next_step": _quoted([step["title"]] if step else []),
             "link": step["url"] if pd.notna(step.get("url")) else "",
             "times_contacted": str(contact["times"]) if contact["times"] >= REFERRAL else "",

@@ -12,7 +12,7 @@ from analytics.course.items import TASK
 from analytics.course.ledger import ledger
 from analytics.errors import AnalyticsError
 from analytics.learners import went_well
-from analytics.names import fold
+from analytics.names import by_name, fold
 
 THE_LIST, URGENT = "Everyone on the list", "The urgent"
 IMPROVED, NO_ANSWER = "Improved", "Not seen since contact"
@@ -77,7 +77,7 @@ def _tasks(view: CourseView) -> pd.DataFrame:
 
 
 def _group(view: CourseView, title: str, rows: "pd.Index | np.ndarray | list[int]") -> Group:
-    theirs = view.enrolled[view.enrolled.index.isin(rows)].sort_values("name")
+    theirs = by_name(view.enrolled[view.enrolled.index.isin(rows)])
     return Group(title, tuple(theirs[col.LEARNER]))
 
 

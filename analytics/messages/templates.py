@@ -19,6 +19,7 @@ FIELDS = {
     "missing": "The titles of their missing work",
     "work": "The piece of work by which you chose them",
     "unsubmitted": "Work that they uploaded and never submitted",
+    "zeros": "Their work that is marked zero, if that is why they are listed",
     "next_step": "The first step of their plan",
     "link": "That step's web address",
     "times_contacted": "How often you have been in touch about this, once it is twice or more",
@@ -56,6 +57,8 @@ I was last in touch on {last_contact}, and I am writing again because I would li
 Still to come from you, as far as my records show: {missing}.
 
 You have uploaded but not yet submitted: {unsubmitted}.
+
+I have a zero for {zeros}.
 
 A good next step is {next_step}. {why} {link}
 

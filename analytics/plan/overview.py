@@ -8,6 +8,7 @@ from analytics.course import CourseView, cached, col
 from analytics.course.activity import learner_rows
 from analytics.course.items import items
 from analytics.errors import NotEnoughData
+from analytics.names import by_name
 from analytics.plan.pins import choice_effects
 from analytics.plan.steps import CATCH_UP, NEXT, SECTIONS, plan, without_a_step
 from analytics.progress import collapse, course_core, pace
@@ -100,17 +101,17 @@ def idle_pins(view: CourseView, learner_id: str | None = None) -> list[str]:
 
 @cached
 def class_table(view: CourseView) -> pd.DataFrame:
-    """learner_id, name, section, title, reason, then: everyone's first step and their second.
+    """learner_id, name, group, section, title, reason, then: everyone's first two steps.
 
     By name. Someone with no step has no section.
     """
     steps = plan(view)
     first, second = (steps[steps["rank"] == rank].set_index(col.LEARNER) for rank in (1, 2))
     first = first.assign(section=first["section"].map(SECTIONS), then=second["title"])
-    table = view.enrolled[[col.LEARNER, "name"]]
+    table = view.enrolled[[col.LEARNER, "name", "group"]]
     table = table.join(first[["section", "title", "reason", "then"]], col.LEARNER)
     table = table.fillna({"title": without_a_step(view, table), "reason": NOTHING_TO_DO})
-    return table.sort_values("name", ignore_index=True)
+    return by_name(table).reset_index(drop=True)
 
 
 @cached
@@ -119,7 +120,7 @@ def help_groups(view: CourseView) -> pd.DataFrame:
 
     Those who are behind on a step are kept apart from those for whom it is simply next.
     """
-    first = named_plans(view).query("rank == 1").sort_values("name")
+    first = by_name(named_plans(view).query("rank == 1"))
     groups = first.groupby([col.RESOURCE, "title", "section"])["name"]
     table = groups.agg(learners="size", names="; ".join).reset_index().query("learners > 1")
     table = table.assign(on_track=table["section"] == SECTIONS[NEXT])

@@ -9,6 +9,7 @@ import streamlit as st
 
 from analytics.attention import SEVERITIES
 from analytics.course import col
+from analytics.learners import search
 from pages.widgets import context, show, tables
 from pages.widgets.tables import Html
 
@@ -38,6 +39,12 @@ def link(learner_id: str, name: str, course: str = "") -> Html:
     return Html(f'<button class="sp-link" {whom}>{escape(name)}</button>')
 
 
+def found(rows: pd.DataFrame) -> pd.DataFrame:
+    """A search box, and the rows that it finds."""
+    typed = st.text_input("Find by name, id or group", type="search", live=True, width=360)
+    return search(rows, typed or "")
+
+
 def table(
     rows: pd.DataFrame,
     name: str,
@@ -46,12 +53,14 @@ def table(
 ) -> None:
     """Like `show.table`, for rows with an id and a name. For the rows that are shown, `cells`
     gives any columns that are to be drawn otherwise."""
+    if rows.empty:
+        return show.notice("Nobody matches that.")
     shown = rows[:MOST_ROWS]
     drawn = {**cells(shown), "name": list(map(link, shown[col.LEARNER], shown["name"]))}
     shown = shown.assign(**{key: pd.Series(one, shown.index, object) for key, one in drawn.items()})
     st.html(tables.as_html(shown, name, columns))
     if len(rows) > len(shown):
-        show.note(f"These are the first {len(shown)} of {len(rows):,}. The download has them all.")
+        show.note(f"The first {len(shown)} of {len(rows):,}. Search above, or download them all.")
     show.offer_csv(name, lambda: rows)
 
 

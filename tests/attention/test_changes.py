@@ -2,14 +2,20 @@
 
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.optimize import isotonic_regression
 
-from analytics.attention import AttentionSettings, attention, due_soon, earlier, headline, tiles
-from analytics.attention.listing import severities
+from analytics.attention import (
+    AttentionSettings,
+    attention,
+    due_soon,
+    earlier,
+    headline,
+    in_words,
+    the_list,
+    tiles,
+)
 from analytics.course import CourseSettings
 from analytics.errors import AnalyticsError, NotAllowed
+from analytics.messages import messages, record
 from analytics.store.access import Viewer
 from analytics.store.workspace import Workspace
 from tests.builders import make_course, make_view
@@ -181,8 +187,21 @@ def test_the_teacher_sets_the_thresholds():
         AttentionSettings(pass_mark=101)
 
 
-@given(st.lists(st.integers(1, 9), min_size=1, max_size=30))
-def test_severity_is_the_closest_fit_that_never_contradicts_the_order(points):
-    fitted = isotonic_regression([min(n, 5) for n in points], increasing=False).x.round(9)
-    expected = ["urgent" if n > 3.5 else "soon" if n > 1.5 else "watch" for n in fitted]
-    assert severities(pd.Series(points)).tolist() == expected
+def test_severity_goes_by_a_learners_own_reasons_and_leads_the_list():
+    """Ben's average is the lowest, but only Cy has four points: one for each zero."""
+    scores = [row for n in range(4) for row in marks(f"Z{n}", n, ben=45, cy=0)]
+    scores += [row for n in range(5) for row in marks(f"T{n}", 5 + n, ben=45, cy=100)]
+    view = make_view(scores=scores)
+    assert list(attention(view)["learner_id"][:2]) == ["ben", "cy"]
+    listed = the_list(view)[["learner_id", "severity"]]
+    assert listed.to_numpy().tolist() == [["cy", "urgent"], ["ben", "soon"]]
+    assert "I have a zero for “Z0”, “Z1”, “Z2”, “Z3”." in messages(view)["body"][1]
+    assert "zero" not in messages(view)["body"][0]
+
+
+def test_writing_to_the_list_is_not_called_an_improvement(upload, workspace):
+    upload(28, events=log(28, away))
+    [course] = workspace.courses()
+    record(course, ["ben", "di"])
+    *_, (_, value, change, better, _) = in_words(course.view(), dated=False)
+    assert (value, change, better) == ("0 of 10", "Down 2; 2 followed up", None)

@@ -64,7 +64,7 @@ def test_each_way_of_choosing(course):
 
 def test_a_message_says_only_what_is_true_of_its_reader(course):
     said = bodies(course.view(), learner_ids=NAMES)
-    assert said["ben"].startswith("Hello Ben,\n\nI haven't seen you in Class for a little while")
+    assert said["ben"].startswith("Hello Ben,\n\nI haven't seen you in Class for a while")
     assert "my records show: “Lab 1”, “Lab 10”." in said["ben"]
     assert said["di"].startswith("Hello Ana,") and "my records show: “Lab 1”." in said["di"]
     assert said["ada"].startswith("Hello,\n") and "Still to come" not in said["ada"]

@@ -94,7 +94,7 @@ def test_a_learners_page_has_no_label_note_or_other_child(course, cli, tmp_path)
 
 def test_a_draft_names_the_work_and_one_step_but_no_classmates(course):
     message = draft(course.view(), "ben")
-    assert message.startswith("Hello Ben,\n\nI haven't seen you in Class for a little while")
+    assert message.startswith("Hello Ben,\n\nI haven't seen you in Class for a while")
     assert "A good next step is “Quiz”" in message
     assert " of 10" not in message
 

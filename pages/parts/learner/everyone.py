@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from analytics.attention import AttentionSettings, attention, has_records
+from analytics.attention import AttentionSettings, has_records, the_list
 from analytics.course import CourseView
-from analytics.learners import class_table, search
+from analytics.learners import class_table
 from analytics.learners.record import LATELY
 from analytics.store.course import Course
-from pages.widgets import names, show
+from pages.widgets import names
 from pages.widgets.tables import Html
 
 BY_NAME = "Name"
@@ -38,20 +38,17 @@ COLUMNS = {
 def draw(course: Course, view: CourseView) -> None:
     table = class_table(view).assign(severity=None, place=None)
     if course.access.names and has_records(view):
-        flagged = attention(view).query("flagged")
-        table = table.assign(severity=flagged["severity"], place=flagged["rank"])
+        flagged = the_list(view).assign(place=lambda rows: range(len(rows)))
+        table = table.assign(severity=flagged["severity"], place=flagged["place"])
     filled = {name for name in table if table[name].notna().any()}
     orders = [BY_NAME, *(words for words, (name, _) in ORDERS.items() if name in filled)]
     with st.container(horizontal=True):
-        typed = st.text_input("Find by name, id or group", type="search", live=True, width=360)
+        rows = names.found(table)
         order = st.selectbox("Sort by", orders, key="order", persist_state="session", width=240)
-    rows = search(table, typed or "")
     if order in ORDERS:
         name, rising = ORDERS[order]
         never_seen = "first" if name == "last_seen" else "last"
         rows = rows.sort_values(name, ascending=rising, kind="stable", na_position=never_seen)
-    if rows.empty:
-        return show.notice("Nobody matches that.")
     columns = {name: label for name, label in COLUMNS.items() if name in filled}
     names.table(rows.drop(columns="place"), "Learners", columns, lambda some: _cells(view, some))
 

@@ -12,10 +12,10 @@ from analytics.attention import (
     NEW,
     SEVERITIES,
     WORSE,
-    attention,
     earlier,
     followups,
     last_weeks,
+    the_list,
 )
 from analytics.attention.reasons import gravest_first, reasons
 from analytics.course import CourseView, col
@@ -28,7 +28,7 @@ TAGS = {NEW: "New", WORSE: "↓ Worse", BETTER: "↑ Better"}
 
 
 def draw(course: Course, view: CourseView) -> None:
-    flagged = attention(view).query("flagged")
+    flagged = the_list(view)
     memory = followups.memory(view).reindex(flagged.index)
     flagged = flagged.assign(place=range(1, len(flagged) + 1), memory=memory)
     if earlier(view) is None:  # then everyone is new, which is no news

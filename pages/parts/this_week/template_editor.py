@@ -31,10 +31,10 @@ def draw(course: Course, view: CourseView, usual: str) -> Callable[[], Template]
     def template() -> Template:
         return Template(*map(typed.get, keys, saved))
 
+    show.note("Write in any language. A line is left out for anyone whose {field} is empty.")
     with st.container(key=EDITOR, gap="xsmall"):
         drafts.field(st.text_input, "Subject", keys[0], saved.subject)
-        drafts.field(st.text_area, "Message", keys[1], saved.body, height=340)
-    show.note("Write in any language. A line is left out for anyone whose {field} is empty.")
+        drafts.field(st.text_area, "Message", keys[1], saved.body, height=380)
     try:
         _keep_last_edit(course, title, template(), saved)
         _buttons(course, view, title, template(), saved)

@@ -12,6 +12,7 @@ from analytics.course import CourseView, cached, col
 from analytics.errors import AnalyticsError
 from analytics.messages import mail, recipients, templates
 from analytics.messages.recipients import Group
+from analytics.names import by_name
 from analytics.store.course import Course
 from analytics.wording import counted
 from pages.parts.this_week import template_editor
@@ -137,7 +138,7 @@ def _choose(course: Course, view: CourseView) -> Group:
 def _in_order(view: CourseView, group: Group) -> pd.DataFrame:
     """Everyone enrolled by name, with the group's members first."""
     people = view.enrolled.assign(other=~view.enrolled[col.LEARNER].isin(group.learner_ids))
-    return people.sort_values(["other", "name"], ignore_index=True)
+    return by_name(people).sort_values("other", kind="stable", ignore_index=True)
 
 
 def _tick(people: pd.DataFrame, group: Group) -> Group:
@@ -158,7 +159,7 @@ def _tick(people: pd.DataFrame, group: Group) -> Group:
         selection_mode="multi-row",
         selection_default={"selection": {"rows": st.session_state[f"first {key}"]}},
     )
-    ticked = people.iloc[ticks.selection.rows].sort_values("name")
+    ticked = by_name(people.iloc[ticks.selection.rows])
     return group._replace(learner_ids=tuple(ticked[col.LEARNER].tolist()))
 
 
