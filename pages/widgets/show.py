@@ -144,7 +144,12 @@ def tabs(sections: Mapping[str, Callable[[], object]], key: str, kept: str = "")
     if len(sections) == 1:
         next(iter(sections.values()))()
     elif sections:
-        drawn = st.tabs(list(sections), key=f"{key} tab", on_change="rerun")
+        # Streamlit goes back to the first tab when one comes or goes, unless it is told again.
+        state, labels = st.session_state, list(sections)
+        if state.get(f"{key} tabs") != labels and state.get(f"{key} tab") in labels:
+            state[f"{key} tab"] = state[f"{key} tab"]
+        state[f"{key} tabs"] = labels
+        drawn = st.tabs(labels, key=f"{key} tab", on_change="rerun")
         for tab, (name, section) in zip(drawn, sections.items(), strict=True):
             if tab.open or name == kept:
                 with tab:

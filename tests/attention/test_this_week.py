@@ -113,7 +113,7 @@ def test_thresholds_are_saved_and_change_the_list(workspace, page):
 def test_a_replay_says_why_nobody_can_be_followed_up(workspace, page):
     make_course(workspace, events=log(28, ben_leaves(10)))
     app = page("this_week", date=str(date_of(25)))
-    assert [tab.label for tab in app.tabs] == ["The list"]
+    assert not app.tabs
     assert "Follow up" not in [button.label for button in app.button]
     assert "Press Back to now" in page_text(app)
 

@@ -124,7 +124,7 @@ def test_a_learner_is_pinned_for_on_their_screen_unless_they_withdrew(workspace,
     course = make_course(workspace, learners=LEARNERS, events=log(21, ben_leaves(10)))
     gone = page("learner", learner="jo")
     assert "jo withdrew on 16 January" in page_text(gone)
-    assert [tab.label for tab in gone.tabs] == ["Overview"]
+    assert not gone.tabs
     app = page("learner", learner="ben")
     for act in (
         lambda: None,
@@ -152,7 +152,7 @@ def test_a_replay_says_why_nobody_can_be_followed_up_and_asks_for_no_marks(works
     make_course(workspace, learners=LEARNERS, events=log(21), scores=marks("Essay", 15))
     app = page("learner", learner="ada", date="2024-01-12")
     assert "Press Back to now" in page_text(app) and "mark sheet" not in page_text(app)
-    assert [tab.label for tab in app.tabs] == ["Overview"]
+    assert not app.tabs
 
 
 def test_with_no_log_missed_lessons_are_steps_after_the_work_that_is_owed():
