@@ -134,3 +134,13 @@ def test_a_suggested_column_can_be_taken_away_when_mapping(page, workspace):
     control(app.run().button, "Add").click().run()
     assert "Not used: ID." in page_text(app)
     assert workspace.course("9A").view().learners["name"].tolist() == ["Tom Baker"]
+
+
+def test_the_page_says_why_rows_are_left_out_and_what_to_do_with_a_picture(page):
+    app = page("data")
+    sheet = b"Name,Quiz /10\nAda Lee,7\nBo Ek,5\nAverage,6\n"
+    app.file_uploader[0].set_value([("9A.csv", sheet, "text/csv")]).run()
+    assert "Left out: 1 row (a total or an average)." in page_text(app)
+    app.file_uploader[0].set_value([("9A.png", b"\x89PNG\r\n" + bytes(range(256)), "image/png")])
+    said = page_text(app.run())
+    assert "Save it as CSV" in said and "--encoding" not in said and "below" not in said

@@ -44,6 +44,8 @@ def choose(workspace: Workspace, upload: Upload, given: str = "") -> Destination
         return _each(routes, names)
     if chosen == NEW and name.casefold() in map(str.casefold, names):
         show.caution("There is a course of that name already, so the files would be added to it.")
+    elif chosen == NEW:
+        show.note("Learners will see this name in your messages.")
     return name if chosen == NEW else chosen
 
 

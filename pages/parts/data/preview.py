@@ -10,8 +10,9 @@ from analytics.ingest.options import AUTO, NONE
 from analytics.ingest.reading.delimited import ENCODINGS, encoding_name
 from analytics.ingest.reading.table import ATTENDANCE
 from analytics.ingest.receipt import Receipt, column_table, dropped_rows
+from analytics.ingest.understood import in_a_sentence
 from analytics.ingest.upload import Upload
-from analytics.wording import counted
+from analytics.wording import counted, listed
 from pages.widgets import show
 
 DETAILS = "Columns and details"
@@ -86,8 +87,10 @@ def summary(receipts: list[Receipt]) -> None:
         faults = _about_each(receipts, [r.left_out(unread=True) for r in receipts])
         show.caution(" ".join(faults[:MOST_SENTENCES]))
     remarks = _about_each(receipts, [receipt.remarks() for receipt in receipts])[:MOST_SENTENCES]
-    if excluded := sum(receipt.rows_excluded for receipt in receipts):
-        remarks.append(f"Left out on purpose: {counted(excluded, 'row')}.")
+    if any(receipt.rows_excluded for receipt in receipts):
+        why = dropped_rows(receipts).query("fate == 'excluded'")["reason"].value_counts()
+        each = (f"{counted(n, 'row')} ({in_a_sentence(str(said))})" for said, n in why.items())
+        remarks.append(f"Left out: {listed(each, MOST_SENTENCES)}.")
     if small_print := " ".join([*remarks, first.unused_in_brief()]).strip():
         show.note(small_print)
 

@@ -1,5 +1,6 @@
 """A control for each thing that a file can leave unsettled."""
 
+import re
 from typing import Any
 
 import pandas as pd
@@ -34,9 +35,10 @@ def ask(question: Question, file: File) -> dict[str, Any] | None:
 
 
 def remedy_on_page(error: AnalyticsError) -> str:
-    """A remedy that names a command's option has its control in the same place on the page."""
+    """Without what it says of a command's options. If that is all, where their controls are."""
+    plain = [said for said in re.split(r"(?<=\.) ", error.remedy) if " --" not in f" {said}"]
     place = DETAILS if "--encoding" in error.remedy else "Read the files differently"
-    return f"See “{place}”, below." if " --" in f" {error.remedy}" else error.remedy
+    return " ".join(plain) if plain else f"See “{place}”, below."
 
 
 def _choice(question: Question, key: str) -> Any:
