@@ -5,6 +5,7 @@ import time
 import pytest
 
 from analytics.cli import waiting
+from analytics.cli.shared import progress_bar
 
 
 class Terminal(io.StringIO):
@@ -22,10 +23,16 @@ def _impatient(monkeypatch):
     monkeypatch.setattr(waiting, "TICK", 0.002)
 
 
-def test_a_slow_command_says_so_and_leaves_no_trace(monkeypatch):
+@pytest.mark.parametrize("after_a_bar", [False, True])
+def test_a_slow_command_says_so_and_leaves_no_trace(monkeypatch, after_a_bar):
     monkeypatch.setattr(sys, "stdout", terminal := Terminal())
     monkeypatch.setattr(sys, "stderr", terminal)
     with waiting.shown():
+        if after_a_bar:
+            monkeypatch.setenv("TERM", "xterm")
+            with progress_bar():
+                pass
+            terminal.seek(terminal.truncate(0))
         deadline = time.monotonic() + 10
         while "Working…" not in terminal.getvalue():
             assert time.monotonic() < deadline

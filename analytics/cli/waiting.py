@@ -8,6 +8,7 @@ from threading import Event, Lock, Thread
 from typing import Any, TextIO
 
 PATIENCE, TICK = 2.0, 0.25  # seconds
+SHOW_CURSOR = "\x1b[?25h"  # the last thing that a bar writes
 
 
 @contextmanager
@@ -66,6 +67,6 @@ class _Watched:
         with line.lock:
             line.clear()
             written = self._stream.write(text)
-            if text:
-                line.is_free, line.quiet_since = text.endswith("\n"), time.monotonic()
+            if seen := text.removesuffix(SHOW_CURSOR):
+                line.is_free, line.quiet_since = seen.endswith("\n"), time.monotonic()
             return written
