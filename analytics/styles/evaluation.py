@@ -277,19 +277,18 @@ def _no_matrix(views: Sequence[CourseView], examples: int) -> NotEnoughData:
     )
     if not labelled:
         return NotEnoughData(
-            "There is no confusion matrix here, for there are no independent labels: nobody has a "
-            "result from the full ILS. A style taken from the four answers "
-            "would only be checked against itself.",
+            "There are no independent labels: nobody has a result from the full ILS. "
+            "A style taken from the four answers would only be checked against itself.",
             "Add ILS results and the four answers of the same learners.",
         )
     if not answered:
         return NotEnoughData(
-            "There is no confusion matrix here, for the model has nothing to read: there are ILS "
-            "results, but nobody has answered the four short questions.",
+            "The model has nothing to read: there are ILS results, but nobody has answered the "
+            "four short questions.",
             "Add those answers for the same learners.",
         )
     return NotEnoughData(
-        f"There is no confusion matrix yet: it takes {FEWEST_EXAMPLES} learners with both a "
+        f"The model cannot be tested yet: it takes {FEWEST_EXAMPLES} learners with both a "
         f"complete ILS result and all four short answers, and {counted(examples, 'has', 'have')}.",
         "Add more results, or pool this course with another.",
     )
