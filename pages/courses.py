@@ -28,7 +28,7 @@ def selected() -> tuple[list[Cohort], Selection]:
         terms = [*spans, *known["term"]]
         term = terms[0]
         if len(terms) > 1:
-            term = st.selectbox("Term", terms, width=160, label_visibility="collapsed")
+            term = st.selectbox("Term", terms, key="Term", width=160, **overview.FILTER)
         subject = overview.pick("Subject", known["subject"], "All subjects")
     return every, Selection(None if term in spans else term, subject, running=term == RUNNING)
 

@@ -1,6 +1,7 @@
 """Which groups of learners do worse than their classmates, over many courses at once?"""
 
 from datetime import date
+from typing import Any
 
 import streamlit as st
 
@@ -28,12 +29,17 @@ def draw(every: list[Cohort], chosen: Selection, today: date) -> None:
     offered = [one.course for one in courses]
     all_of_them = f"All {wording.counted(len(offered), 'course')}"
     choices = st.container(horizontal=True)
-    names = choices.multiselect("Only these courses", offered, placeholder=all_of_them, width=520)
+    kept: dict[str, Any] = {"persist_state": "session"}
+    names = choices.multiselect(
+        "Only these courses", offered, placeholder=all_of_them, width=520, key="gaps in", **kept
+    )
     courses = named_courses(workspace, courses, names)
     with st.spinner("Comparing within each course"):
         found = gaps(workspace, every, courses)
     known = found.table["characteristic"].unique()
-    if by := choices.selectbox("Ask only about", known, None, placeholder="Everything", width=240):
+    if by := choices.selectbox(
+        "Ask only about", known, None, placeholder="Everything", width=240, key="gaps by", **kept
+    ):
         found = gaps(workspace, every, courses, [by])
         show.note(ONE_QUESTION)
     show.answer(gaps_found(found.table), *main_gaps(found.table))

@@ -18,6 +18,7 @@ from pages.widgets import context, show, tables
 
 T = TypeVar("T")
 LABELS = RESULTS | {"active": "Active in the last week"}  # of the tiles
+FILTER: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "page"}
 LOOK, WEAK, _, FINE, _ = cohorts.STANDINGS
 STANDING = tables.tagged("Standing", {LOOK: "urgent", WEAK: "soon", FINE: "fine"})
 
@@ -26,8 +27,8 @@ def pick(label: str, options: Sequence[T], unchosen: str, **look: Any) -> T | No
     """A filter in the page's head, if there is anything to filter by."""
     if not options:
         return None
-    look |= {"placeholder": unchosen, "width": 140, "label_visibility": "collapsed"}
-    return st.selectbox(label, options, None, key=label, persist_state="page", **look)
+    look |= FILTER | {"placeholder": unchosen, "width": 140}
+    return st.selectbox(label, options, None, key=label, **look)
 
 
 def draw(

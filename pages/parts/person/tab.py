@@ -37,7 +37,7 @@ def draw() -> None:
         key="person sought",
         icon=":material/search:",
         width=420,
-        persist_state="page",
+        persist_state="session",
     )
     if directory.unread:
         show.caution(f"These cannot be read, and are left out: {', '.join(directory.unread)}.")
