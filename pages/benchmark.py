@@ -7,6 +7,8 @@ import streamlit as st
 
 from analytics.benchmark import records
 from analytics.benchmark import sentences as words
+from analytics.course.records import ACTIVITY
+from analytics.errors import NotEnoughData
 from pages.parts.benchmark import record, results, running
 from pages.widgets import context, show
 
@@ -19,6 +21,8 @@ runs = {
     for result in run.results
     if result.course_id == course.course_id
 }
+if not runs and ACTIVITY not in view.records.through:
+    raise NotEnoughData("A benchmark needs an activity log, and this course has none.")
 if not runs:
     show.answer(
         "This course has not been benchmarked yet.",

@@ -8,10 +8,9 @@ from pages.parts.data import platforms
 from pages.parts.outline.new_courses import BY_HAND
 from pages.widgets import context, show
 
-HOMES = {"administrator": "courses", "researcher": "benchmark"}
-
 workspace = context.workspace()
-home = HOMES.get(workspace.viewer.role, "this_week")
+is_teacher = workspace.viewer.role in ("owner", "teacher")
+home = "this_week" if is_teacher else "courses"
 courses = workspace.courses()
 if sum(course.access.teaches for course in courses) > 1 and not context.held("course"):
     home = "my_classes"
@@ -19,7 +18,7 @@ if courses:
     context.go(home)
 
 show.title("Welcome to StudyPath")
-if workspace.viewer.role not in ("owner", "teacher"):
+if not is_teacher:
     show.notice(
         "There are no courses for you yet. They appear here once they are added or granted."
     )

@@ -30,6 +30,7 @@ class Catalog:
     members: dict[str, Viewer]
     grants: frozenset[tuple[str, str]]  # e-mail and course id
     settings: dict[str, str]
+    last_erasure: int  # its row in the audit log, which hears of it once it is complete; or 0
 
     def rights(self, email: str) -> set[str]:
         """A word for a member's role and one for each course, to tell later whether one went."""
@@ -157,6 +158,8 @@ def _read(root: Path, revision: str) -> Catalog:
     with reading(root) as db:
         deleted = {path.stem for path in root.glob(f"{layout.PENDING}/*.deleted")}
         courses = db.execute("SELECT name, course_id FROM courses").fetchall()
+        query = "SELECT max(rowid) FROM audit WHERE action IN ('erase', 'delete course')"
+        [(last_erasure,)] = db.execute(query)
         members = db.execute("SELECT email, role, sees_names FROM members ORDER BY 1")
         return Catalog(
             courses={
@@ -167,6 +170,7 @@ def _read(root: Path, revision: str) -> Catalog:
             members={email: Viewer(email, role, bool(names)) for email, role, names in members},
             grants=frozenset(db.execute("SELECT email, course_id FROM grants")),
             settings=dict(db.execute("SELECT name, value FROM settings")),
+            last_erasure=last_erasure or 0,
         )
 
 

@@ -25,8 +25,12 @@ def viewer_for(workspace: Workspace, email: str | None) -> Viewer | None:
 
 
 def rights(workspace: Workspace, email: str) -> list[str]:
-    """A word for each thing that a member has, so that an open tab can tell when one goes."""
-    return sorted(catalog.read(workspace.path).rights(email))
+    """A word for each thing that a member has, so that an open tab can tell when one goes.
+
+    An erasure changes a word too, since the tab may show that person.
+    """
+    known = catalog.read(workspace.path)
+    return [*sorted(known.rights(email)), f"erasure {known.last_erasure}"]
 
 
 def members(workspace: Workspace) -> pd.DataFrame:

@@ -140,6 +140,10 @@ class Workspace:
             if self.viewer != OWNER:
                 raise
 
+    def last_erasure(self) -> int:
+        """A number that changes whenever a person is erased or a course is deleted."""
+        return catalog.read(self.path).last_erasure
+
     def rights_withdrawn(self) -> bool:
         """Whether the viewer has lost anything since this object was made."""
         return not self._first_rights <= self._rights()

@@ -35,6 +35,7 @@ def admit(sign_in: SignIn | None) -> Workspace:
             if not (key.endswith((" tab", " open")) or drafts.is_part_of_one(key)):
                 del st.session_state[key]
     st.session_state["workspace"] = workspace
+    st.session_state["last erasure"] = workspace.last_erasure()
     st.session_state["public_url"] = sign_in.public_url if sign_in else None
     drafts.begin()
     if sign_in:

@@ -51,7 +51,7 @@ SECTIONS = {
     ),
     "Set up": (
         Screen("data", "Data", "upload", "teaches"),
-        Screen("privacy", "People and privacy", "shield", "anyone", "a server"),
+        Screen("privacy", "People and privacy", "shield", "holds data", "a server"),
     ),
 }
 # Opened from other screens, and not from the menu.
@@ -101,9 +101,8 @@ def _at_hand(courses: Sequence[Course]) -> set[str]:
     """The words for `Screen.needs` that are true of the course in hand."""
     if not courses:
         return {"nothing"}
-    course = next((one for one in courses if one.name == context.held("course")), courses[0])
     try:
-        view = course.view()
+        view = context.in_hand(courses).view()
     except AnalyticsError:  # it is damaged, as its screens will say
         return {screen.needs for screens in SECTIONS.values() for screen in screens}
     kinds, learners = view.records.through, view.head_count.learners
@@ -130,7 +129,7 @@ def _standing(workspace: Workspace, courses: Sequence[Course]) -> set[str]:
         "teaches several": taught > 1,
         "names": teaches or viewer.sees_names,
         "individuals": teaches or viewer.sees_names or viewer.role == "researcher",
-        "manages": viewer.manages,
+        "holds data": viewer.manages or courses,
         "researches": viewer.role in ("owner", "researcher"),
     }
     return {word for word, holds in words.items() if holds}

@@ -29,45 +29,57 @@ def public_url() -> str | None:
 
 
 def open_course(
-    title: str, *, dated: bool = True, individuals: bool = True, teaches: bool = False
+    title: str, *, dated: bool = True, individuals: bool = True
 ) -> tuple[Course, CourseView]:
     """Head the page with its title, the course and date pickers, and who is counted.
 
-    A page that shows only totals says `individuals=False`; one that is only for making changes
-    says `teaches=True`; one with no past to replay says `dated=False`.
+    A page that shows only totals says `individuals=False`; one with no past to replay says
+    `dated=False`.
     """
-    course = choose_course(title, dated=dated)
+    course = choose_course(title, dated=dated, individuals=individuals)
+    if course is None and workspace().courses():
+        raise NotAllowed("This page shows individual learners, which needs its own permission.")
     if course is None:
         raise NotEnoughData("There is no course yet.", "Add a file under Set up › Data.")
-    if teaches and not course.access.teaches:
-        raise NotAllowed("Only a teacher of this course can use this page.")
-    if individuals and not course.access.individuals:
-        raise NotAllowed("This page shows individual learners, which needs its own permission.")
     view = course.view(held("date") if dated else None)
     show.note(_standing(view))
     return course, view
 
 
-def choose_course(title: str, *, dated: bool = False) -> Course | None:
+def choose_course(title: str, *, dated: bool = False, individuals: bool = False) -> Course | None:
     """Only the title and the pickers, for a page that must work even if the course is damaged."""
-    by_id = {course.course_id: course.name for course in workspace().courses()}
-    names = list(by_id.values())
-    last_id, last_name = st.session_state.get("last course", (None, None))
-    if last_id in by_id and held("course") == last_name:
-        hold(course=by_id[last_id])  # someone else may have renamed it
+    courses = [one for one in workspace().courses() if one.access.individuals or not individuals]
     with show.title(title):
-        if not names:
+        if not courses:
             return None
-        name = _choose("Course", "course", names, width=300, label_visibility="collapsed")
-        course = workspace().course(name)
-        st.session_state["last course"] = (course.course_id, course.name)
+        course = pick_course(courses, label_visibility="collapsed")
         if not course.access.individuals:  # the store gives a viewer of totals no replay
             _settle("date", None)
         elif dated:
             _choose_date()
+    return course
+
+
+def pick_course(courses: Sequence[Course], **look: object) -> Course:
+    """A picker of these courses, drawn here. The page's downloads are then of the one picked."""
+    by_id = {course.course_id: course.name for course in courses}
+    last_id, last_name = st.session_state.get("last course", (None, None))
+    if last_id in by_id and held("course") == last_name:
+        hold(course=by_id[last_id])  # someone else may have renamed it
+    hold(course=held("course") or in_hand(courses).name)
+    name = _choose("Course", "course", list(by_id.values()), width=300, **look)
+    course = workspace().course(name)
+    st.session_state["last course"] = (course.course_id, course.name)
+    st.session_state["head"]["course"] = course.name
     if course.access.names and not course.access.teaches:
         _log_names_seen(course)
     return course
+
+
+def in_hand(courses: Sequence[Course]) -> Course:
+    """The one that is held; failing that, the first that the viewer teaches, or the first."""
+    name = held("course")
+    return max(courses, key=lambda course: (course.name == name, course.access.teaches))
 
 
 def choose_learner(learners: pd.DataFrame) -> str:
@@ -98,17 +110,17 @@ def held(name: str) -> str | None:
 
 def keep_in_url() -> None:
     """Changing page clears the URL's query, and a reload or a bookmark needs it back."""
-    if not _in_hand().items() <= st.query_params.to_dict().items():
-        st.query_params.update(_in_hand())
+    if not _in_address().items() <= st.query_params.to_dict().items():
+        st.query_params.update(_in_address())
 
 
 def go(page: str, **chosen: str | None) -> None:
     """Open another page, by its file's name, with these choices in hand."""
     hold(**chosen)
-    st.switch_page(APP / "pages" / f"{page}.py", query_params=_in_hand())
+    st.switch_page(APP / "pages" / f"{page}.py", query_params=_in_address())
 
 
-def _in_hand() -> dict[str, str]:
+def _in_address() -> dict[str, str]:
     return {name: value for name in ("course", "date") if (value := held(name))}
 
 

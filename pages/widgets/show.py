@@ -232,16 +232,27 @@ def download_csv(label: str, name: str, rows: Callable[[], pd.DataFrame]) -> Non
 
 
 def download(
-    label: str, name: str, extension: str, make: Callable[[], bytes], about: str = "", **look: Any
+    label: str,
+    name: str,
+    extension: str,
+    make: Callable[[], bytes],
+    about: str = "",
+    *,
+    whole_school: bool = False,
+    **look: Any,
 ) -> None:
     """A button for a file that is made only when asked for. `name` must be unique on its page.
 
     The name goes into the audit log, so it says what the file is and never whom it is `about`.
+    The file is taken to be of the page's course, unless it is of the `whole_school`.
     """
-    workspace, course = st.session_state["workspace"], st.session_state.get("course") or ""
+    workspace, erasure = st.session_state["workspace"], st.session_state["last erasure"]
+    course = "" if whole_school else st.session_state["head"].get("course", "")
 
     def make_and_log() -> bytes:
         workspace.confirm_rights()
+        if workspace.last_erasure() != erasure:  # `make` may hold rows from before it
+            raise AnalyticsError("Something was erased since this was drawn.", "Reload the page.")
         workspace.log("export", course, f"{name} ({extension})")
         return make()
 

@@ -39,7 +39,9 @@ def backup(workspace: Workspace) -> None:
     show.heading("Backup")
     if workspace.viewer.role == "owner":
         show.text("One file with every course, names included. “studypath restore” puts it back.")
-        show.download("Download a backup", "Backup", "zip", lambda: _zip(workspace))
+        show.download(
+            "Download a backup", "Backup", "zip", lambda: _zip(workspace), whole_school=True
+        )
     else:
         show.text("Backups hold every name, so they are made on the server: studypath backup.")
 
