@@ -32,9 +32,9 @@ def change_settings(course: Course, name: str | None = None, **wanted: Any) -> N
     if earlier := changes.get("earlier_run"):
         others = {other.course_id: other for other in course.workspace.courses()}
         if earlier not in others.keys() - {course.course_id}:
-            raise AnalyticsError("The earlier run must be another of your courses.")
+            raise AnalyticsError("The earlier term must be another of your courses.")
         if others[earlier].view().settings.simulated != replace(view.settings, **changes).simulated:
-            raise AnalyticsError("A real course and a simulated one cannot be runs of one course.")
+            raise AnalyticsError("A real course and a simulated one cannot be terms of one course.")
     settings = replace(view.setting(CourseSettings), **changes)
     if name is not None and name != course.name:  # the last thing that can be refused
         course.workspace.rename_course(course.name, name)

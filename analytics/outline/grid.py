@@ -90,9 +90,7 @@ def more_to_come(view: CourseView) -> bool:
 
 def summary(outline: pd.DataFrame) -> str:
     live = outline[is_material(outline)]
-    lessons = len(live[["module", "lesson"]].dropna(subset="lesson").drop_duplicates())
-    where = f" in {counted(lessons, 'lesson')}" if lessons else ""
-    return f"{counted(len(live), 'item')}{where}, {live['required'].sum():,} required."
+    return f"The course has {counted(len(live), 'item')}, {live['required'].sum():,} required."
 
 
 def as_catalogue(outline: pd.DataFrame) -> pd.DataFrame:

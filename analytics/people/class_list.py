@@ -1,12 +1,13 @@
 """Who is in a class: roles, groups and withdrawals, as the teacher corrects them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any
 
 import pandas as pd
 
-from analytics.course import col
+from analytics.course import calendar, col
 from analytics.errors import AnalyticsError
 from analytics.ingest.after_import import after_import
 from analytics.names import name_key
@@ -22,12 +23,20 @@ CORRECTABLE = ("role", "group", "withdrawn")
 
 
 def everyone(course: Course) -> pd.DataFrame:
-    """`Course.people`, staff first, with names fit to show and `why` each has their role."""
+    """`Course.people`, staff first, with names fit to show and `why` each has their role.
+
+    A learner's `last_event` is as other screens have it: none comes after the course's end.
+    """
     people = course.people()
     ids, seen = people[col.LEARNER], stored.appearances(course).drop_duplicates(col.LEARNER)
-    told_apart = ids.map(course.whole().learners.set_index(col.LEARNER)["name"])
+    view = course.view()
+    learners = view.learners.assign(last=calendar.seen(view)["last"]).set_index(col.LEARNER)
+    told_apart, last = (
+        learners[name].reindex(ids).set_axis(ids.index) for name in ("name", "last")
+    )
     shown = people.assign(
         name=told_apart.fillna(people["name"]).fillna(ids),
+        last_event=last.where(ids.isin(learners.index), people["last_event"]),
         why=ids.map(seen.set_index(col.LEARNER)["role_from"]).map(stored.WHY).astype("str"),
     )
     shown = shown.sort_values(["role", "name"], ascending=[False, True], ignore_index=True)
@@ -78,13 +87,15 @@ def add_learners(course: Course, names: Iterable[str]) -> None:
     """Add people by name. They are kept as an import, so later files find them like anyone."""
     names = [tidy for name in names if (tidy := " ".join(name.split()))]
     taken = set(course.people()["name"].dropna().map(name_key))
+    typed = Counter(map(name_key, names))
     for name in names:
-        if name_key(name) in taken:
+        if (known := name_key(name) in taken) or typed[name_key(name)] > 1:
             raise AnalyticsError(
-                f"“{course.name}” has someone called {name} already.",
+                f"“{course.name}” has someone called {name} already."
+                if known
+                else f"You typed {name} more than once.",
                 "If this is another person, add something to the name that tells them apart.",
             )
-        taken.add(name_key(name))
     if not names:
         raise AnalyticsError("There is no name to add.", "Type one name on each line.")
     people = [

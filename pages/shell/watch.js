@@ -37,6 +37,7 @@ function start(email) {
     if (!now || leaving) return;
     if (now.email !== email) {
       leaving = true;
+      window.onbeforeunload = null;
       document.body.remove();
       return location.replace("/");
     }

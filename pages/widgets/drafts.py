@@ -26,6 +26,13 @@ import streamlit as st
 from analytics.errors import AnalyticsError
 from pages.widgets import show
 
+YEARS = range(1990, 2100)
+# Drafts end with their session, so the browser asks before a reload or closing the tab.
+ASK_BEFORE_LEAVING = """export default function () {
+  window.onbeforeunload = (event) => event.preventDefault();
+  return () => (window.onbeforeunload = null);
+}"""
+
 
 @dataclasses.dataclass
 class _Kept:
@@ -50,6 +57,7 @@ class Draft:
         if kept is None or not (kept.edited or kept.pressed):
             kept = _drafts()[key] = _Kept(dict(self._saved))
         self._kept, kept.pressed = kept, False
+        self._days: dict[str, date | None] = {}  # as typed, by label
 
     def __getitem__(self, field: str) -> Any:
         """The field's stored value when the editing began."""
@@ -59,12 +67,28 @@ class Draft:
     def form(self, **look: Any) -> Iterator[None]:
         """A container for the fields, which says so while they hold something unsaved."""
         with st.container(**look):
-            yield
-            if self._kept.edited:
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    show.note("Your changes are not saved yet.")
-                    discard = {"key": f"discard {self.key}", "on_click": lambda: _close(self.key)}
-                    st.button("Discard them", type="tertiary", **discard)  # type: ignore[arg-type]
+            try:
+                yield
+            except AnalyticsError:
+                self._say_if_unsaved()
+                raise
+            self._say_if_unsaved()
+
+    def _say_if_unsaved(self) -> None:
+        if not self._kept.edited:
+            return
+        grown = any(
+            isinstance(rows, pd.DataFrame) and len(rows) > len(self[field])
+            for field, rows in self._saved.items()
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.note("Your changes are not saved yet." + " Save to see the new rows." * grown)
+            discard = partial(_close, self.key)
+            st.button("Discard them", f"discard {self.key}", on_click=discard, type="tertiary")
+
+    def holds(self, label: str) -> bool:
+        """Whether anything is typed in this field, even while it is not drawn."""
+        return label in self._kept.keys and bool(st.session_state.get(self._kept.keys[label]))
 
     def field(self, widget: Callable[..., Any], label: str, *given: Any, **look: Any) -> Any:
         """Any of Streamlit's inputs, with its usual arguments but no key. Returns its value."""
@@ -78,8 +102,10 @@ class Draft:
         key = self._key(label, repr(saved))
         if saved:
             st.session_state.setdefault(key, saved)
-        first, last = date(1990, 1, 1), date(2099, 12, 31)
-        return self.field(st.date_input, label, None, first, last, format="YYYY-MM-DD", **look)
+        # With no limits, since the field drops what is outside them in silence. `button` checks it.
+        look |= {"min_value": date.min, "max_value": date.max, "format": "YYYY-MM-DD"}
+        day = self._days[label] = self.field(st.date_input, label, None, **look)
+        return day
 
     def grid(self, rows: pd.DataFrame, alt: str, **look: Any) -> pd.DataFrame:
         """`st.data_editor`, with a fixed number of rows. Returns them as edited."""
@@ -103,6 +129,12 @@ class Draft:
             label, key=f"save {self.key} {label}", on_click=self._press, **look
         ):
             st.session_state["draft in hand"] = self.key
+            for name, day in self._days.items():
+                if day and day.year not in YEARS:
+                    raise AnalyticsError(
+                        f"“{name}” is in the year {day.year}, so nothing was saved yet.",
+                        "Type the year first, then the month, then the day.",
+                    )
         return pressed
 
     def _key(self, label: str, default: str) -> str:
@@ -185,10 +217,14 @@ class Draft:
 
 
 def begin() -> None:
-    """At the top of each run: close the draft that the last run saved."""
+    """At the top of each run: close the draft that the last run saved, and guard the others."""
     key = st.session_state.pop("draft in hand", None)
     if key and st.session_state.get("saved_message"):
         _close(key)
+    place = st.empty()  # always, so that nothing below it moves
+    if any(kept.edited for kept in _drafts().values()):
+        with place:
+            st.components.v2.component("unsaved", js=ASK_BEFORE_LEAVING)(key="unsaved", data={})
 
 
 def _close(key: str) -> None:

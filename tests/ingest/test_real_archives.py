@@ -119,4 +119,4 @@ def test_the_command_and_the_pages(cli, page):
     assert [(w["learner_id"], w["state"], w["score"]) for w in work] == [
         ("3", "marked", 0), ("4", "marked", 10), ("5", "marked", 0), ("6", "marked", 10),
     ]  # fmt: skip
-    assert "1 item in 1 lesson, 1 required" in page_text(page("data", tab="Outline", course="C"))
+    assert "1 item, 1 required" in page_text(page("data", tab="Outline", course="C"))

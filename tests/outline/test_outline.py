@@ -244,7 +244,7 @@ def test_a_copied_outline_finds_next_terms_resources_under_their_new_ids(logged)
 
 def test_the_page_says_what_it_drafted_and_saves_it(logged, page):
     app = open_tab(page, "Outline")
-    assert "3 items in 3 lessons, 2 required" in page_text(app)
+    assert "3 items, 2 required" in page_text(app)
     assert "We guessed the place of 3 items" in page_text(app)
     app.button[0].click().run()
     assert "no change to save" in page_text(app) and "We guessed" in page_text(app)

@@ -122,6 +122,18 @@ def test_a_text_written_twice_is_kept_on_screen_until_its_writer_decides(course,
     assert material_of(course.view(), lesson) == Material("Mine.", QUIZ)
 
 
+def test_a_text_is_added_with_the_quiz_that_was_chosen_after_it(course, open_form):
+    form = open_form("data", "Add a text, a link or a quiz", data="Outline")
+    form["Title"].set_value("Leaves")
+    form["Text"].set_value("Read this.")
+    form["What is it?"].set_value("A quiz")
+    form.press()
+    form["Questions"].set_value(QUIZ)
+    form.press("Add to the course")
+    added = grid.draft(course.view())["resource_id"].iloc[-1]
+    assert material_of(course.view(), added) == Material("Read this.", QUIZ)
+
+
 def test_the_outline_keeps_both_peoples_cells(course, open_form):
     form = open_form("data", data="Outline")
     form.cells = {("r1", "lesson"): "Mine", ("r2", "title"): "Second"}
@@ -153,6 +165,8 @@ def test_the_class_list_keeps_both_peoples_cells(course, open_form):
     form.cells = {("bo", "group"): "Red"}
     class_list.correct(course, {"ada": {"group": "Blue"}})
     class_list.add_learners(course, ["Abe"])
+    form["into the group"].set_value(" ")
+    assert "Save to see the new rows" in form.press()
     form.press("Save changes")
     groups = course.people().set_index("name")["group"]
     assert (groups["Ada"], groups["Bo"]) == ("Blue", "Red")
@@ -175,6 +189,8 @@ def test_names_stay_in_the_box_until_they_are_added(course, open_form):
     form.app.text_area[0].set_value("Cy\nAda")
     assert "called Ada already" in form.press("Add to the class")
     assert (form.app.text_area[0].value, len(course.people())) == ("Cy\nAda", 2)
+    form.app.text_area[0].set_value("Cy\nCy")
+    assert "You typed Cy more than once" in form.press("Add to the class")
     form.app.text_area[0].set_value("Cy")
     form.press("Add to the class")
     assert len(course.people()) == 3
@@ -186,6 +202,7 @@ def test_names_stay_in_the_box_until_they_are_added(course, open_form):
         ("Art", date(2025, 6, 6), "is taken"),
         (" ", date(2025, 6, 6), "needs a name"),
         ("Year 9", date(2024, 6, 6), "first day first"),
+        ("Year 9", date(606, 2, 2), "“Last day” is in the year 606"),
     ],
 )
 def test_settings_are_saved_whole_or_not_at_all(
@@ -199,6 +216,7 @@ def test_settings_are_saved_whole_or_not_at_all(
     assert problem in form.press("Save")
     assert workspace.course("Class").view().settings.teaching_start is None
     assert (form["Name"].value, form["Last day"].value) == (name, last_day)
+    assert form["Discard them"]
 
 
 def test_the_privacy_rules_keep_both_peoples_changes(course, workspace, open_form):
@@ -223,6 +241,8 @@ def test_a_form_that_the_server_has_forgotten_is_not_called_saved(course, worksp
 
 def test_routines_keep_both_peoples_words(course, open_form):
     form = open_form("styles", "The 16 routines", styles="Plan a lesson")
+    form.tabs["Edit the routines open"] = True
+    form.press()
     form["Visual"].set_value("Draw it.")
     form.cells = {("GIVeR", "addition"): "Mine."}
     save_routines(course, {"Verbal": "Say it."}, {"GIVeA": "Theirs."})

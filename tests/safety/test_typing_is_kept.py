@@ -40,6 +40,7 @@ def test_typing_outlasts_tabs_kinds_courses_pages_errors_and_other_saves(workspa
         visit(tab, f"{url}/data?course=Art&tab=Outline")
         retitle(1, "First")
         click("tab", "Settings")
+        assert tab.evaluate("Boolean(window.onbeforeunload)")
         click("tab", "Outline")
         tab.get_by_text("Add a text, a link or a quiz").click()
         choose("Kind", "video")
@@ -64,6 +65,8 @@ def test_typing_outlasts_tabs_kinds_courses_pages_errors_and_other_saves(workspa
         retitle(2, "Second")
         click("button", "Save the outline")
         expect(tab.get_by_role("status")).to_contain_text("Saved")
+        expect(tab.get_by_role("status")).to_be_in_viewport()
+        assert not tab.evaluate("Boolean(window.onbeforeunload)")
 
         click("tab", "Add files")
         file = {"name": "9B.csv", "mimeType": "text/csv", "buffer": b"Name\nCy Holt\n"}

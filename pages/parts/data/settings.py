@@ -8,6 +8,7 @@ import streamlit as st
 
 from analytics import wording
 from analytics.course import CourseSettings, CourseView
+from analytics.errors import NotEnoughData
 from analytics.outline.course_settings import change_settings, holidays_from, time_zones
 from analytics.progress import course_core
 from analytics.store.course import Course
@@ -18,7 +19,7 @@ from pages.widgets import context, show
 from pages.widgets.drafts import Draft
 
 COMPLETE_WHEN = {
-    "auto": "Completed, if the log shows that; else opened",
+    "auto": "Completed, or opened if the log shows no more",
     "opened": "Opened",
     "completed": "Completed",
 }
@@ -30,7 +31,7 @@ def draw(course: Course) -> None:
     show.folded("Copy this course to the next term", partial(new_courses.copy, course))
     show.folded("Back up, share for research, or delete", partial(_as_a_whole, course))
     if not context.public_url() and st.button(
-        "Staff, audit log and how long data is kept", icon=":material/shield:", type="tertiary"
+        "Staff, who did what, and how long data is kept", icon=":material/shield:", type="tertiary"
     ):
         context.go("privacy")  # which only a school's server has in its menu
 
@@ -63,6 +64,8 @@ def _form(course: Course, view: CourseView) -> None:
                 typed |= _finishing(draft, view)
         if draft.button("Save", type="primary"):
             edits = draft.edits(typed | {"holidays": holidays_from(typed["holidays"])})
+            if not edits:  # the browser sends nothing of a date that is half typed
+                raise NotEnoughData("Nothing has been changed.", "Type a date as year, month, day.")
             change_settings(course, **edits)
             if "name" in edits:
                 context.hold(course=workspace.course(edits["name"]).name)
@@ -70,7 +73,7 @@ def _form(course: Course, view: CourseView) -> None:
 
 
 def _dates(draft: Draft, settings: CourseSettings) -> dict[str, Any]:
-    hint = "Leave it empty to go by the files."
+    hint = "Leave it empty to use the dates in your files."
     with st.container(horizontal=True):
         first = draft.day("First day", settings.teaching_start, help=hint)
         last = draft.day(
@@ -81,7 +84,7 @@ def _dates(draft: Draft, settings: CourseSettings) -> dict[str, Any]:
         with st.container(horizontal=True):
             begins = draft.day(f"Holiday {number}, from", begins)
             holidays.append((begins, draft.day(f"Holiday {number}, to", ends)))
-    show.note("Nobody counts as away in a holiday. Save to add another.")
+    show.note("Days in a holiday do not count as days away. Save, and you can add another.")
     zones = [None, *time_zones()]
     zone = draft.field(
         st.selectbox,
@@ -129,7 +132,7 @@ def _finishing(draft: Draft, view: CourseView) -> dict[str, Any]:
     core = course_core(view)
     share = draft.field(
         st.slider,
-        "Share of the required items needed to finish",
+        "How much of the required work is enough to finish",
         *(0.01, 1.0, draft["finish_share"], 0.01, "percent"),
     )
     if len(core.resources):

@@ -37,9 +37,9 @@ def _grid(course: Course, view: CourseView) -> None:
     draft = Draft(f"outline {course.course_id}", held)
     shown = draft["rows"]
     show.offer_csv("Outline", lambda: outline.as_catalogue(shown))
-    drafted = int(shown["drafted"].sum())
+    drafted = int(saved["drafted"].sum())
     show.answer(
-        outline.summary(shown),
+        outline.summary(saved),
         f"We guessed the place of {counted(drafted, 'item')} from the files. Correct any cell and "
         "save: Next steps follow this outline."
         if drafted
@@ -47,17 +47,17 @@ def _grid(course: Course, view: CourseView) -> None:
     )
     columns = {
         "title": column.TextColumn("Title", required=True, width=210, pinned=True),
-        "position": column.NumberColumn("Order", format="%d", help="Type another to move it."),
+        "position": column.NumberColumn("Order", format="%d", help="Type a new number to move it."),
         "module": "Module",
         "lesson": column.TextColumn(
-            "Lesson", width=170, help="Rows with the same lesson belong together."
+            "Lesson", width=170, help="An item with no lesson counts as a lesson of its own."
         ),
         "kind": column.SelectboxColumn("Kind", options=sorted({*KINDS, *shown["kind"].dropna()})),
         "required": column.CheckboxColumn(
             "Required", help="Our guess is what half the class has done."
         ),
         "deleted": column.CheckboxColumn(
-            "Hidden", help="Hidden or removed: never owed or offered. Its past stays."
+            "Hidden", help="Nobody is asked to do it. What they did is kept."
         ),
         "opens": show.day("Opens") | {"width": 105},
         "due": show.day("Due") | {"width": 105},

@@ -10,8 +10,12 @@ from analytics.store.course import Course
 from pages.widgets import show
 from pages.widgets.drafts import Draft
 
-LABELS = {"medium": "Visual or verbal", "approach": "Facts or ideas", "company": "Group or solo"}
-QUIZ_HELP = "One answer a line, a star before the right one, and a blank line between questions."
+LABELS = {
+    "medium": "Visual or verbal",
+    "approach": "Concrete or abstract",
+    "company": "Group or solo",
+}
+QUIZ_HELP = "One answer on each line. Put * before the right one, and an empty line after the last."
 
 
 def add(course: Course, view: CourseView) -> None:
@@ -24,19 +28,18 @@ def add(course: Course, view: CourseView) -> None:
         left, right = st.columns([3, 2], gap="large")
         with left:
             title = draft.field(st.text_input, "Title", max_chars=200)
-            url = (
-                draft.field(st.text_input, "Web address", placeholder="https://")
-                if sort == "A link"
-                else ""
-            )
-            body = draft.field(st.text_area, "Text", height=330) if sort == "A text" else ""
-            typed = _questions(draft, "") if sort == "A quiz" else ""
+            url = body = typed = ""
+            # An item can have all three, so what was typed for one stays when another is chosen.
+            if sort == "A link" or draft.holds("Web address"):
+                url = draft.field(st.text_input, "Web address", placeholder="https://")
+            if sort == "A text" or draft.holds("Text"):
+                body = draft.field(st.text_area, "Text", height=230)
+            if sort == "A quiz" or draft.holds("Questions"):
+                typed = _questions(draft, "")
         with right:
             module = _named("Module", rows["module"].dropna().tolist(), before.module, draft)
             lesson = _named("Lesson", rows["lesson"].dropna().tolist(), before.lesson, draft)
-            kind = draft.field(
-                st.selectbox, "Kind", KINDS, None, placeholder="As suits what it holds"
-            )
+            kind = draft.field(st.selectbox, "Kind", KINDS, None, placeholder="Choose for me")
             with st.container(horizontal=True):
                 formats = [
                     draft.field(st.segmented_control, LABELS[name], pair)
@@ -47,7 +50,7 @@ def add(course: Course, view: CourseView) -> None:
             required = draft.field(st.checkbox, "Required to finish the course", True)
         submitted = draft.button("Add to the course", type="primary")
     if rows["drafted"].any():
-        show.note("Adding an item also saves the outline above, with our guesses.")
+        show.note("Adding an item also saves our guesses in the outline above.")
     if submitted:
         format = " ".join(filter(None, formats))
         material = Material(body, typed)

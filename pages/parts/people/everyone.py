@@ -73,7 +73,7 @@ def _leavers(course: Course) -> None:
 
 def _table(course: Course, people: pd.DataFrame) -> None:
     show.offer_csv("Class list", lambda: people)
-    show.note("Double-click a role, group or date to change it. Staff count in no figure.")
+    show.note("Double-click a role, a group or “Left on” to change it. Staff are not counted.")
     draft = Draft(f"people {course.course_id}", {"rows": people.set_index(col.LEARNER)})
     rows, names = draft["rows"], draft["rows"]["name"].to_dict()
     columns = COLUMNS | {name: look for name, look in IF_KNOWN.items() if rows[name].notna().any()}

@@ -76,7 +76,7 @@ def _unmatched(strays: pd.DataFrame, names: dict[str, str]) -> None:
 
 
 def _join(course: Course, names: dict[str, str], first: list[str]) -> None:
-    show.heading("Two entries are one person")
+    show.heading("Two names are one person")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         one = st.selectbox(
             "This person", list(dict.fromkeys([*first, *names])), None, names.__getitem__
@@ -92,11 +92,11 @@ def _separate(course: Course, names: dict[str, str]) -> None:
     joined = seen[seen.duplicated(col.LEARNER, keep=False)]
     if joined.empty:
         return
-    show.heading("One entry is two people")
+    show.heading("One name is two people")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         ids = joined[col.LEARNER].unique().tolist()
         learner_id = st.selectbox(
-            "This entry", sorted(ids, key=names.__getitem__), None, names.__getitem__
+            "This name", sorted(ids, key=names.__getitem__), None, names.__getitem__
         )
         theirs = joined[joined[col.LEARNER] == learner_id]
         labels = {

@@ -23,16 +23,15 @@ def draw(course: Course, view: CourseView, editable: bool) -> None:
 
 def _routines(course: Course, view: CourseView, editable: bool) -> None:
     show.text(
-        "Each routine joins four suggested activities, one from each scale. "
-        "A balanced learner is offered both sides."
+        "A routine is four activities, one for each of a learner's preferences. "
+        "A learner with no clear preference is offered both kinds."
     )
     printing.offer("Print the routines", "Routines", lambda: routine_sheet(view))
     if editable:
-        with st.expander("Edit the routines"):
-            _edit(course, view)
+        show.folded("Edit the routines", lambda: _edit(course, view))
     columns = {
         "cluster": "Cluster",
-        "name": "Leans towards",
+        "name": "Prefers",
         "learners": "Learners",
         "routine": "Suggested activities",
     }
@@ -45,13 +44,13 @@ def _material(view: CourseView) -> None:
     columns = {
         "material": "Material",
         "pole": "Suits",
-        "leans": "Class leans",
+        "leans": "The class prefers it",
         "resources": "Items",
         "lacking": "Lessons with none",
         "lacking_in": "Which",
     }
     show.table(coverage(view), "Material by side", columns)
-    show.note("This goes by each item's kind and format. You can set them under Data › Outline.")
+    show.note("This uses each item's kind and format. You can set them under Data › Outline.")
 
 
 def _edit(course: Course, view: CourseView) -> None:
@@ -60,9 +59,7 @@ def _edit(course: Course, view: CourseView) -> None:
     rows["addition"] = [additions.get(style, "") for style in rows.index]
     draft = Draft(f"routines {course.course_id}", {**activities(view), "rows": rows})
     with draft.form():
-        show.note(
-            "Learners see these words on their own page. Clear a box to get the default back."
-        )
+        show.note("Learners see these words on their own page. Clear a box to get our words back.")
         sides = st.columns(2)
         worded = {
             pole: draft.field(sides[number % 2].text_area, pole, draft[pole], 70, max_chars=600)

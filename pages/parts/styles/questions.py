@@ -19,7 +19,8 @@ def ask(course: Course, view: CourseView, editable: bool) -> None:
         show.heading("On paper")
         printing.offer("Print the sheet", "Four questions", question_sheet)
         if editable and len(view.enrolled):
-            _type_in(course, view)
+            with show.problem_in_place():
+                _type_in(course, view)
     with in_a_form:
         show.heading("In Google or Microsoft Forms")
         show.text(
