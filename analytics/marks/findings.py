@@ -32,7 +32,9 @@ def to_do(view: CourseView) -> tuple[str, ...]:
 
 
 def headline(view: CourseView) -> str:
-    return ("; ".join(to_do(view)) or "The records show nothing to chase or to go over") + "."
+    return (
+        "; ".join(to_do(view)) or "The records show no missing work, and nothing to reteach"
+    ) + "."
 
 
 def weakest_work(view: CourseView) -> str:
@@ -72,7 +74,7 @@ def _to_go_over(view: CourseView) -> str | None:
     item = latest["median"].idxmin()
     theirs = marks["percent"][marks["item"] == item]
     title, low = tasks(view).at[item, "title"], (theirs < HARD).sum()
-    return f"Go over “{title}”, where {low:,} of {len(theirs):,} got under {HARD}%"
+    return f"Reteach “{title}”, where {low:,} of {len(theirs):,} got under {HARD}%"
 
 
 def _to_chase(view: CourseView) -> str | None:

@@ -13,7 +13,8 @@ from analytics.marks.gradebook import averages, percents, tasks
 MISSING, WAITING, DRAFT, LET_OFF = "✕", "✓", "↑", "ex"
 KEY = (
     f"Marks are in per cent. {MISSING} missing · {WAITING} handed in, with no mark to show · "
-    f"{DRAFT} uploaded, not submitted · {LET_OFF} excused · underlined: late."
+    f"{DRAFT} uploaded, not submitted · {LET_OFF} excused · underlined: late · "
+    "empty: nothing came, but it does not count as missing."
 )
 # Each order's columns of `averages`, and whether each rises.
 ORDERS = {
@@ -23,7 +24,7 @@ ORDERS = {
     "Highest average": {"average": False},
     "Name": {"name": True},
 }
-FIFTHS = ("Lowest fifth", "Second fifth", "Middle fifth", "Fourth fifth", "Highest fifth")
+FIFTHS = ("Lowest 20%", "Low 20%", "Middle 20%", "High 20%", "Highest 20%")
 
 
 @dataclass(frozen=True, eq=False)

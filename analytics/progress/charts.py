@@ -163,10 +163,10 @@ def reach_chart(table: pd.DataFrame, found: pd.DataFrame) -> Chart:
     rows = table[["title", "reach", "earlier_reach"]].assign(
         opened=table["opened"].astype("float64"),
         number=number,
-        key=number.notna().map({True: "Worth a look", False: "This term"}),
+        key=number.notna().map({True: "To check", False: "This term"}),
     )
     rows = rows[table["passed"] | (table["opened"] != 0).fillna(True)]
-    keys = {"This term": BLUE, "Worth a look": ORANGE, "Last term": GREY}
+    keys = {"This term": BLUE, "To check": ORANGE, "Last term": GREY}
     earlier = rows.dropna(subset="earlier_reach").assign(key="Last term")
     keys = {key: hue for key, hue in keys.items() if key in {*rows["key"], *earlier["key"]}}
     colour = alt.Color("key:N", legend=LEGEND).scale(domain=list(keys), range=list(keys.values()))

@@ -23,10 +23,10 @@ FEWEST = 3  # learners: two who did the same are a coincidence
 MOST_FINDINGS, MOST_OF_A_KIND = 5, 2
 # What each sign says of a resource, and what a teacher might do about it.
 SIGNS = {
-    "stalled": ("Learners stall after it", "Look at it, and at the step up to what comes next."),
+    "stalled": ("Learners stop after it", "Is it unclear, or is the next item much harder?"),
     "not handed in": ("Opened, not handed in", "Check its instructions, length and deadline."),
     "fell": ("Opened less than last term", "Check whether it has moved, or is harder to find."),
-    "ignored": ("Ignored", "Point the class to it, or take it out."),
+    "ignored": ("Ignored", "Remind the class of it, or remove it."),
 }
 COLUMNS = [
     col.RESOURCE, "title", "unit", "role", "learners", "opened", "reach", "came_back", "repeats",
@@ -35,7 +35,7 @@ COLUMNS = [
 ]  # fmt: skip
 METHOD = (
     "Those who withdrew stay in every count. Came back counts learners who returned to an item on "
-    "a later day, and repeat visits counts those days. A learner has stalled if the class has gone "
+    "a later day, and repeat visits counts those days. A learner has stopped if the class has gone "
     "on without them, and they withdrew or did none of its new work for a week of teaching. An "
     "item is ignored if the class is past it and under a quarter as many opened it as the most "
     "opened item, or under half the class if it is required."
@@ -78,8 +78,8 @@ def material_sentence(view: CourseView) -> str:
     if titles.empty:
         return "No material stands out."
     if len(titles) == 1:
-        return f"“{titles[0]}” is worth a look."
-    return f"“{titles[0]}” and {wording.counted(len(titles) - 1, 'other item')} are worth a look."
+        return f"“{titles[0]}” may need a change."
+    return f"“{titles[0]}” and {wording.counted(len(titles) - 1, 'other item')} may need a change."
 
 
 def the_rest(view: CourseView) -> str:
@@ -218,7 +218,7 @@ def _signs(table: pd.DataFrame) -> dict[str, pd.Series]:
 def _finding(row: pd.Series) -> str:
     if row["flag"] == "stalled":
         among = "" if pd.isna(row["done"]) else f", of the {row['done']:,} who did it"
-        return f"{row['stalled_after']:,} learners stalled after it{among}."
+        return f"{row['stalled_after']:,} learners stopped after it{among}."
     if row["flag"] == "not handed in":
         return (
             f"{row['not_handed_in']:,} of the {row['opened']:,} who opened it have not handed "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from analytics import wording
-from analytics.course import WEEK, CourseView, aggregate, cached, col
+from analytics.course import DAY, WEEK, CourseView, aggregate, cached, col
 from analytics.course.calendar import data_end
 from analytics.errors import NotEnoughData
 from analytics.progress import curves
@@ -113,7 +113,8 @@ def known_weeks(view: CourseView) -> pd.DataFrame:
 
 
 def week_words(view: CourseView, week: pd.Series) -> str:
-    return f"in the week from {view.day(week['first'])}" if week["days"] == WEEK else "so far"
+    first, last = map(view.day, (week["first"], week["first"] + (WEEK - 1) * DAY))
+    return f"from {first} to {last}" if week["days"] == WEEK else "so far"
 
 
 def activity_sentence(view: CourseView) -> str:

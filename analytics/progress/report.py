@@ -19,7 +19,7 @@ HEADINGS = {
     "came_back": "Came back",
     "repeats": "Repeat visits",
     "not_handed_in": "Opened, not handed in",
-    "stalled_after": "Stalled after",
+    "stalled_after": "Stopped after it",
     "note": "Note",
 }
 
@@ -50,7 +50,7 @@ def material_report(view: CourseView) -> bytes:
     ]
     if len(found):
         numbered = [f"{number}. {title}" for number, title in enumerate(found["title"], start=1)]
-        columns = {"title": "Worth a look", "finding": "Why", "advice": "To try"}
+        columns = {"title": "To check", "finding": "Why", "advice": "To try"}
         blocks.append(pdf.table(found.assign(title=numbered), columns, [3, 4, 4]))
     if rest := material.the_rest(view):
         blocks.append(pdf.note(rest))

@@ -76,9 +76,9 @@ def stalls_sentence(found: pd.DataFrame) -> str:
         return ""
     most, stalled = found.iloc[0], wording.counted(int(found["stopped"].sum()), "learner")
     if len(found) > 1 and most["stopped"] == found["stopped"].iloc[1]:
-        return f"{stalled} stalled, and no one place stands out."
+        return f"{stalled} stopped along the way, at different places."
     return (
-        f"{stalled} stalled. The commonest place is after “{most['title']}”: "
+        f"{stalled} stopped along the way, most often after “{most['title']}”: "
         f"{most['stopped']:,} of the {most['reached']:,} who did it."
     )
 

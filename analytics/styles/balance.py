@@ -25,7 +25,7 @@ from analytics.styles.questionnaire import has_result
 from analytics.wording import counted, listed
 
 # One answer, or a pole alone, tells the side but not the strength.
-BALANCED, UNMEASURED, REST = "Balanced", "Side only", "The rest"
+BALANCED, UNMEASURED, REST = "Balanced", "Strength not known", "The rest"
 BANDS = (BALANCED, UNMEASURED, REST, "Moderate", "Strong")  # from the middle outwards
 # Where a band is too small for the viewer, the bands are merged in these ways, in turn.
 MERGES = (dict.fromkeys(BANDS[1:], REST), dict.fromkeys(BANDS, UNMEASURED))
@@ -141,15 +141,17 @@ def headline(view: CourseView) -> str:
             NOBODY_KNOWN,
             "Ask the four questions, or add a questionnaire's results under Set up › Data.",
         )
-    if (~sources.isin(["behaviour", "unknown"])).sum() < view.audience.fewest(FEWEST_ASKED):
-        return "Too few have answered to tell which way this class leans."
+    asked = ~sources.isin(["behaviour", "unknown"])
+    if asked.sum() < view.audience.fewest(FEWEST_ASKED):
+        return "Too few have answered to tell what this class prefers."
     poles = leanings(view)["pole"]
     if poles.empty:
-        return "This class shows no clear lean on any of the four scales."
+        return "This class shows no clear preference on any of the four scales."
     totals = scale_totals(view)
     totals = totals[totals[["first_pole", "second_pole"]].isin(list(poles)).any(axis=1)]
     mild = 2 * totals["balanced"].sum() > (totals["first"] + totals["second"]).sum()
-    return f"This class leans {listed(poles)}." + " Most lean only mildly." * bool(mild)
+    who = "This class prefers" if 2 * asked.sum() >= len(asked) else "Those who answered prefer"
+    return f"{who} {listed(poles)}." + " Most preferences are mild." * bool(mild)
 
 
 def sources_line(view: CourseView) -> str:

@@ -64,7 +64,7 @@ def scales_chart(styles: ClassStyles) -> Chart:
             ),
             tooltip=[
                 alt.Tooltip("pole:N", title="Side"),
-                alt.Tooltip("band:N", title="Lean"),
+                alt.Tooltip("band:N", title="Strength"),
                 alt.Tooltip("learners:Q", title="Learners"),
             ],
         )
@@ -102,7 +102,7 @@ def grid_chart(view: CourseView) -> Chart:
         alt.Y("row:N", sort=None, title=None).axis(labelOffset=-6, **two_lines),
         tooltip=[
             alt.Tooltip("cluster:Q", title="Cluster"),
-            alt.Tooltip("name:N", title="Leans"),
+            alt.Tooltip("name:N", title="Prefers"),
             alt.Tooltip("label:N", title="Learners"),
         ],
     )

@@ -65,13 +65,13 @@ def gap_summary(view: CourseView) -> str:
     """A line for each leaning of the class that some lesson has nothing for."""
     table, leaning = coverage(view), leanings(view).set_index("pole")
     if leaning.empty:
-        return "No questionnaire shows this class leaning one way, so no gap stands out."
+        return "No questionnaire shows a clear preference in this class."
     lines = []
     for row in table[table["leans"] & (table["lacking"] > 0)].to_dict("records"):
         learners, asked = leaning.loc[row["pole"]]
         lessons = f"{row['lacking']} of {counted(row['lessons'], 'lesson')}"
         lines.append(
-            f"{learners:,} of {asked:,} lean {row['pole']}, but nothing in "
+            f"{learners:,} of {asked:,} prefer {row['pole']}, but nothing in "
             f"{lessons if row['resources'] else 'the course'} is marked as {row['material']}."
         )
-    return "\n".join(lines) or "Every lesson has something of each sort that the class leans to."
+    return "\n".join(lines) or "Every lesson has something of each sort that the class prefers."

@@ -41,7 +41,7 @@ def study_group_sheet(view: CourseView) -> bytes:
 
 
 def routine_sheet(view: CourseView) -> bytes:
-    columns = {"cluster": "Cluster", "name": "Leans towards", "routine": "Suggested activities"}
+    columns = {"cluster": "Cluster", "name": "Prefers", "routine": "Suggested activities"}
     blocks = [
         pdf.title("The 16 routines", _about(view)),
         pdf.table(routine_table(view), columns, widths=[1.3, 3.3, 13]),

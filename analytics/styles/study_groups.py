@@ -119,7 +119,7 @@ def grouping_summary(rows: pd.DataFrame) -> str:
     groups = (
         f"{counted(len(grouped), 'learner')} in {counted(grouped.nunique(), 'study group')}"
         if len(grouped)
-        else "Too few lean Active for a study group"
+        else "Too few are Active learners for a study group"
     )
     rest = f"; {free:,} free to choose" if free else ""
     return f"{groups}; {(place == SOLO).sum():,} with a topic of their own{rest}."

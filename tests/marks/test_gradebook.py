@@ -80,12 +80,12 @@ def test_averages_agree_with_numpy_on_random_sheets():
 def test_the_headline_says_only_what_the_sheet_does():
     rows = {"ada": [30, 70], "bo": [40, None], "cy": [90, 80]}
     assert headline(make_view(**sheet(rows))) == (
-        "Go over “W0”, where 2 of 3 got under 50%; 1 has no mark for “W1”."
+        "Reteach “W0”, where 2 of 3 got under 50%; 1 has no mark for “W1”."
     )
     assert headline(make_view(**sheet({"ada": [0], "bo": [0], "cy": [90]}))) == (
         "2 have a zero for “W0”."
     )
-    assert "nothing to chase" in headline(make_view(**sheet({"ada": [70], "bo": [80]})))
+    assert "nothing to reteach" in headline(make_view(**sheet({"ada": [70], "bo": [80]})))
 
 
 def test_last_terms_average_is_found_by_title(workspace):
@@ -143,7 +143,7 @@ def test_a_large_class_is_paged_and_names_stay_text(workspace, page):
     rows = {f"<b>{n:03}": [n % 101, 50] for n in range(120)}
     make_course(workspace, **sheet(rows))
     app = page("marks")
-    assert "Lowest fifth" in page_text(app) and page_text(app).count("<b>") == 50
+    assert "Lowest 20%" in page_text(app) and page_text(app).count("<b>") == 50
     app.text_input[0].set_value("<B>119").run()
     assert page_text(app).count("<b>") == 1
 

@@ -117,7 +117,7 @@ def test_sat12_and_its_wrong_key():
     table = questions.questions(view)
     check(table, "sat12")
     assert rows(table[table["flag"] != ""], "question", "key", "likely_key") == [("Q32", "5", "3")]
-    assert questions.reteach(view) == "Check the key of question 32 of “sat12”"
+    assert questions.reteach(view) == "Check the answer key of question 32 of “sat12”"
     ours = questions.options(view).sort_values(["number", "option"])
     ours = ours[["is_key", "count", "share", "mean_rest", "discrimination"]].to_numpy("float64")
     theirs = expected("options")[["is_key", "count", "share", "mean_rest", "r_with_rest"]]
@@ -139,7 +139,7 @@ def test_the_check_of_a_key_does_not_depend_on_order_or_on_the_answers_names():
 def test_what_a_teacher_is_told():
     view = stored(file(SHEET, "Cells.csv")).view
     table = questions.questions(view, "cells")
-    assert questions.headline(table) == "Check the key of question 3. Reteach question 6."
+    assert questions.headline(table) == "Check the answer key of question 3. Reteach question 6."
     assert rows(table[5:], "right", "marked", "wrong_answer", "wrong_chosen") == [(3, 12, "B", 7)]
     assert questions.key_advice(view, "Cells") == [
         "Question 3: 2 of 12 were marked right, for “A”, but 6 answered “C”, and they did better "
@@ -202,13 +202,16 @@ def test_the_command_and_the_page(workspace, cli, page):
     app = page("marks")
     app.session_state["marks tab"] = "Questions"
     said = page_text(app.run())
-    assert "Check the key of question 3. Reteach question 6." in said
+    assert "Check the answer key of question 3. Reteach question 6." in said
     assert "Who needs which question again" in said
 
 
 def test_essays_that_canvas_has_at_nought_are_not_for_reteaching():
     view = view_of("quizzes/canvas-student-analysis.csv")
-    assert questions.headline(questions.questions(view)) == "Check the key of questions 2 and 4."
+    assert (
+        questions.headline(questions.questions(view))
+        == "Check the answer key of questions 2 and 4."
+    )
     assert questions.key_advice(view, "canvas-student-analysis")[0].endswith("not marked yet.")
 
 

@@ -64,7 +64,7 @@ def test_a_route_is_judged_against_others_who_opened_the_same_things():
 def test_paths_and_completion_count_the_same_stalls():
     view = make_view(**CLASS)
     assert stalls_sentence(stalls(view)) == (
-        "4 learners stalled. The commonest place is after “Notes”: 4 of the 22 who did it."
+        "4 learners stopped along the way, most often after “Notes”: 4 of the 22 who did it."
     )
     by_group = {
         g.name: stalls_among(view, g.members)["stopped"].sum() for g in path_groups(view, "group")
@@ -168,7 +168,7 @@ def test_the_page(page, workspace):
     on_tab("Paths")
     app.selectbox[2].select("ab (4)")
     text = on_tab("Paths")
-    assert "4 of 4 learners took the path Intro → Notes" in text and "4 learners stalled" in text
+    assert "4 of 4 learners took the path Intro → Notes" in text and "4 learners stopped" in text
     app = page("papers")
     assert "1 pattern, leaving out" in on_tab("Mine patterns", "papers")
 

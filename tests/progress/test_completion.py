@@ -208,5 +208,5 @@ def test_a_week_counts_only_its_own_days_and_a_gap_between_logs_is_blank():
     weeks = curves.weekly_activity(view)
     assert weeks["active"].tolist() == [2, pd.NA, 1, 1] and list(weeks["days"]) == [7, 7, 7, 2]
     assert outlook.activity_sentence(view) == (
-        "1 of 3 learners was active in the week from 22 January 2024."
+        "1 of 3 learners was active from 22 January 2024 to 28 January 2024."
     )

@@ -35,7 +35,7 @@ def by_id(view):
 def test_each_planted_fault_is_found_and_nothing_else():
     view = make_view(events=planted())
     assert worth_changing(view)[["title", "finding"]].to_numpy().tolist() == [
-        ["r03", "4 learners stalled after it, of the 20 who did it."],
+        ["r03", "4 learners stopped after it, of the 20 who did it."],
         ["essay", "6 of the 16 who opened it have not handed it in."],
         ["appendix", "2 of 20 learners opened it."],
     ]
@@ -110,7 +110,7 @@ def test_the_command_and_its_pdf(workspace, cli, tmp_path):
         row[name] for name in ("title", "reach", "repeats", "stalled_after", "earlier_reach")
     ]
     assert figures == ["r03", 1, 0, 4, None]
-    assert "“r03” and 2 other items are worth a look." in printed.err
+    assert "“r03” and 2 other items may need a change." in printed.err
     assert "not handed in" in cli("material", "--course", "Class").out
     assert cli("material", "--course", "Class", "--out", tmp_path / "m.pdf").code == 0
     pages = pypdf.PdfReader(io.BytesIO((tmp_path / "m.pdf").read_bytes())).pages

@@ -57,7 +57,7 @@ def test_progress_names_who_stalled_and_calls_the_estimate_one(course, page):
 def test_a_course_with_no_pace_still_has_its_weeks_and_material(workspace, page):
     make_course(workspace, events=[(name, name, on(n)) for n, name in enumerate(NAMES)])
     app = page("progress")
-    assert "7 of 10 learners were active in the week from 8 January" in page_text(app)
+    assert "7 of 10 learners were active from 8 January" in page_text(app)
     app.session_state["progress tab"] = "Material"
     assert list(tables(app.run())[0]["opened"]) == [1] * 10
 

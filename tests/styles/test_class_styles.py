@@ -52,9 +52,11 @@ def test_the_scales_count_the_enrolled_with_the_balanced_and_unknown_apart():
 
 def test_the_headline_names_the_leans_that_questionnaires_show():
     view = make_view(styles=answering(aaab=4, bbab=3, bbaa=1))
-    assert headline(view) == "This class leans Visual and Reflective."
+    assert headline(view) == "This class prefers Visual and Reflective."
     barely = make_view(styles=[ils(who, input=1) for who in "abcde"])
-    assert headline(barely) == "This class leans Visual. Most lean only mildly."
+    assert headline(barely) == "This class prefers Visual. Most preferences are mild."
+    five = [short(who, "aaaa") for who in "abcde"]
+    assert headline(make_view(learners=list("abcdefghijk"), styles=five)).startswith("Those who")
     assert "Too few" in headline(make_view(styles=answering(aaaa=2)))
     with pytest.raises(NotEnoughData, match="Ask the four questions"):
         headline(make_view(**two_habits()))
@@ -157,7 +159,7 @@ def test_gaps_name_the_lessons_with_nothing_for_the_class_lean():
     ]
     view = make_view(resources=resources, styles=answering(aaaa=3, bbab=3))
     assert gap_summary(view) == (
-        "6 of 6 lean Visual, but nothing in 1 of 3 lessons is marked as videos and pictures."
+        "6 of 6 prefer Visual, but nothing in 1 of 3 lessons is marked as videos and pictures."
     )
     assert coverage(view).loc[0, ["pole", "resources", "lacking_in"]].tolist() == [
         "Visual",

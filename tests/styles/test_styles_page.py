@@ -58,7 +58,7 @@ def test_every_tab_draws_and_none_says_that_a_style_helps(workspace, page):
 def test_a_log_alone_opens_on_clusters_of_use_and_names_no_style(workspace, page):
     make_course(workspace, **two_habits())
     app = page("styles")
-    assert "falls into 2 clusters" in page_text(app)
+    assert "has 2 clusters" in page_text(app)
     assert [tab.label for tab in app.tabs] == ["The class", "Ask the class"]
     assert tables(app)[0].set_index("who").at["r0, r1, r2, r3, r4, r5", "name"] == "Readers"
     assert "6 learnersReadersThey read more" in page_text(app)
@@ -79,10 +79,10 @@ def test_dealing_again_differs_each_time_and_loses_nothing_until_it_is_saved(twe
     save_study_groups(twelve, StudyGroupSettings(), by_hand, twelve.now())
     app, tab = open_tab(page("styles"), LESSON), LESSON
     assert "Saved. Learners see" in page_text(app)
-    deals = [frozenset(tables(press(app, tab, "Deal again"))[0]["names"]) for _ in range(3)]
+    deals = [frozenset(tables(press(app, tab, "Mix again"))[0]["names"]) for _ in range(3)]
     assert deals[0] != deals[1] != deals[2]
-    assert "not saved. Saving it replaces" in page_text(app)
-    assert tables(press(app, tab, "Discard this deal"))[0]["learners"].tolist() == [7, 5]
+    assert "not saved. Saving them replaces" in page_text(app)
+    assert tables(press(app, tab, "Discard the new groups"))[0]["learners"].tolist() == [7, 5]
 
     app.number_input[0].set_value(3)
     shown = tables(press(app, tab, "Save groups"))[0]["names"]
@@ -95,8 +95,8 @@ def test_dealing_again_differs_each_time_and_loses_nothing_until_it_is_saved(twe
 def test_a_deal_is_fresh_after_a_save_or_a_discard(workspace, page):
     make_course(workspace, styles=[short(f"s{n}", "aaaa") for n in range(32)])
     app, tab, deals = open_tab(page("styles"), LESSON), LESSON, set()
-    for then in ["Discard this deal", *["Save groups"] * 3]:
-        deals.add(frozenset(tables(press(app, tab, "Deal again"))[0]["names"]))
+    for then in ["Discard the new groups", *["Save groups"] * 3]:
+        deals.add(frozenset(tables(press(app, tab, "Mix again"))[0]["names"]))
         press(app, tab, then)
     assert len(deals) == 4
 
@@ -113,7 +113,7 @@ def test_a_new_size_and_a_move_both_count(twelve, page, monkeypatch):
         ),
     )
     app.number_input[0].set_value(6)
-    assert "keeps your 1 move" in page_text(press(app, LESSON, "Save groups"))
+    assert "kept your 1 move" in page_text(press(app, LESSON, "Save groups"))
     places = saved_places(twelve.view())
     assert (places["a"], sorted(map(len, teams(places)))) == (0, [1, 5, 6])
 

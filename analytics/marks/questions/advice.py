@@ -30,7 +30,7 @@ def reteach(view: CourseView) -> str | None:
             table = questions(view, quiz)
         except NotEnoughData:
             return None
-        for verb, rows in (("Check the key of", _doubted(table)), ("Reteach", _hard(table))):
+        for verb, rows in (("Check the answer key of", _doubted(table)), ("Reteach", _hard(table))):
             if len(rows):
                 return f"{verb} {_questions(rows[:1])} of “{quiz}”"
     return None
@@ -39,7 +39,7 @@ def reteach(view: CourseView) -> str | None:
 def headline(table: pd.DataFrame) -> str:
     """For one quiz's rows of `questions`."""
     doubted, hard = _doubted(table), _hard(table)
-    said = [f"Check the key of {_questions(doubted)}."] if len(doubted) else []
+    said = [f"Check the answer key of {_questions(doubted)}."] if len(doubted) else []
     if len(hard):
         said.append(f"Reteach {_questions(hard)}.")
     if said:

@@ -33,13 +33,13 @@ def facility_chart(table: pd.DataFrame) -> Chart:
                 title="Question",
                 axis=alt.Axis(labelAngle=0, labelOverlap=True),
             ),
-            alt.Y("facility:Q", title="Marks got")
+            alt.Y("facility:Q", title="Average mark")
             .axis(format="%")
             .scale(domain=[0, 1], clamp=True),
             colour.scale(domain=shown, range=[VERDICTS[verdict] for verdict in shown]),
             tooltip=tooltips(
                 question="Question",
-                facility=("Marks got", ".0%"),
+                facility=("Average mark", ".0%"),
                 separates="Separates strong from weak",
             ),
         )

@@ -19,8 +19,8 @@ def draw(view: CourseView) -> None:
     columns = {
         "name": "Learner",
         "rate": show.percent("Attendance"),
-        "latest": "Latest lessons",
         "now": tables.tagged("Now", colours),
+        "latest": "Latest lessons",
         "absent": "Absent",
         "late": "Late",
         "excused": "Excused",

@@ -71,8 +71,9 @@ def _sets_of_columns(view: CourseView) -> dict[str, list[int]]:
 
 
 def _row(label: str, average: float, trend: float, missing: int | str, cells: Iterable[str]) -> str:
+    trend = round(trend, 0) + 0  # as it is shown, and never −0
     arrow = "▲ " if trend >= LEVEL else "▼ " if trend <= -LEVEL else ""
-    change = "" if math.isnan(trend) else f"{arrow}{round(trend)}".replace("-", "−")
+    change = "" if math.isnan(trend) else f"{arrow}{trend:.0f}".replace("-", "−")
     return grid.row(label, [_cell(average), f"<td>{change}<td>{missing}", *cells])
 
 
@@ -93,7 +94,7 @@ def _activity(view: CourseView) -> None:
         show.chart(charts.activity_chart(table), "Activity against marks")
     some = f" The dots are {charts.MOST_DOTS:,} learners, picked at random."
     show.note(
-        "A link does not show that one causes the other. Work on paper leaves no activity."
+        "This does not show that one causes the other. Work on paper leaves no activity."
         + some * (len(table) > charts.MOST_DOTS)
     )
     if method:

@@ -11,7 +11,7 @@ from pages.widgets import show, tables
 ATTEMPTS = {"first": "First", "last": "Last", "highest": "Best", "all": "All of them"}
 SHORT = 8  # characters: a question such as Q3 is its own number
 CORRECTING = (
-    "Read the question again. If the key is right, reteach the question.\n"
+    "Read the question again. If the answer key is right, reteach the question.\n"
     "If it is wrong, correct it where you set the quiz, or in the sheet's KEY row. Mark the quiz "
     "again, and add the new file. Its marks replace these.\n"
     "For a quiz written here, correct it under Data › Outline. Only new attempts get the new key."
@@ -40,7 +40,7 @@ def draw(view: CourseView) -> None:
         show.chart(facility_chart(table), "How each question went")
         _table(table)
     if doubts:
-        show.folded("How to correct a key", lambda: show.text(CORRECTING))
+        show.folded("How to correct an answer key", lambda: show.text(CORRECTING))
     if view.audience.note:
         show.note(view.audience.note)
     _one_question(view, quiz, attempt, table)
@@ -67,10 +67,10 @@ def _table(table: pd.DataFrame) -> None:
         "todo": tables.tagged("To do", {"Check the key": "urgent", "Reteach": "soon"}),
         "right": "Right",
         "marked": "Of",
-        "facility": show.percent("Marks got"),
+        "facility": show.percent("Average mark"),
         "separates": "Separates strong from weak",
         "key": "Marked as right",
-        "wrong_answer": "Commonest wrong answer",
+        "wrong_answer": "Most common wrong answer",
         "wrong_chosen": "Given by",
     }
     rows = _worst_first(table.assign(todo=todo))
@@ -92,7 +92,7 @@ def _one_question(view: CourseView, quiz: str, attempt: str, table: pd.DataFrame
         "option": "Answer",
         "marked": "Marked as",
         "count": "Given by",
-        "share": show.percent("Share"),
+        "share": show.percent("Per cent"),
         "mean_rest": show.number("Their marks on the other questions", 1),
     }
     show.table(rows, "Answers", {c: look for c, look in columns.items() if rows[c].notna().any()})
@@ -105,7 +105,7 @@ def _again(view: CourseView, quiz: str) -> None:
     show.heading("Who needs which question again")
     labels = _labels(rows)
     number = st.selectbox(
-        "Those who need",
+        "Show who needs",
         list(labels),
         None,
         labels.__getitem__,
@@ -116,8 +116,8 @@ def _again(view: CourseView, quiz: str) -> None:
     people = _by_learner(view, quiz, number)
     show.table(people, "Who needs which question again", columns)
     show.note(
-        "They got under half the marks for these in their last attempt. A question whose key is "
-        "in doubt is left out."
+        "They got under half the marks for these in their last attempt. A question whose answer "
+        "key may be wrong is left out."
     )
 
 

@@ -17,6 +17,11 @@ FIGURES = {
     "highest": "Highest",
 }
 
+NOT_MISSING = (
+    "Work is not missing before it is due, if few did it, if it is excused or another group's, or "
+    "if the learner sent something to a box for late work."
+)
+
 
 def can_weigh(course: Course, view: CourseView) -> bool:
     return len(view.assessments) > 0 and course.access.teaches
@@ -32,7 +37,9 @@ def draw(course: Course, view: CourseView) -> None:
     if marked := table["mean"].count():
         show.chart(charts.spread_by_item(table), "Spread of marks")
         some = f" These are the latest {charts.MOST_ROWS}." if marked > charts.MOST_ROWS else ""
-        show.note(f"Lines run from lowest to highest, and bars hold the middle half.{some}")
+        show.note(
+            f"A line goes from the lowest mark to the highest. Half the marks are in its bar.{some}"
+        )
     columns = {
         "title": "Work",
         "due": show.day("Due"),
@@ -44,10 +51,12 @@ def draw(course: Course, view: CourseView) -> None:
     }
     show.table(table, "Work", {name: look for name, look in columns.items() if table[name].count()})
     notes = ["Handed in counts uploads and marks too."]
+    if (table["handed_in"] + table["missing"] < len(view.enrolled)).any():
+        notes.append(NOT_MISSING)
     if len(view.enrolled) < len(view.learners):
         notes.append("Those who withdrew are in every figure but Missing.")
     if marked and view.earlier is None and course.access.teaches:
-        notes.append("To see last term's averages, link last term under Data › Settings.")
+        notes.append("To see last term's averages, choose the earlier term under Data › Settings.")
     show.note(" ".join(notes))
 
 
@@ -66,8 +75,8 @@ def _weights(course: Course) -> None:
         "due": show.day("Due"),
     }
     words = (
-        "A weight of 2 counts twice as much as 1, and 0 does not count. Work in a later file gets "
-        "the middle weight."
+        "A weight of 2 counts twice as much as 1, and 0 does not count. Work that you add later "
+        "gets the middle one of these weights."
     )
     if ids:
         columns["resource"] = column.SelectboxColumn(

@@ -30,14 +30,14 @@ CURVES = {
     ESTIMATE: Curve(
         "Estimated share finished, by days from each learner's start",
         outlook.estimate_lines,
-        "This is an estimate. It supposes that late starters will go on as the others did. "
+        "This is an estimate. It expects late starters to continue as the others did. "
         "“Remaining” is how many had been in the course that long, and had not finished.",
     ),
     ACTIVE: Curve("Share active, by week", outlook.activity_lines, ""),
     TIME: Curve(
         "Time per lesson",
         outlook.lesson_time_lines,
-        "Only those who got through a lesson count, so slow learners are missing from later ones.",
+        "Only those who finished a lesson count, so slow learners are missing from later ones.",
     ),
 }
 METHODS = {
@@ -84,7 +84,8 @@ def _tiles(view: CourseView) -> list[show.Tile]:
         last = weeks.iloc[-1]
         active = f"{last['active']:,} of {last['learners']:,}"
         trend = weeks["share"].tail(8).tolist()
-        tiles.append(show.Tile("Active", active, outlook.week_words(view, last), trend=trend))
+        label = "Active in the last full week" if last["days"] == WEEK else "Active"
+        tiles.append(show.Tile(label, active, outlook.week_words(view, last), trend=trend))
     return tiles
 
 
@@ -101,7 +102,7 @@ def _curve(view: CourseView, by: str | None, curve: str) -> None:
     name, lines_of, note = CURVES[curve]
     lines, sizes = lines_of(view, by), outlook.group_sizes(view, by)
     if lines.empty:
-        show.notice("Too few learners have got through a lesson to show this yet.")
+        show.notice("Too few learners have finished a lesson to show this yet.")
         return
     show.chart(_chart(view, by, groups.left_out(sizes), curve), name)
     show.offer_csv(name, lambda: lines)
@@ -171,6 +172,7 @@ def _details(view: CourseView, by: str | None, curve: str) -> None:
         said.keeping_up == "on_pace"
         and f"On pace means having {said.verb} {share:.0%} as much as is expected by now.",
         f"A lesson counts once all its work is in and {share:.0%} of it is {said.verb}.",
+        "An item with no lesson under Data › Outline counts as a lesson of its own.",
         "Learners who withdrew stay in every share and average.",
         METHODS.get(curve),
         curve == ESTIMATE and by and outlook.difference_sentences(view, by)[1],
@@ -179,5 +181,5 @@ def _details(view: CourseView, by: str | None, curve: str) -> None:
     if outlook.PLAN not in drawn:
         lines.append("To see your plan, give lessons due dates under Data › Outline.")
     if outlook.PREVIOUS not in drawn:
-        lines.append("To see last term, link it under Data › Settings.")
+        lines.append("To see last term, choose the earlier term under Data › Settings.")
     show.text("\n".join(line for line in lines if line))

@@ -24,7 +24,7 @@ def draw(view: CourseView) -> None:
             who = names.get(row.resource_id) if row.flag == "stalled" else None
             fits = who and len(who) <= LONGEST_NAMES  # else the table has them
             findings.append(
-                (row.title, f"{row.finding} {row.advice}" + f" Stalled: {who}." * bool(fits))
+                (row.title, f"{row.finding} {row.advice}" + f" Who stopped: {who}." * bool(fits))
             )
         show.numbered(findings)
         if rest := the_rest(view):
@@ -41,13 +41,13 @@ def draw(view: CourseView) -> None:
     columns = headings | shares
     if len(names):
         table["who_stalled"] = table[col.RESOURCE].map(names).fillna("")
-        columns["who_stalled"] = "Who stalled"
+        columns["who_stalled"] = "Who stopped"
     show.table(table, "Material", columns)
     if view.audience.note:
         show.note(view.audience.note)
     last_term = "Last term's figures are for the same day of its course." * (not view.period.over)
     if "earlier_reach" not in headings:
-        last_term = "To see last term's figures, link last term under Data › Settings."
+        last_term = "To see last term's figures, choose the earlier term under Data › Settings."
     show.folded("Details", lambda: show.text(f"{METHOD} {last_term}"))
 
 

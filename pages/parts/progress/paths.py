@@ -31,10 +31,10 @@ def draw(view: CourseView) -> None:
         if len(view.scores):
             show.note("Learners choose their own paths. So a path may not be the cause of a mark.")
     notes = [
-        "To take a path is to open its items for the first time in that order, with no other new "
-        f"item{' of this part' if part else ''} in between. The course page and deleted items do "
-        "not count, nor do learners who opened nothing. Circles hold the paths' numbers. An arrow "
-        "counts all who made that one move."
+        "A learner took a path if they first opened its items in that order, with no other new "
+        f"item{' of this part' if part else ''} in between. We leave out the course page, deleted "
+        "items, and learners who opened nothing. A circle shows which paths an item is on. An "
+        "arrow counts all who made that one move."
     ]
     if view.events["daily"].any():
         notes.append(

@@ -40,18 +40,23 @@ def draw(course: Course, view: CourseView, editable: bool) -> None:
     new = st.session_state.get(_key(course)) if editable else None
     if new:
         rows["place"] = rows[col.LEARNER].map(new.places).fillna(rows["place"]).astype("int64")
-    mixed = ", with a mix of prior scores" * bool(view.learners["prior_score"].count())
-    show.answer(grouping_summary(rows), f"Those who lean Active are dealt into groups{mixed}.")
+    mixed = ", each with a mix of earlier marks" * bool(view.learners["prior_score"].count())
+    show.answer(
+        grouping_summary(rows),
+        f"Learners who prefer to work with others (Active) are put in groups{mixed}.",
+    )
     if new:
-        replaces = " Saving it replaces the groups that learners see now."
-        show.caution(f"This new deal is not saved.{replaces if saved_places(view) else ''}")
-        if st.button("Discard this deal"):
+        replaces = " Saving them replaces those that learners see now."
+        show.caution(f"These new groups are not saved.{replaces if saved_places(view) else ''}")
+        if st.button("Discard the new groups"):
             del st.session_state[_key(course)]
-            show.saved("The new deal is discarded.")
+            show.saved("The new groups are discarded.")
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
             show.notice(saved_state(view))
-            about = "A card for each group with its task, then the solo topic. It names no styles."
+            about = (
+                "A card for each group with its task, and one for those alone. It names no styles."
+            )
             printing.offer(
                 "Print the groups", "Study groups", lambda: study_group_sheet(view), about
             )
@@ -79,19 +84,21 @@ def _adjust(course: Course, view: CourseView, shown: pd.DataFrame, new: NewDeal 
             edited = draft.grid(
                 draft["rows"],
                 "Each learner's place",
-                column_config={"name": "Learner", "prefers": "Leans", "place": where},
+                column_config={"name": "Learner", "prefers": "Prefers", "place": where},
                 disabled=["name", "prefers"],
             )
         with right:
             task = draft.field(st.text_area, "The groups' task", draft["group_task"], max_chars=600)
-            topic = draft.field(st.text_area, "The solo topic", draft["solo_topic"], max_chars=600)
+            topic = draft.field(
+                st.text_area, "The topic for those on their own", draft["solo_topic"], max_chars=600
+            )
             size = draft.field(st.number_input, "Learners in a group", 2, 12, draft["size"])
             within = view.learners["group"].nunique() > 1 and draft.field(
                 st.checkbox, "Do not mix the class list's groups", draft["within_roster_groups"]
             )
             with st.container(horizontal=True):
                 save = draft.button("Save groups", type="primary")
-                again = draft.button("Deal again")
+                again = draft.button("Mix again")
     if not (save or again):
         return
     settings = StudyGroupSettings(
@@ -102,13 +109,13 @@ def _adjust(course: Course, view: CourseView, shown: pd.DataFrame, new: NewDeal 
     chosen, kept = shown["place"].to_dict() | moves, ""
     if again or (size, within) != (draft["size"], draft["within_roster_groups"]):
         chosen = deal_again(view, settings, chosen, moves, randrange(1, 2**32))
-        kept = f" The deal keeps your {counted(len(moves), 'move')}." * bool(moves)
+        kept = f" We kept your {counted(len(moves), 'move')}." * bool(moves)
         if again or saved_places(view):
             course.save(_with_rule(settings, saved))  # the task and the topic
             st.session_state[_key(course)] = NewDeal(
                 settings.size, settings.within_roster_groups, chosen
             )
-            show.saved(f"The groups are dealt again. Check them, then save.{kept}")
+            show.saved(f"The groups are mixed again. Check them, then save.{kept}")
     save_study_groups(course, settings, chosen, course.now())
     st.session_state.pop(_key(course), None)
     show.saved(f"The groups are saved.{kept}")

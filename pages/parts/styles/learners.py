@@ -49,7 +49,7 @@ def _one_learner(course: Course, view: CourseView, editable: bool) -> None:
     learner_id = context.choose_learner(view.enrolled)
     left, right = st.columns(2, gap="large")
     with left:
-        show.heading("Leans towards")
+        show.heading("Prefers")
         show.text("\n".join(learner_profile(view, learner_id)))
     with right:
         show.heading("Suggested activities")

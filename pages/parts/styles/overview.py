@@ -5,12 +5,14 @@ import streamlit as st
 from analytics.course import CourseView
 from analytics.styles.balance import NOBODY_KNOWN, any_known, class_styles, cluster_counts
 from analytics.styles.charts import CLICKED, grid_chart, scales_chart
-from analytics.styles.dimensions import STYLES, style_name
+from analytics.styles.dimensions import PREFERS, STYLES, style_name
 from analytics.styles.profiles import cluster_members
 from analytics.styles.routines import routine_table
 from analytics.styles.use import members_of, use_clusters, use_note
 from analytics.wording import counted
 from pages.widgets import show
+
+MEANINGS = "\n".join(f"{pole}: {words}." for pole, words in PREFERS.items())
 
 
 def draw(view: CourseView) -> None:
@@ -20,7 +22,7 @@ def draw(view: CourseView) -> None:
         if used:
             show.folded("How they use the course", lambda: _use(view))
     elif used:
-        show.answer(f"By how it uses the course, this class falls into {counted(used, 'cluster')}.")
+        show.answer(f"By how it uses the course, this class has {counted(used, 'cluster')}.")
         _use(view)
     else:
         show.answer(NOBODY_KNOWN)
@@ -38,6 +40,7 @@ def _styles(view: CourseView) -> None:
     with right:
         show.heading("Four scales")
         show.chart(scales_chart(styles), "The class on four scales")
+    show.folded("What the eight words mean", lambda: show.text(MEANINGS))
     show.offer_csv("Four scales", lambda: styles.totals)
     if styles.scales["hidden"].any() or (individuals and cluster_counts(view)["hidden"].any()):
         show.note(view.audience.note)
@@ -50,7 +53,9 @@ def _clusters(view: CourseView) -> None:
     )
     style = next((cell.get("style") for cell in event["selection"].get(CLICKED, [])), None)
     if style not in STYLES:
-        show.note("Click a cluster to see who is in it. The Learners tab lists everyone's.")
+        show.note(
+            "Learners in a cluster share all four preferences. Click one to see who they are."
+        )
         return
     at = STYLES.index(style)
     lines = [f"Suggested: {routine_table(view)['routine'].iloc[at]}"]
