@@ -28,7 +28,7 @@ def selected() -> tuple[list[Cohort], Selection]:
         terms = [*spans, *known["term"]]
         term = terms[0]
         if len(terms) > 1:
-            term = st.selectbox("Term", terms, key="Term", width=160, **overview.FILTER)
+            term = st.selectbox("Term", terms, key="courses term", width=160, **overview.FILTER)
         subject = overview.pick("Subject", known["subject"], "All subjects")
     return every, Selection(None if term in spans else term, subject, running=term == RUNNING)
 

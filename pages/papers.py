@@ -4,20 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from analytics.course import CourseView
 from analytics.output.exports import zipped
 from analytics.papers import replication
-from analytics.papers.item import HEADINGS, Paper
+from analytics.papers.item import HEADINGS, Paper, source_of
 from pages.parts.papers import follow
 from pages.widgets import context, printing, show
 
 TITLE = "The papers"
 
-view: CourseView | None = None  # which stands for the simulated class
-if context.workspace().course_names():
-    _, view = context.open_course(TITLE)
-else:
-    show.title(TITLE)
+course = context.choose_course(TITLE, dated=True, individuals=True)
+view = course.view(context.held("date")) if course else None  # None: the simulated class
 show.answer(replication.verdict())
 show.tiles(
     [
@@ -51,6 +47,8 @@ def one_item(paper: Paper, first: str) -> None:
         parts = replication.parts_of(data, paper, item)
     for lead, words in replication.said(item, parts).items():
         show.text(f"{lead}: {words}")
+    if callable(item.ours):
+        show.note(f"Ours is measured on {source_of(data)}.")
     for kind, part in parts.items():
         if part.table is None:
             continue

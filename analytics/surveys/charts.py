@@ -50,7 +50,8 @@ def answers_chart(view: CourseView, survey: str) -> Chart:
     summary = question_summary(view, survey)
     shown = summary[summary["answered"].fillna(0) > 0]
     two_steps = shown["mean"].isna().map({True: " (no or yes)", False: ""})
-    labels = list(shown["number"].astype("str") + ". " + shown["question"] + two_steps)
+    # With a Q, our number is not taken for one that the question has of its own.
+    labels = list("Q" + shown["number"].astype("str") + ": " + shown["question"] + two_steps)
     labels = [fill(label, LINE, max_lines=3, placeholder=" …") for label in labels]
     lines = 1 + max(label.count("\n") for label in labels)
     counts = shown[[f"band_{band}" for band in BANDS]].to_numpy(dtype="float64")

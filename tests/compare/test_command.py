@@ -201,7 +201,7 @@ def test_a_courses_groups_are_compared_alike_by_the_command_and_the_page(workspa
     whom = app.selectbox("compare whom 9B")
     assert whom.options == ["By group", "One mark with another", FILE, TYPED]
     whom.select("One mark with another").run()
-    assert "“Mark: resit” is clearly higher than “Mark: exam”" in page_text(app)
+    assert "“resit” is clearly higher than “exam”" in page_text(app)
 
 
 def test_courses_and_terms_are_compared_as_whole_classes(workspace, cli, page):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -97,7 +98,10 @@ def _before_and_after(view: CourseView, layout: Layout) -> Study:
         for label, at in (("First", first), ("Second", last))
     )
     design = layout.design("paired", tests=(), formed=False)
-    return compare.before_and_after(view, numbers[after], numbers[before], design)
+    both = [numbers[after], numbers[before]]
+    if all(one.title.startswith(compare.MARK) for one in both):
+        both = [replace(one, title=one.title.removeprefix(compare.MARK)) for one in both]
+    return compare.before_and_after(view, both[0], both[1], design)
 
 
 def _courses(view: CourseView, layout: Layout) -> Study:

@@ -32,6 +32,8 @@ def upload(layout: Layout) -> Study:
     if FILE not in state:
         raise NotEnoughData("Choose a file with a column of groups and a column of numbers.")
     name, file_id, table, groupings, numbers = state[FILE]
+    if not numbers:
+        raise NotEnoughData(f"“{name}” has no column of numbers, of ratings, or of yes and no.")
     if not given:
         show.note(f"Still using “{name}”.")
     by = layout.choices.selectbox(

@@ -11,7 +11,15 @@ from analytics.cohorts.gap_words import VERDICTS, gaps_found, gaps_in_words, mai
 from analytics.cohorts.gaps import gaps, named_courses
 from pages.widgets import context, show, tables
 
-VERDICT = tables.tagged("Finding", {VERDICTS["different"]: "soon"})
+COLUMNS = {
+    "who": "Group",
+    "verdict_text": tables.tagged("Finding", {VERDICTS["different"]: "soon"}),
+    "what": "On",
+    "figure_text": "Theirs",
+    "gap_text": "Gap, in points",
+    "against": "Against",
+    "people": "Learners",
+}
 METHOD = (
     "A gap is the difference within each course, pooled by least squares with an intercept for "
     "each course. Someone in several courses counts once in its uncertainty. Ordered bands are "
@@ -44,13 +52,12 @@ def draw(every: list[Cohort], chosen: Selection, today: date) -> None:
         show.note(ONE_QUESTION)
     show.answer(gaps_found(found.table), *main_gaps(found.table))
     words = gaps_in_words(found.table)
-    about = {"who": "Group", "against": "Against", "what": "On"}
-    figures = {"figure_text": "Theirs", "gap_text": "Gap, in points", "verdict_text": VERDICT}
-    show.table(words, "Gaps", about | figures | {"people": "Learners"})
+    show.table(words, "Gaps", COLUMNS)
     show.note(" ".join(found.notes))
 
     def details() -> None:
         show.text(METHOD)
+        about = {"who": "Group", "against": "Against", "what": "On"}
         sizes = {"people": "Learners", "learners": "Their places", "courses": "Courses"}
         show.table(words, "Gaps in detail", about | {"interval": "95% interval"} | sizes)
 

@@ -18,7 +18,7 @@ from pages.widgets import context, show, tables
 
 T = TypeVar("T")
 LABELS = RESULTS | {"active": "Active in the last week"}  # of the tiles
-FILTER: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "page"}
+FILTER: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
 LOOK, WEAK, _, FINE, _ = cohorts.STANDINGS
 STANDING = tables.tagged("Standing", {LOOK: "urgent", WEAK: "soon", FINE: "fine"})
 
@@ -28,7 +28,7 @@ def pick(label: str, options: Sequence[T], unchosen: str, **look: Any) -> T | No
     if not options:
         return None
     look |= FILTER | {"placeholder": unchosen, "width": 140}
-    return st.selectbox(label, options, None, key=label, **look)
+    return st.selectbox(label, options, None, key=f"courses {label}", **look)
 
 
 def draw(

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from html import escape
 
+import pandas as pd
 import streamlit as st
 
 from analytics.people import concerns, person, years
 from analytics.people.person import Person
 from analytics.store.directory import Directory
 from analytics.wording import counted
-from pages.widgets import context, paging, printing, show, summing
+from pages.widgets import context, names, paging, printing, show, summing, tables
 
 AT_FIRST = 8
 COLUMNS = {
@@ -18,7 +19,7 @@ COLUMNS = {
     "average": st.column_config.NumberColumn("Average", format="%.0f%%"),
     "attendance": show.percent("Attendance"),
     "missing": "Work missing",
-    "flag": "Flag",
+    "flag": tables.tagged("Flag", {"Urgent": "urgent", "Soon": "soon"}),
     "contacts": "Contacts",
     "last_contact": show.day("Last contact"),
     "latest": show.day("Latest record"),
@@ -30,6 +31,7 @@ def offered() -> bool:
 
 
 def draw() -> None:
+    names.listen()
     with st.spinner("Reading the class lists that have changed"):
         directory = person.open_directory(context.workspace())
     text = st.text_input(
@@ -95,13 +97,11 @@ def _one(directory: Directory, who: Person) -> None:
         flag=flag.where(has_reasons),
     )
     known = {name: look for name, look in COLUMNS.items() if shown[name].notna().any()}
-    picked = show.table(
-        shown, "One person", known, on_select="rerun", selection_mode="single-row", key=who.key
-    )
-    for at in picked.selection.rows:
-        course, member = who.places[rows.index[at]]
-        context.go("learner", course=course.name, learner=member.learner_id, date=None)
-    show.note(f"Tick a row to open them in that class. {person.left_out(directory, who)}")
+    links = [names.link(member.learner_id, one.name, one.name) for one, member in who.places]
+    linked = shown.assign(course=pd.Series(links, dtype=object))
+    st.html(tables.as_html(linked, "One person", known))
+    show.offer_csv("One person", lambda: shown)
+    show.note(f"Click a course to open them there. {person.left_out(directory, who)}")
     for row in rows[has_reasons].itertuples():
         show.heading(str(row.course))
         show.text(str(row.reasons))
