@@ -1,6 +1,6 @@
 // Keeps an open tab true to its sign-in. The server enforces the same; this clears the screen.
 //   signed out, removed, or someone else signed in: the page is loaded afresh
-//   a course or a permission withdrawn: the page is drawn again
+//   a course or a permission withdrawn, or someone erased: the page is drawn again
 //   expired: the page is covered but kept, with all that is typed in it
 const EVERY_MS = 3000;
 const COVER = `<style>

@@ -126,7 +126,7 @@ def _in_address() -> dict[str, str]:
 
 def _code(learner_id: str) -> str:
     """What stands for a learner in an address. That reaches logs, and an id may be their name."""
-    course_id, _ = st.session_state["last course"]
+    course_id, _ = st.session_state.get("last course", ("", ""))  # a simulated class has none
     return hashlib.sha256(f"{course_id} {learner_id}".encode()).hexdigest()[:12]
 
 

@@ -27,6 +27,7 @@ def rules(workspace: Workspace) -> None:
         )
         label = "Months to keep a course after its last activity, mark or note (0 for no limit)"
         months = draft.field(st.number_input, label, 0, 600, draft["retention_months"] or 0) or None
+        show.note("A file without dates, such as a class list, counts from the day it was added.")
         if draft.button("Save"):
             edits = draft.edits({"min_group": smallest, "retention_months": months})
             workspace.save(replace(now, **edits))
