@@ -240,11 +240,14 @@ def _is_recent(view: CourseView, marks: pd.DataFrame) -> pd.Series:
     return marks["time"] >= min(data_end(view), marks["time"].max()) - RECENT
 
 
-def _zeros(view: CourseView) -> Iterator[Reason]:
-    """A zero that most of the class shares is no news: the column may simply be unmarked."""
+def zero_marks(view: CourseView) -> pd.DataFrame:
+    """A zero that most of the class shares is left out: the column may simply be unmarked."""
     marks = _marks_in_class(view)
-    zeros = marks.assign(recent=_is_recent(view, marks)).query("score == 0 and median > 0")
-    if zeros.empty:
+    return marks.assign(recent=_is_recent(view, marks)).query("score == 0 and median > 0")
+
+
+def _zeros(view: CourseView) -> Iterator[Reason]:
+    if (zeros := zero_marks(view)).empty:
         return
     theirs = zeros.groupby("learner").agg(ids=(col.ASSESSMENT, list), recent=("recent", "any"))
     least = view.setting(AttentionSettings).zeros

@@ -17,7 +17,6 @@ from analytics.course.ledger import UPLOADED, ledger
 from analytics.errors import AnalyticsError
 from analytics.learners import good_marks, went_well
 from analytics.marks import averages
-from analytics.marks.gradebook import in_order
 from analytics.messages import mail, recipients, templates
 from analytics.messages.recipients import Group
 from analytics.messages.templates import Template
@@ -103,8 +102,7 @@ def fields(view: CourseView, group: Group) -> pd.DataFrame:
     praise, good = went_well(view).to_dict(), good_marks(view.released).to_dict("index")
     away, missed = why.days_away(view).to_numpy(), rates(view)["absent"].to_numpy()
     average = averages(view.released)["average"].to_numpy()
-    zeros = in_order(view.released).query("score == 0")[["learner", "title"]]
-    zeros = zeros.groupby("learner")["title"].unique().to_dict()
+    zeros = why.zero_marks(view.released).groupby("learner")["title"].unique().to_dict()
 
     def theirs(row: int, learner_id: str, name: str, email: str) -> dict[str, object]:
         step, contact = steps.get(learner_id, {}), contacts.get(row, {"times": 0})

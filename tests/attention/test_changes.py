@@ -189,9 +189,9 @@ def test_the_teacher_sets_the_thresholds():
 
 def test_severity_goes_by_a_learners_own_reasons_and_leads_the_list():
     """Ben's average is the lowest, but only Cy has four points: one for each zero."""
-    scores = [row for n in range(4) for row in marks(f"Z{n}", n, ben=45, cy=0)]
-    scores += [row for n in range(5) for row in marks(f"T{n}", 5 + n, ben=45, cy=100)]
-    view = make_view(scores=scores)
+    scores = [row for n in range(4) for row in marks(f"Z{n}", n, ben=48, cy=0)]
+    scores += [row for n in range(8) for row in marks(f"T{n}", 5 + n, ben=48, cy=85)]
+    view = make_view(scores=scores + marks("Unmarked", 0, 0))
     assert list(attention(view)["learner_id"][:2]) == ["ben", "cy"]
     listed = the_list(view)[["learner_id", "severity"]]
     assert listed.to_numpy().tolist() == [["cy", "urgent"], ["ben", "soon"]]
