@@ -38,7 +38,7 @@ ASK_BEFORE_LEAVING = """export default function () {
 class _Kept:
     """What a draft remembers from run to run."""
 
-    opened_with: Mapping[str, Any]
+    opened_with: dict[str, Any]
     pressed: bool = False
     edited: set[str] = dataclasses.field(default_factory=set)  # the keys of those widgets
     keys: dict[str, str] = dataclasses.field(default_factory=dict)  # of widgets, by label
@@ -57,6 +57,8 @@ class Draft:
         if kept is None or not (kept.edited or kept.pressed):
             kept = _drafts()[key] = _Kept(dict(self._saved))
         self._kept, kept.pressed = kept, False
+        for field in self._tables():  # someone who was erased meanwhile must not stay on screen
+            kept.opened_with[field] = _still_in(self._saved[field], self[field])
         self._days: dict[str, date | None] = {}  # as typed, by label
 
     def __getitem__(self, field: str) -> Any:
@@ -77,14 +79,14 @@ class Draft:
     def _say_if_unsaved(self) -> None:
         if not self._kept.edited:
             return
-        grown = any(
-            isinstance(rows, pd.DataFrame) and len(rows) > len(self[field])
-            for field, rows in self._saved.items()
-        )
+        grown = any(len(self._saved[field]) > len(self[field]) for field in self._tables())
         with st.container(horizontal=True, vertical_alignment="center"):
             show.note("Your changes are not saved yet." + " Save to see the new rows." * grown)
             discard = partial(_close, self.key)
             st.button("Discard them", f"discard {self.key}", on_click=discard, type="tertiary")
+
+    def _tables(self) -> list[str]:
+        return [field for field, value in self._saved.items() if isinstance(value, pd.DataFrame)]
 
     def holds(self, label: str) -> bool:
         """Whether anything is typed in this field, even while it is not drawn."""
@@ -108,12 +110,14 @@ class Draft:
         return day
 
     def grid(self, rows: pd.DataFrame, alt: str, **look: Any) -> pd.DataFrame:
-        """`st.data_editor`, with a fixed number of rows. Returns them as edited."""
+        """`st.data_editor`, for rows whose index holds ids. Returns them as edited."""
         key = self._key(alt, str(pd.util.hash_pandas_object(rows).tolist()))
         grids = self._kept.grids
-        rows, cells = grids.get(key, (rows, {}))
+        wanted, (rows, cells) = rows, grids.pop(key, (rows, {}))
+        if len(wanted) < len(rows):  # its edits go by row number, so it needs a new widget
+            key = self._kept.keys[alt] = key + "-"
         if key not in st.session_state:  # Streamlit forgets a grid's edits once it is off screen
-            rows, cells = _with_cells(rows, cells), {}
+            rows, cells = _still_in(wanted, _with_cells(rows, cells)), {}
         grids[key] = (rows, cells)
 
         def edit() -> None:
@@ -164,7 +168,7 @@ class Draft:
     def cell_edits(self, field: str, grid: pd.DataFrame, name: str = "") -> dict[Any, dict]:
         """Like `edits`, for a table whose index holds ids: {id: {column: value}}.
 
-        `name` is the column that says which row is meant. Rows deleted since are left out.
+        `name` is the column that says which row is meant.
         """
         before, saved = self[field], self._saved[field]
         edited: dict[Any, dict] = {}
@@ -173,7 +177,7 @@ class Draft:
             if pd.api.types.is_datetime64_any_dtype(old):
                 new = pd.to_datetime(new)
             for row, was, now in zip(grid.index, old, new, strict=True):
-                if was is not now and not _same(was, now) and row in saved.index:
+                if was is not now and not _same(was, now):
                     edited.setdefault(row, {})[column] = None if _blank(now) else now
         self._refuse_clashes(
             (
@@ -236,6 +240,10 @@ def _close(key: str) -> None:
 
 def _drafts() -> dict[str, _Kept]:
     return st.session_state.setdefault("open drafts", {})
+
+
+def _still_in(table: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows.index.isin(table.index)]
 
 
 def _with_cells(rows: pd.DataFrame, cells: Mapping[int, Mapping[str, Any]]) -> pd.DataFrame:

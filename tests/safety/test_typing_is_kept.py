@@ -6,6 +6,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from analytics.outline import grid
+from analytics.people import erasure
 from pages.widgets.drafts import _with_cells
 from tests.browser import new_tab, serving, settle, visit
 from tests.builders import make_course
@@ -13,7 +14,7 @@ from tests.builders import make_course
 
 def test_typing_outlasts_tabs_kinds_courses_pages_errors_and_other_saves(workspace, browser):
     items = [{"resource_id": "r1", "title": "One"}, {"resource_id": "r2", "title": "Two"}]
-    course = make_course(workspace, "Art", learners=["ada"], resources=items)
+    course = make_course(workspace, "Art", learners=["ada", "al", "cy"], resources=items)
     make_course(workspace, "Music", learners=["bo"], resources=items)
     with serving(workspace.path) as url:
         tab = new_tab(browser)
@@ -68,6 +69,18 @@ def test_typing_outlasts_tabs_kinds_courses_pages_errors_and_other_saves(workspa
         expect(tab.get_by_role("status")).to_be_in_viewport()
         assert not tab.evaluate("Boolean(window.onbeforeunload)")
 
+        click("tab", "Class list")
+        tab.locator(".dvn-scroller").dblclick(position={"x": 650, "y": 122})
+        tab.locator(".gdg-input").fill("Red")
+        click("tab", "Settings")
+        click("tab", "Class list")
+        erasure.erase(course, "ada")
+        tab.get_by_label("into the group").fill(" ")
+        tab.keyboard.press("Enter")
+        expect(tab.locator("canvas tbody tr")).to_have_count(2)
+        click("button", "Save changes")
+        expect(tab.get_by_role("status")).to_contain_text("1 person")
+
         click("tab", "Add files")
         file = {"name": "9B.csv", "mimeType": "text/csv", "buffer": b"Name\nCy Holt\n"}
         tab.locator("input[type=file]").set_input_files(file)
@@ -76,6 +89,7 @@ def test_typing_outlasts_tabs_kinds_courses_pages_errors_and_other_saves(workspa
         click("tab", "Class list")
         click("tab", "Add files")
         expect(tab.get_by_label("Name of the new course")).to_have_value("Drama")
+    assert course.people().set_index("learner_id")["group"].dropna().to_dict() == {"cy": "Red"}
     saved = grid.draft(course.view())
     assert list(saved["title"]) == ["First", "Second", "Leaves"]
     assert (saved["kind"].iloc[-1], saved["due"].iloc[-1].date()) == ("video", date(2030, 1, 7))

@@ -31,8 +31,8 @@ def draw(course: Course) -> None:
 
 
 def _grid(course: Course, view: CourseView) -> None:
-    saved = outline.draft(view)
-    cells = outline.as_grid(saved).set_index(col.RESOURCE, drop=False)
+    saved = outline.draft(view).set_index(col.RESOURCE, drop=False).rename_axis(None)
+    cells = outline.as_grid(saved)
     held = {"rows": saved, "cells": cells, "whole": not outline.more_to_come(view)}
     draft = Draft(f"outline {course.course_id}", held)
     shown = draft["rows"]
@@ -85,7 +85,7 @@ def _grid(course: Course, view: CourseView) -> None:
             )
         if save:
             draft.cell_edits("cells", grid[list(columns)], "title")
-            edited = outline.edited(shown, grid.set_index(shown.index))
+            edited = outline.edited(shown, grid)
             said = draft.edits({"whole": whole}).get("whole")
             changed = outline.save_outline(course, edited, shown, whole=said)
             show.saved("Saved the outline." if changed else "There is no change to save.")

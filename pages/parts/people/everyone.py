@@ -52,7 +52,8 @@ def _leavers(course: Course) -> None:
         return
     names = proposals.set_index(col.LEARNER)["name"].to_dict()
     draft = Draft(f"leavers {course.course_id}", {"names": names})
-    names = draft["names"]  # so that a click never withdraws someone who was proposed since
+    # A click never withdraws someone who was proposed since.
+    names = {learner_id: names[learner_id] for learner_id in draft["names"] if learner_id in names}
     with draft.form(border=True):
         show.heading("Have they left?")
         columns = {"name": "Name", "reason": "Why we ask", "since": show.day("Since")}
