@@ -13,7 +13,9 @@ WIDEST_BAR = 48
 
 
 def _lessons(names: list[str]) -> alt.X:
-    axis = alt.Axis(labelAngle=0, labelOverlap="greedy", labelSeparation=10, ticks=False)
+    axis = alt.Axis(
+        labelAngle=0, labelOverlap="greedy", labelSeparation=10, labelBound=True, ticks=False
+    )
     return alt.X("lesson:N", title=None, scale=alt.Scale(domain=names), axis=axis)
 
 

@@ -99,4 +99,4 @@ def _pace(view: CourseView) -> list[pdf.Block]:
         for stall in stalls(view).query("stopped > 1").head(3).itertuples()
     ]
     blocks.append(pdf.note(core.definition))
-    return blocks + ([pdf.heading("Where learners stall"), pdf.bullets(stops)] if stops else [])
+    return blocks + ([pdf.heading("Where learners stop"), pdf.bullets(stops)] if stops else [])

@@ -49,7 +49,7 @@ def paths_summary(view: CourseView, group: PathGroup, part: str | None = None) -
 def how_they_did(route: Any) -> str:
     """For a row of `PathsSummary.routes`."""
     words = f"{route.learners:,} of {route.out_of:,} took it"
-    words += f", and {route.finished:,} of them have finished." if route.finished else "."
+    words += f", and {route.finished:,} of them finished the course." if route.finished else "."
     if np.isnan(route.mark):
         return words
     words += f" Their average mark is {route.mark:.0f}%"

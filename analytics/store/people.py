@@ -64,7 +64,7 @@ LEAVING = f"""
         SELECT learner_id, max(imported_at) AS listed_at, arg_max("group", import_id) AS "group"
         FROM seen WHERE roster GROUP BY learner_id),
     proposed AS (
-        SELECT learner_id, 'Not on the latest roster' AS reason, min(imported_at) AS since
+        SELECT learner_id, 'Not on the latest class list' AS reason, min(imported_at) AS since
         FROM last_listed l JOIN imports ON roster AND imported_at > listed_at
         -- One group's list says nothing of the other groups.
         WHERE EXISTS (FROM latest WHERE coalesce(latest."group" = l."group", true))

@@ -25,7 +25,7 @@ from analytics.styles.questionnaire import has_result
 from analytics.wording import counted, listed
 
 # One answer, or a pole alone, tells the side but not the strength.
-BALANCED, UNMEASURED, REST = "Balanced", "Strength not known", "The rest"
+BALANCED, UNMEASURED, REST = "Balanced", "Not rated", "The rest"
 BANDS = (BALANCED, UNMEASURED, REST, "Moderate", "Strong")  # from the middle outwards
 # Where a band is too small for the viewer, the bands are merged in these ways, in turn.
 MERGES = (dict.fromkeys(BANDS[1:], REST), dict.fromkeys(BANDS, UNMEASURED))

@@ -56,7 +56,7 @@ def test_a_route_is_judged_against_others_who_opened_the_same_things():
     assert summary.answer == ("18 of 22 learners took the path Quiz → Exam.")
     assert list(summary.routes["learners"]) == [18, 12]  # the swapped route has nothing new in it
     assert how_they_did(list(summary.routes.itertuples())[1]) == (
-        "12 of 22 took it, and 12 of them have finished. Their average mark is 80%, "
+        "12 of 22 took it, and 12 of them finished the course. Their average mark is 80%, "
         "against 50% for 6 others who opened the same things another way: clearly higher."
     )
 

@@ -12,7 +12,9 @@ from analytics.styles.use import members_of, use_clusters, use_note
 from analytics.wording import counted
 from pages.widgets import show
 
-MEANINGS = "\n".join(f"{pole}: {words}." for pole, words in PREFERS.items())
+MEANINGS = "\n".join(f"{pole}: {words}." for pole, words in PREFERS.items()) + (
+    "\n\nBalanced: almost no preference. Not rated: we know the side, but not how strong it is."
+)
 
 
 def draw(view: CourseView) -> None:
@@ -40,7 +42,7 @@ def _styles(view: CourseView) -> None:
     with right:
         show.heading("Four scales")
         show.chart(scales_chart(styles), "The class on four scales")
-    show.folded("What the eight words mean", lambda: show.text(MEANINGS))
+    show.folded("What the words mean", lambda: show.text(MEANINGS))
     show.offer_csv("Four scales", lambda: styles.totals)
     if styles.scales["hidden"].any() or (individuals and cluster_counts(view)["hidden"].any()):
         show.note(view.audience.note)
