@@ -50,6 +50,12 @@ def the_week(tab: Page, url: str) -> None:
     tab.set_viewport_size({"width": WIDTH, "height": 1000})  # to hold the whole message
     save(tab, "write")
     tab.set_viewport_size({"width": WIDTH, "height": HEIGHT})
+    tab.get_by_role("tab", name="The list").click()
+    settle(tab)
+    # The first on the list has never started, and so has no charts.
+    tab.locator("button.sp-link").nth(1).click()
+    tab.wait_for_url("**/learner?*")
+    save(tab, "learner")
 
 
 def main() -> None:
@@ -57,13 +63,8 @@ def main() -> None:
     with TemporaryDirectory() as folder, serving(folder) as url, chromium() as browser:
         tab = new_tab(browser, WIDTH, HEIGHT)
         adding_a_file(tab, url)
-        workspace = api.Workspace(folder)
-        api.load_demo(workspace, today=date.today())
+        api.load_demo(api.Workspace(folder), today=date.today())
         the_week(tab, url)
-        # The first on the list has never started, and so has no charts.
-        second = api.attention(workspace.course(WITH_A_LOG).view())["learner_id"].iloc[1]
-        visit(tab, f"{url}/learner?{urlencode({'course': WITH_A_LOG, 'learner': second})}")
-        save(tab, "learner")
         for name, (page, course) in PAGES.items():
             visit(tab, f"{url}/{page}?{urlencode({'course': course})}")
             save(tab, name)
