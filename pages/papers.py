@@ -6,7 +6,7 @@ import streamlit as st
 
 from analytics.output.exports import zipped
 from analytics.papers import replication
-from analytics.papers.item import HEADINGS, Paper, source_of
+from analytics.papers.item import HEADINGS, Paper
 from pages.parts.papers import follow
 from pages.widgets import context, printing, show
 
@@ -47,8 +47,6 @@ def one_item(paper: Paper, first: str) -> None:
         parts = replication.parts_of(data, paper, item)
     for lead, words in replication.said(item, parts).items():
         show.text(f"{lead}: {words}")
-    if callable(item.ours):
-        show.note(f"Ours is measured on {source_of(data)}.")
     for kind, part in parts.items():
         if part.table is None:
             continue
