@@ -11,6 +11,7 @@ from analytics import wording
 from analytics.course import CourseView, col
 from analytics.errors import NotAllowed, NotEnoughData
 from analytics.locations import APP
+from analytics.names import by_name
 from analytics.store.course import Course
 from analytics.store.workspace import Workspace
 from pages.widgets import show
@@ -86,7 +87,7 @@ def choose_learner(learners: pd.DataFrame) -> str:
     """Pick one of these rows of `view.learners`."""
     if learners.empty:
         raise NotEnoughData("This course has no learners yet.", "Add a roster or a log.")
-    names = learners.set_index(col.LEARNER)["name"].sort_values().to_dict()
+    names = by_name(learners).set_index(col.LEARNER)["name"].to_dict()
     if (asked := held("learner")) and asked not in names:
         if found := next((id_ for id_ in names if _code(id_) == asked), None):
             hold(learner=found)

@@ -21,8 +21,6 @@ from analytics.output import exports
 from pages.widgets import tables
 
 if TYPE_CHECKING:
-    from streamlit.delta_generator import DeltaGenerator
-
     from analytics.output.theme import Chart
 
 MARK = Path(__file__).with_name("mark.svg").read_text("utf-8")
@@ -48,7 +46,7 @@ def again() -> None:
     st.rerun()
 
 
-def title(words: str) -> "DeltaGenerator":
+def title(words: str) -> Any:
     """The page's name, in the browser's tab too. Never users' text. Pickers go in its row."""
     st.set_page_config(page_title=f"{words} · StudyPath")
     row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="top")

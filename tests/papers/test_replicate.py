@@ -99,7 +99,7 @@ def test_only_the_papers_known_slips_fail_to_match_and_each_is_explained():
         ("B", "Table 6"): ["2", "3", "2", "3"],
         ("B", "Table 9"): ["0.216", "0.326"],
     }
-    assert "The other 17 are explained" in replication.verdict()
+    assert "explain the other 17" in replication.verdict()
 
 
 def test_the_second_papers_worked_examples():

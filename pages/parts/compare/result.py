@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from analytics.compare import Study, StudyDesign, TestName, reporting, t_test_table, verdicts
 from analytics.compare.charts import Picture, gap_picture, spread_picture
@@ -74,7 +73,7 @@ class Layout:
     ) -> StudyDesign:
         """Offer, under Details, these `tests`, a margin, some of these `groups`, and with `formed`
         the question of how the groups came about. Returns what is chosen."""
-        row: DeltaGenerator = self.details.container(horizontal=True, vertical_alignment="bottom")
+        row = self.details.container(horizontal=True, vertical_alignment="bottom")
         test = tests and row.selectbox(
             "Test for numbers",
             tests,
