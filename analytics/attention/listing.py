@@ -137,7 +137,7 @@ def cautions(view: CourseView) -> list[str]:
         said.append(register.NO_CLASS_LIST)
     if not view.records.has_log and view.period.assumed and has_records(view):
         said.append(
-            "The records stop here, so the class is taken to be over. If it is still running, add "
+            "The records stop here, so we count the class as over. If it is still running, add "
             "newer ones, or set its Last day in Data › Settings."
         )
     if through is None or view.now - log_reach(view) < A_WEEK:

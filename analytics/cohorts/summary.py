@@ -43,6 +43,7 @@ def summarise(view: CourseView, outsiders: Audience = OWN_TEACHER) -> list[dict[
         "over": view.period.over,
         "over_from": f"{view.period.over_from:%Y-%m-%d}",
         "data_through": through and f"{through:%Y-%m-%d}",
+        "added": f"{view.imports['time'].max():%Y-%m-%d}" if len(view.imports) else None,
         "has_log": has_log,
         "pass_basis": pass_basis(view),
         "pass_mark": limits.pass_mark,

@@ -199,11 +199,9 @@ def _facts(cohort: Cohort, chosen: Selection, day: int, today: date) -> dict[str
     if day == cohort.days and not hidden:
         row["stopped"] = own.get("stopped")
     if status in (CURRENT, STALE) and day == cohort.days and not hidden:
-        # Once the data are a week old, so is every flag that they raised.
-        row |= {
-            "flagged": own["flagged"],
-            "waiting": own["waiting" if status == CURRENT else "flagged"],
-        }
+        # Once the data have stood here for a week, so has every flag that they raised.
+        stood = status == STALE and (today - (cohort.day("added") or date.min)).days >= WEEK
+        row |= {"flagged": own["flagged"], "waiting": own["flagged" if stood else "waiting"]}
     return row
 
 

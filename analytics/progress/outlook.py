@@ -86,10 +86,9 @@ def assumed_end(view: CourseView) -> str:
     """A caution for a log that simply stops, long ago; else empty."""
     if not view.period.assumed or view.left_out.late_events:
         return ""
-    rests = "" if course_core(view).is_whole else ", and “finished” rests on that"
     return (
-        f"The course is taken to have ended with its log{rests}. If it is still running, add a "
-        "newer log, or set its Last day under Data › Settings."
+        "The log stops here, so we count the course as over. If it is still running, add a newer "
+        "log, or set its Last day under Data › Settings."
     )
 
 

@@ -182,6 +182,14 @@ def test_freshness_follows_the_clock_while_no_course_file_is_opened(workspace, m
     assert table_of(workspace, TODAY + timedelta(90)).loc["9B", "status"] == "Ended"
 
 
+def test_no_flag_has_waited_on_the_day_that_an_old_file_is_added(workspace, set_clock):
+    added = TODAY + timedelta(20)
+    set_clock(added)
+    make_course(workspace, "9B", **course(weeks=1, busy=18))
+    now, later = (table_of(workspace, added + timedelta(days)).loc["9B"] for days in (0, 7))
+    assert (now.status, now.flagged, now.waiting, later.waiting) == ("Stale", 2, 0, 2)
+
+
 def test_small_groups_are_hidden_from_all_but_their_teacher(workspace):
     make_course(workspace, "Large", **course(learners=40, groups="x" * 25 + "y" * 12 + "z" * 3))
     make_course(workspace, "Small", **course(learners=7))

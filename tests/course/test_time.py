@@ -78,12 +78,12 @@ def test_an_end_that_is_only_assumed_is_said_once(workspace, set_clock, page):
     course = make_course(workspace, events=log(28))
     for name in ("this_week", "progress"):
         text = page_text(page(name))
-        assert text.count("ended with its log, and “finished” rests on that") == 1
+        assert text.count("we count the course as over") == 1
         assert text.count("newer log") == 1
     assert not page("data", tab="Outline").checkbox[0].value
     change_settings(course, teaching_end=date_of(25))
     assert (
-        "rests on" not in page_text(page("progress"))
+        "as over" not in page_text(page("progress"))
         and page("data", tab="Outline").checkbox[0].value
     )
 

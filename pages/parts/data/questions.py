@@ -59,6 +59,8 @@ def _year(question: Question, key: str) -> int | None:
 
 
 def _yes(question: Question, key: str) -> bool:
+    if not question.choices:
+        show.note("If so, choose another course or a new one above.")
     return st.checkbox(question.choices.get(True, "It does belong to this course"), key=key)
 
 

@@ -65,7 +65,7 @@ def _row(course: Course, whole: ClassStanding) -> None:
     except AnalyticsError as error:
         show.problem(str(error))
     days = (today - whole.latest).days if whole.latest else 0
-    stale = f'<span class="sp-tag sp-soon">{days} days old</span>' if days > STALE_DAYS else ""
+    stale = f'<span class="sp-tag sp-soon">{days:,} days old</span>' if days > STALE_DAYS else ""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         name = f'<h2 class="sp-name">{escape(course.name)}{stale}</h2>'
         st.html(f'{name}<p class="sp-note">{about}</p>', width=260)
