@@ -29,6 +29,11 @@ def data_through(last: date | None) -> str:
     return "no records yet" if last is None else f"data through {day(last)}"
 
 
+def capital(words: str) -> str:
+    """With a capital first letter. Unlike `str.capitalize`, it leaves names and titles alone."""
+    return words[0].upper() + words[1:]
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Such as 1 learner, or 1,200 learners."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

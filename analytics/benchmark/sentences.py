@@ -11,7 +11,7 @@ from analytics.benchmark.summaries import against, ranked
 from analytics.recommend.methods import DEFAULT
 from analytics.recommend.ranker.network import trained_on
 from analytics.styles.groupings import BY_STYLE, CLUSTER, FEWEST_PEERS
-from analytics.wording import counted, day, listed
+from analytics.wording import capital, counted, day, listed
 
 METRIC_NAMES = {
     "ndcg": "nDCG",
@@ -50,7 +50,7 @@ def styles_verdict(result: CourseResult, settings: Settings) -> str:
     if result.finding == "untestable":
         return f"Too few to tell whether {what} help: it takes a group of {FEWEST_PEERS} or more."
     scored = _with_and_without(result, settings)
-    what = what[0].upper() + what[1:]
+    what = capital(what)
     if result.finding == "helps":
         return f"{what} help here: {scored}."
     if result.finding == "signal":
@@ -69,7 +69,7 @@ def headline(result: CourseResult, settings: Settings) -> tuple[str, str]:
     if " and clusters of use" in what:  # too long for the line
         what, figures = "groups", f"The groups are {what}. {figures}"
     helps = "help" if result.finding == "helps" else "add nothing detectable"
-    return f"{said} {what[0].upper()}{what[1:]} {helps}.", figures
+    return f"{said} {capital(what)} {helps}.", figures
 
 
 def best_method(result: CourseResult, settings: Settings) -> str:

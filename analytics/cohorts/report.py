@@ -116,7 +116,7 @@ def _course(row: dict) -> str:
 
 def _concern(row: dict) -> str:
     if words := row["concern"]:
-        return str(words[0].upper() + words[1:])
+        return wording.capital(words)
     if row["as_before"]:
         return f"As last term: {row['as_before']}"
     return "None" if row["judged"] else HIDDEN if row["hidden"] else BLANK

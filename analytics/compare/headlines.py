@@ -5,7 +5,7 @@ import pandas as pd
 from analytics.compare.study import Study
 from analytics.compare.verdicts import UNTESTED, figure, is_ahead
 from analytics.stats.comparison import ALPHA, PairTest
-from analytics.wording import ONE_LINE, counted
+from analytics.wording import ONE_LINE, capital, counted
 
 FINDINGS = {
     "different": "A clear gap",
@@ -46,8 +46,8 @@ def headline(study: Study, measure: str) -> tuple[str, str]:
     lead = f"{measure.rstrip('.:')}: " if measure else ""
     for said in (named, brief):
         if len(line := f"{lead}{said}.") <= ONE_LINE:
-            return line if lead else _capital(line), why
-    return f"{_capital(brief)}.", f"{lead}{named}. {why}" if named != brief else f"{lead}{why}"
+            return line if lead else capital(line), why
+    return f"{capital(brief)}.", f"{lead}{named}. {why}" if named != brief else f"{lead}{why}"
 
 
 def tile_figures(study: Study, measure: str) -> list[tuple[str, str, str]]:
@@ -84,7 +84,3 @@ def _telling_pair(study: Study, measure: str) -> PairTest | None:
     if apart := [pair for pair in pairs if pair.verdict == "different"]:
         return min(apart, key=lambda pair: pair.p)
     return max(pairs, key=lambda pair: abs(pair.difference))
-
-
-def _capital(words: str) -> str:
-    return words[0].upper() + words[1:]

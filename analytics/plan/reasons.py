@@ -12,6 +12,7 @@ from analytics.plan.rules import CURRENT, NEXT, PINNED, WEAK_MARK
 from analytics.plan.standing import Standing
 from analytics.recommend.lists import in_control_arm
 from analytics.recommend.reasons import OUTLINE, TEACHER
+from analytics.wording import capital
 
 OWN_WORK, OWN_MARKS = "Own work", "Own marks"
 
@@ -69,7 +70,7 @@ def explain(at: Standing, steps: pd.DataFrame) -> pd.DataFrame:
         said = ": ".join(filter(None, (_why_now(step, item, day), standing(step, item))))
         if item.late_box >= 0:
             said += f"; late work goes to “{at.course.at[item.late_box, 'title']}”"
-        return said[0].upper() + said[1:], OWN_WORK
+        return capital(said), OWN_WORK
 
     said = [reason(step) for step in facts.itertuples()]
     return pd.DataFrame(said, columns=["reason", "group"], dtype="str")

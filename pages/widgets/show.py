@@ -101,7 +101,7 @@ def done(words: str) -> None:
 
 
 def saved(message: str) -> None:
-    """After a change: draw the page again, with this confirmation on top."""
+    """After a change: draw the page again, with this confirmation in its corner."""
     st.session_state["saved_message"] = message
     st.rerun()
 

@@ -15,6 +15,7 @@ from analytics.store.course import Course
 from analytics.styles.dimensions import DIMENSIONS, PREFERS, pole_of
 from analytics.styles.profiles import ESTIMATE_NOTE, EVIDENCE_NOTE, SOURCES, profiles
 from analytics.styles.routines import routine
+from analytics.wording import capital
 from pages.parts import my_page
 from pages.parts.marks import attendance
 from pages.parts.this_week import follow_up
@@ -31,7 +32,7 @@ def overview(course: Course, view: CourseView, learner_id: str) -> None:
             _section(f"What stands out{tag}", facts)
         steps = st.empty()
         if good := went_well(view)[row]:
-            _section("What went well", f"<p>{escape(good[0].upper() + good[1:])}.</p>")
+            _section("What went well", f"<p>{escape(capital(good))}.</p>")
         _section("Follow-ups and notes", _notes(view, learner_id))
         _section("In their own words", _own_words(view, learner_id))
     with pictures:

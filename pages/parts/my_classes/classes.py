@@ -55,7 +55,7 @@ def _choose(label: str, courses: Sequence[Course], standings: Standings) -> None
 
 def _row(course: Course, whole: ClassStanding) -> None:
     reach, today = whole.records.in_words(clock.today()), clock.today()
-    about, figures = reach[0].upper() + reach[1:] + " · simulated" * whole.simulated, []
+    about, figures = wording.capital(reach) + " · simulated" * whole.simulated, []
     try:
         if whole.records.through:
             view = course.view()
