@@ -1,4 +1,4 @@
-"""One tab of a page, without a browser."""
+"""A page's tabs and widgets, without a browser."""
 
 
 def open_tab(page, tab, fold=None, name="data", **held):
@@ -12,3 +12,7 @@ def open_tab(page, tab, fold=None, name="data", **held):
 
     app._run = on_the_tab
     return app.run()
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)

@@ -2,8 +2,11 @@
 
 import pandas as pd
 
+from tests.builders import make_course
+
 START = pd.Timestamp("2024-01-08")  # a Monday
 NAMES = ["ada", "ben", "cy", "di", "ed", "flo", "gus", "hal", "ivy", "jo"]
+BEN = "Ben <b>![x](y)</b>"  # a name that must stay text
 
 
 def on(day, hour=10):
@@ -37,6 +40,13 @@ def marks(item, day, usual=70, **others):
 
 def ben_leaves(day_he_leaves):
     return lambda learner, day: learner == "ben" and day >= day_he_leaves
+
+
+def course_that_ben_left(workspace):
+    roster = [{"learner_id": name, "name": BEN if name == "ben" else None} for name in NAMES]
+    return make_course(
+        workspace, learners=roster, events=log(21, ben_leaves(10)), scores=marks("Essay", 4)
+    )
 
 
 def register(dated=True, **letters):

@@ -12,22 +12,25 @@ from analytics import api
 from analytics.attention import AttentionSettings
 from tests.browser import new_tab, serving, settle, visit
 from tests.builders import make_course, page_text
-from tests.weekly_class import NAMES, ben_leaves, date_of, log, marks, on, register
+from tests.screens import labelled
+from tests.weekly_class import (
+    BEN,
+    NAMES,
+    ben_leaves,
+    course_that_ben_left,
+    date_of,
+    log,
+    marks,
+    on,
+    register,
+)
 
-BEN = "Ben <b>![x](y)</b>"
 AWAY = {"ben": range(10, 99), "cy": range(10, 22), "di": range(18, 99)}
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
 
 
 @pytest.fixture
 def course(workspace):
-    roster = [{"learner_id": name, "name": BEN if name == "ben" else None} for name in NAMES]
-    return make_course(
-        workspace, learners=roster, events=log(21, ben_leaves(10)), scores=marks("Essay", 4)
-    )
+    return course_that_ben_left(workspace)
 
 
 def test_a_card_gives_the_name_the_reason_and_the_next_step(course, page):

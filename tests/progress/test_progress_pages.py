@@ -9,22 +9,13 @@ from analytics.store.access import Viewer
 from analytics.store.workspace import Workspace
 from tests.builders import make_course, page_text, tables
 from tests.ingest.uploads import add
-from tests.screens import open_tab
-from tests.weekly_class import NAMES, ben_leaves, date_of, log, marks, on
-
-BEN = "Ben <b>![x](y)</b>"
+from tests.screens import labelled, open_tab
+from tests.weekly_class import BEN, NAMES, course_that_ben_left, date_of, on
 
 
 @pytest.fixture
 def course(workspace):
-    roster = [{"learner_id": name, "name": BEN if name == "ben" else None} for name in NAMES]
-    return make_course(
-        workspace, learners=roster, events=log(21, ben_leaves(10)), scores=marks("Essay", 4)
-    )
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
+    return course_that_ben_left(workspace)
 
 
 def test_an_administrator_gets_progress_without_anyone_in_it(course, page, monkeypatch):
